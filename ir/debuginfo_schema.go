@@ -189,7 +189,7 @@ var nodeSchemas = func() [numMetadataKinds]nodeSchema {
 			diNumber("num_extra_inhabitants"), flags, diRef("elements"), diField("runtimeLang", FieldLanguage),
 			diRef("vtableHolder"), diRef("templateParams"), diString("identifier"), diRef("discriminator"),
 			diRef("dataLocation"), diRef("associated"), diRef("allocated"), diBound("rank"), annotations,
-			diRef("specification"), diField("enumKind", FieldEnumKind).orElse(FieldAbsent), diBound("bitStride")),
+			diRef("specification"), diField("enumKind", FieldEnumKind).orElse(FieldAbsent), diRef("bitStride")),
 
 		DIDerivedType: node("DIDerivedType", "file scope name size offset baseType extraData annotations",
 			tag.required().always(), name, scope, file, line, diRef("baseType").required().always(), size, align,
