@@ -48,7 +48,7 @@ func TestOutcomes(t *testing.T) {
 		"; RUN: cat %S/a.ll > %t\n; RUN: diff -u %s %t\n; RUN: cmp %t - < %s":              "",
 		"; RUN: echo 1%% > rel\n; RUN: cat rel rel | count 2\n; RUN: cat | count 0":        "",
 		"; RUN: not opt missing 2>&1 | FileCheck %s\n; CHECK: missing":                     "",
-		"; RUN: not false\n; RUN: not not true\n; RUN: not --crash opt -panic":             "",
+		"; RUN: not cat missing\n; RUN: not not cat %s\n; RUN: not --crash opt -panic":     "",
 		"; RUN: false\n; XFAIL: *":                          "",
 		"; RUN: true\n; END.\n; RUN: false":                 "",
 		"; RUN: true\n; REQUIRES: x, !y && (y || x)":        "",

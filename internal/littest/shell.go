@@ -150,9 +150,6 @@ func not(ctx context.Context, args []string, run interp.ExecHandlerFunc) error {
 	if len(args) == 0 {
 		return errors.New("not: expected a command")
 	}
-	if interp.IsBuiltin(args[0]) {
-		run = env.Builtin
-	}
 	err := run(ctx, args)
 	status, exited := errors.AsType[interp.ExitStatus](err)
 	if err != nil && !exited {
