@@ -92,6 +92,7 @@ var cases = []struct {
 	{malformed, "CHECK: {{a", "a", ""},
 	{malformed, "CHECK: {{(}}", "a", ""},
 	{malformed, "CHECK: [[1]]", "a", ""},
+	{pass, "CHECK-LABEL: f[[#N:]];CHECK: [[#N]]", "f1 1", ""},
 	{malformed, "CHECK-LABEL: [[V:a]]", "a", ""},
 	{malformed, "CHECK: [[#N:]] [[#N]]", "1 1", ""},
 	{malformed, "CHECK: [[#%x,A:]] [[#B:]];CHECK: [[#A+B]]", "1 1 2", ""},

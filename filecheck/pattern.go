@@ -60,7 +60,7 @@ func (p *parser) parsePattern(d *directive) error {
 		if err != nil {
 			return err
 		}
-		if d.kind == kindLabel && (next.defines != "" || next.kind == pieceUse || next.value != nil) {
+		if d.kind == kindLabel && (next.kind == pieceRegex && next.defines != "" || next.kind == pieceUse || next.value != nil) {
 			return errors.New("a label cannot define or use a variable")
 		}
 		if next.defines != "" {
