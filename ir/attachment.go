@@ -1,0 +1,145 @@
+package ir
+
+import (
+	"iter"
+	"slices"
+)
+
+// attachment is an immutable list, which an instruction shares with its copies.
+// LLVM's fixed kinds come first, in LLVM's order; others keep the order of arrival.
+type attachment struct {
+	kind string
+	node *Metadata
+	next *attachment
+}
+
+var fixedAttachmentKinds = []string{
+	"dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias", "nontemporal",
+	"llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null", "make.implicit",
+	"unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix", "absolute_symbol", "associated",
+	"callees", "irr_loop", "llvm.access.group", "callback", "llvm.preserve.access.index", "vcall_visibility", "noundef",
+	"annotation", "nosanitize", "func_sanitize", "exclude", "memprof", "callsite", "kcfi_type", "pcsections",
+	"DIAssignID", "coro.outside.frame", "mmra", "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token",
+	"implicit.ref",
+}
+
+// FixedAttachmentKinds returns the attachment kinds that LLVM knows, in the
+// order of their numbers.
+func FixedAttachmentKinds() []string { return slices.Clone(fixedAttachmentKinds) }
+
+func attachmentRank(kind string) int {
+	if rank := slices.Index(fixedAttachmentKinds, kind); rank >= 0 {
+		return rank
+	}
+	return len(fixedAttachmentKinds)
+}
+
+func (list *attachment) find(kind string) *Metadata {
+	for ; list != nil; list = list.next {
+		if list.kind == kind {
+			return list.node
+		}
+	}
+	return nil
+}
+
+func (list *attachment) all(yield func(string, *Metadata) bool) {
+	for ; list != nil && yield(list.kind, list.node); list = list.next {
+	}
+}
+
+// attachmentCells allocates list cells, from a function's slab if there is one.
+type attachmentCells struct{ fn *Function }
+
+func (c attachmentCells) cons(kind string, node *Metadata, next *attachment) *attachment {
+	if c.fn == nil {
+		return &attachment{kind, node, next}
+	}
+	cell := &c.fn.attachmentSlab.take(1, int(c.fn.valueCount)/4)[0]
+	*cell = attachment{kind, node, next}
+	return cell
+}
+
+func (c attachmentCells) add(list *attachment, kind string, node *Metadata) *attachment {
+	if list == nil || attachmentRank(kind) < attachmentRank(list.kind) {
+		return c.cons(kind, node, list)
+	}
+	return c.cons(list.kind, list.node, c.add(list.next, kind, node))
+}
+
+func (c attachmentCells) filter(list *attachment, keep func(string) bool) *attachment {
+	if list == nil {
+		return nil
+	}
+	switch rest := c.filter(list.next, keep); {
+	case !keep(list.kind):
+		return rest
+	case rest != list.next:
+		return c.cons(list.kind, list.node, rest)
+	}
+	return list
+}
+
+func (c attachmentCells) set(list *attachment, kind string, node *Metadata) *attachment {
+	switch old := list.find(kind); {
+	case old == nil && node == nil:
+		return list
+	case old == nil:
+		return c.add(list, kind, node)
+	case list.kind != kind:
+		return c.cons(list.kind, list.node, c.set(list.next, kind, node))
+	}
+	rest := c.filter(list.next, func(other string) bool { return other != kind })
+	if node == nil {
+		return rest
+	}
+	return c.cons(kind, node, rest)
+}
+
+// Metadata returns the node attached under a kind such as "tbaa", or nil.
+func (in *Instr) Metadata(kind string) *Metadata {
+	if kind == "dbg" {
+		return in.loc
+	}
+	return in.attachments.find(kind)
+}
+
+// SetMetadata attaches a node under a kind; nil removes it.
+func (in *Instr) SetMetadata(kind string, node *Metadata) {
+	if kind == "dbg" {
+		in.loc = node
+		return
+	}
+	in.attachments = attachmentCells{in.fn}.set(in.attachments, kind, node)
+}
+
+// HasAttachments reports whether anything but a location is attached.
+func (in *Instr) HasAttachments() bool { return in.attachments != nil }
+
+// Attachments yields the kinds and nodes in printing order, without the
+// location. The loop body may change them.
+func (in *Instr) Attachments() iter.Seq2[string, *Metadata] { return in.attachments.all }
+
+// KeepMetadata removes the attachments whose kind keep refuses. The location stays.
+func (in *Instr) KeepMetadata(keep func(kind string) bool) {
+	in.attachments = attachmentCells{in.fn}.filter(in.attachments, keep)
+}
+
+// CopyMetadata replaces the location and the attachments with another instruction's.
+func (in *Instr) CopyMetadata(from *Instr) { in.loc, in.attachments = from.loc, from.attachments }
+
+// Metadata returns the first node attached under a kind such as "dbg", or nil.
+func (g *global) Metadata(kind string) *Metadata { return g.attachments.find(kind) }
+
+// SetMetadata makes a node the only one of its kind; nil removes all of the kind.
+func (g *global) SetMetadata(kind string, node *Metadata) {
+	g.attachments = attachmentCells{}.set(g.attachments, kind, node)
+}
+
+// AddMetadata attaches a node beside any others of its kind.
+func (g *global) AddMetadata(kind string, node *Metadata) {
+	g.attachments = attachmentCells{}.add(g.attachments, kind, node)
+}
+
+// Attachments yields the kinds and nodes in printing order. The loop body may change them.
+func (g *global) Attachments() iter.Seq2[string, *Metadata] { return g.attachments.all }

@@ -1,0 +1,282 @@
+package ir
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Instr is an instruction of any opcode. [Opcode] lists the operands of each.
+// Make one with a [Builder].
+type Instr struct {
+	local
+	op          Opcode
+	subop       uint8 // predicate, RMWOp, or failure ordering
+	alignLog    uint8 // log2 of the alignment, plus one
+	ordering    Ordering
+	flags       Flags
+	order       uint64 // ascends along the block
+	block       *Block
+	prev, next  *Instr
+	ops         []Use
+	elemType    *Type // also the signature of a call
+	attrs       *AttrList
+	loc         *Metadata
+	attachments *attachment
+	records     *recordList
+	extra       *instrExtra
+}
+
+// instrExtra holds what few instructions have. Only incoming is changed in place.
+type instrExtra struct {
+	incoming  []*Block
+	indices   []uint32
+	bundles   []bundleSpan
+	syncScope string
+	callConv  CallConv
+}
+
+func (in *Instr) ensureExtra() *instrExtra {
+	if in.extra == nil {
+		in.extra = new(instrExtra)
+	}
+	return in.extra
+}
+
+// NewInstr returns an instruction of f that is in no block yet. Nothing is
+// checked, and an operand may be nil until it is known. It serves readers and
+// cloners; a [Builder] is more convenient. Make a phi without operands and use
+// AddIncoming.
+func (f *Function) NewInstr(op Opcode, typ *Type, operands ...Value) *Instr {
+	in := f.allocInstr(op, typ, len(operands))
+	for i, v := range operands {
+		in.ops[i].Set(v)
+	}
+	if op == OpPhi {
+		in.ensureExtra().incoming = make([]*Block, len(operands))
+	}
+	return in
+}
+
+func (f *Function) allocInstr(op Opcode, typ *Type, operands int) *Instr {
+	in := &f.instrSlab.take(1, int(f.valueCount))[0]
+	in.typ, in.fn, in.id, in.op = typ, f, f.valueCount, op
+	f.valueCount++
+	in.ops = f.useSlab.take(operands, 2*int(f.valueCount))
+	for i := range in.ops {
+		in.ops[i].user = in
+	}
+	return in
+}
+
+// CloneInstr returns a copy of src that belongs to f and is in no block yet,
+// without src's name and debug records. Operands and incoming blocks pass
+// through remap, unless that is nil. src may be of another function, which is
+// only read.
+func (f *Function) CloneInstr(src *Instr, remap func(Value) Value) *Instr {
+	in := f.allocInstr(src.op, src.typ, len(src.ops))
+	in.subop, in.alignLog, in.ordering, in.flags = src.subop, src.alignLog, src.ordering, src.flags
+	in.elemType, in.attrs, in.loc, in.attachments = src.elemType, src.attrs, src.loc, src.attachments
+	for i := range src.ops {
+		v := src.ops[i].val
+		if remap != nil {
+			v = remap(v)
+		}
+		in.ops[i].Set(v)
+	}
+	if src.extra != nil {
+		extra := *src.extra
+		extra.incoming = slices.Clone(extra.incoming)
+		if remap != nil {
+			for i, b := range extra.incoming {
+				extra.incoming[i] = remap(b).(*Block)
+			}
+		}
+		in.extra = &extra
+	}
+	return in
+}
+
+// Op returns the opcode.
+func (in *Instr) Op() Opcode { return in.op }
+
+// Named sets the name, unless the instruction is void, and returns the instruction.
+func (in *Instr) Named(name string) *Instr {
+	if !in.typ.IsVoid() {
+		in.name = name
+	}
+	return in
+}
+
+// SetType changes the result type, for passes that remap types.
+func (in *Instr) SetType(t *Type) { in.typ = t }
+
+// NumOperands returns the number of operands.
+func (in *Instr) NumOperands() int { return len(in.ops) }
+
+// Operand returns operand i.
+func (in *Instr) Operand(i int) Value { return in.ops[i].val }
+
+// OperandUse returns the slot of operand i.
+func (in *Instr) OperandUse(i int) *Use { return &in.ops[i] }
+
+// SetOperand changes operand i.
+func (in *Instr) SetOperand(i int, v Value) { in.ops[i].Set(v) }
+
+// Operands yields the operands with their positions.
+func (in *Instr) Operands() iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		for i := 0; i < len(in.ops) && yield(i, in.ops[i].val); i++ {
+		}
+	}
+}
+
+// AddOperand appends an operand, such as a landingpad's clause or an
+// indirectbr's destination.
+func (in *Instr) AddOperand(v Value) {
+	if len(in.ops) == cap(in.ops) {
+		in.ReserveOperands(max(2, len(in.ops)))
+	}
+	in.ops = in.ops[:len(in.ops)+1]
+	slot := &in.ops[len(in.ops)-1]
+	slot.user = in
+	slot.Set(v)
+}
+
+// ReserveOperands makes room for n more operands.
+func (in *Instr) ReserveOperands(n int) {
+	if len(in.ops)+n <= cap(in.ops) {
+		return
+	}
+	grown := in.fn.useSlab.take(len(in.ops)+n, 2*int(in.fn.valueCount))[:len(in.ops)]
+	for i := range in.ops {
+		in.ops[i].moveTo(&grown[i])
+	}
+	if in.ops = grown; in.op == OpPhi {
+		in.extra.incoming = slices.Grow(in.extra.incoming, n)
+	}
+}
+
+// RemoveOperand takes operand i out, and moves the later ones up. For phis and
+// switches see RemoveIncoming and RemoveCase.
+func (in *Instr) RemoveOperand(i int) {
+	in.ops[i].Set(nil)
+	for ; i+1 < len(in.ops); i++ {
+		in.ops[i+1].moveTo(&in.ops[i])
+	}
+	in.ops = in.ops[:i]
+}
+
+// Flags returns the instruction's flags.
+func (in *Instr) Flags() Flags { return in.flags }
+
+// Has reports whether the instruction has all the given flags.
+func (in *Instr) Has(flags Flags) bool { return in.flags&flags == flags }
+
+// SetFlags replaces the flags.
+func (in *Instr) SetFlags(flags Flags) {
+	if flags&InBounds != 0 {
+		flags |= NUSW
+	}
+	in.flags = flags
+}
+
+// With adds flags and returns the instruction.
+func (in *Instr) With(flags Flags) *Instr {
+	in.SetFlags(in.flags | flags)
+	return in
+}
+
+// Predicate returns the relation of an icmp or fcmp.
+func (in *Instr) Predicate() Predicate { return Predicate(in.subop) }
+
+// SetPredicate changes the relation of an icmp or fcmp.
+func (in *Instr) SetPredicate(p Predicate) { in.subop = uint8(p) }
+
+// ElemType returns the type that an alloca allocates or a getelementptr indexes.
+func (in *Instr) ElemType() *Type { return in.elemType }
+
+// SetElemType changes the type that an alloca allocates or a getelementptr indexes.
+func (in *Instr) SetElemType(t *Type) { in.elemType = t }
+
+// Align returns the alignment in bytes of an alloca or a memory access; 0 if unset.
+func (in *Instr) Align() uint64 { return 1 << in.alignLog >> 1 }
+
+// SetAlign sets the alignment, a power of two.
+func (in *Instr) SetAlign(bytes uint64) { in.alignLog = uint8(bits.Len64(bytes)) }
+
+// Address returns the address operand of a load, store, cmpxchg or atomicrmw,
+// and nil for other instructions.
+func (in *Instr) Address() Value {
+	switch in.op {
+	case OpLoad, OpCmpXchg, OpAtomicRMW:
+		return in.ops[0].val
+	case OpStore:
+		return in.ops[1].val
+	}
+	return nil
+}
+
+// IsStaticAlloca reports whether this is an alloca of constant size in the entry block.
+func (in *Instr) IsStaticAlloca() bool {
+	if in.op != OpAlloca || in.block != in.fn.first || in.Has(InAlloca) {
+		return false
+	}
+	_, constant := IntValue(in.ops[0].val)
+	return constant
+}
+
+// Ordering returns the atomic ordering; on success, for a cmpxchg.
+func (in *Instr) Ordering() Ordering { return in.ordering }
+
+// SetOrdering changes the atomic ordering.
+func (in *Instr) SetOrdering(o Ordering) { in.ordering = o }
+
+// FailureOrdering returns the ordering of a cmpxchg that fails.
+func (in *Instr) FailureOrdering() Ordering { return Ordering(in.subop) }
+
+// SetFailureOrdering changes the ordering of a cmpxchg that fails.
+func (in *Instr) SetFailureOrdering(o Ordering) { in.subop = uint8(o) }
+
+// RMWOp returns the operation of an atomicrmw.
+func (in *Instr) RMWOp() RMWOp { return RMWOp(in.subop) }
+
+// SetRMWOp changes the operation of an atomicrmw.
+func (in *Instr) SetRMWOp(op RMWOp) { in.subop = uint8(op) }
+
+// SyncScope returns the synchronisation scope of an atomic; "" is the whole system.
+func (in *Instr) SyncScope() string {
+	if in.extra == nil {
+		return ""
+	}
+	return in.extra.syncScope
+}
+
+// SetSyncScope changes the synchronisation scope.
+func (in *Instr) SetSyncScope(scope string) {
+	if scope != in.SyncScope() {
+		in.ensureExtra().syncScope = scope
+	}
+}
+
+// Indices returns the path of an extractvalue or insertvalue. It is read-only.
+func (in *Instr) Indices() []uint32 {
+	if in.extra == nil {
+		return nil
+	}
+	return in.extra.indices
+}
+
+// SetIndices changes the path of an extractvalue or insertvalue.
+func (in *Instr) SetIndices(indices ...uint32) { in.ensureExtra().indices = slices.Clone(indices) }
+
+// SameOperation reports whether two instructions do the same to their operands.
+// Operands, incoming blocks, metadata, and flags that only permit optimisation
+// (PoisonFlags, FastMath) may differ.
+func (in *Instr) SameOperation(other *Instr) bool {
+	return in.op == other.op && in.typ == other.typ && len(in.ops) == len(other.ops) && in.subop == other.subop &&
+		in.alignLog == other.alignLog && in.ordering == other.ordering && in.elemType == other.elemType &&
+		(in.flags^other.flags)&^(PoisonFlags|FastMath) == 0 && in.attrs == other.attrs &&
+		in.CallConv() == other.CallConv() && in.SyncScope() == other.SyncScope() &&
+		slices.Equal(in.Indices(), other.Indices()) && slices.Equal(in.bundleSpans(), other.bundleSpans())
+}

@@ -1,0 +1,161 @@
+package ir
+
+import "math"
+
+// Block returns the instruction's block, or nil if it is in none.
+func (in *Instr) Block() *Block { return in.block }
+
+// Next returns the following instruction of the block, or nil.
+func (in *Instr) Next() *Instr { return in.next }
+
+// Prev returns the preceding instruction of the block, or nil.
+func (in *Instr) Prev() *Instr { return in.prev }
+
+// Before reports, in constant time, whether in precedes another instruction of its block.
+func (in *Instr) Before(other *Instr) bool { return in.order < other.order }
+
+// MoveBefore puts the instruction ahead of pos and of pos's debug records. It
+// may be new or stand elsewhere in the function; its debug records stay there.
+func (in *Instr) MoveBefore(pos *Instr) {
+	if in != pos {
+		in.unlink()
+		pos.block.insert(in, pos)
+	}
+}
+
+// MoveAfter is like MoveBefore, but puts the instruction behind pos.
+func (in *Instr) MoveAfter(pos *Instr) {
+	if in != pos {
+		in.unlink()
+		pos.block.insert(in, pos.next)
+	}
+}
+
+// Append puts a new instruction, or one from elsewhere in the function, at the block's end.
+func (b *Block) Append(in *Instr) {
+	in.unlink()
+	b.insert(in, nil)
+}
+
+// Erase deletes the instruction. Its debug records pass to the next one, and
+// records that describe its value lose that value. Replace its uses first: the
+// verifier reports any that remain.
+func (in *Instr) Erase() {
+	in.unlink()
+	for i := range in.ops {
+		in.ops[i].Set(nil)
+	}
+	if in.ops = nil; in.op == OpPhi {
+		in.extra.incoming = nil
+	}
+	if in.debugUses != nil {
+		poison := Poison(in.typ)
+		for in.debugUses != nil {
+			in.debugUses.set(poison)
+		}
+	}
+}
+
+// ReplaceWith hands the instruction's uses to v and erases it.
+func (in *Instr) ReplaceWith(v Value) {
+	in.ReplaceAllUses(v)
+	in.Erase()
+}
+
+func (in *Instr) unlink() {
+	b := in.block
+	if b == nil {
+		return
+	}
+	if in.records != nil {
+		b.prependRecords(in.records, in.next)
+		in.records = nil
+	}
+	b.join(in.prev, in.next)
+	b.count--
+	in.fn.instrCount--
+	in.block, in.prev, in.next = nil, nil, nil
+}
+
+// join makes two instructions neighbours; nil stands for an end of the block.
+func (b *Block) join(prev, next *Instr) {
+	if prev != nil {
+		prev.next = next
+	} else {
+		b.first = next
+	}
+	if next != nil {
+		next.prev = prev
+	} else {
+		b.last = prev
+	}
+}
+
+// insert links an unlinked instruction ahead of next, or at the end if next is nil.
+func (b *Block) insert(in, next *Instr) {
+	if in.fn != b.fn {
+		panic("ir: an instruction cannot move to another function; clone it")
+	}
+	prev := b.last
+	if next != nil {
+		prev = next.prev
+	}
+	in.block = b
+	b.join(prev, in)
+	b.join(in, next)
+	b.count++
+	b.fn.instrCount++
+	in.assignOrder()
+	if next == nil && b.trailing != nil && in.op != OpPhi {
+		b.prependRecords(b.trailing, in)
+		b.trailing = nil
+	}
+}
+
+const (
+	orderStep  = 1 << 32
+	orderStart = 1 << 62
+)
+
+// assignOrder numbers a just-linked instruction between its neighbours. Where
+// they leave no gap, it spreads out the shortest run whose span exceeds the
+// square of its length, for an amortised logarithmic cost.
+func (in *Instr) assignOrder() {
+	var low uint64
+	switch {
+	case in.prev != nil:
+		low = in.prev.order
+	case in.next == nil:
+		low = orderStart
+	case in.next.order > 2*orderStep:
+		low = in.next.order - 2*orderStep
+	}
+	end, n := in.next, uint64(2)
+	for end != nil && end.order-low <= n*n {
+		end, n = end.next, n+1
+	}
+	step := uint64(orderStep)
+	if end != nil {
+		step = min(step, (end.order-low)/n)
+	} else if low > math.MaxUint64-n*orderStep {
+		in, low = in.block.first, orderStart
+	}
+	for ; in != end; in = in.next {
+		low += step
+		in.order = low
+	}
+}
+
+// MoveRange moves the instructions from first to last, which lie in one block,
+// with their debug records. They go ahead of pos, which is in b, or to b's end
+// if pos is nil. It costs the number of instructions moved.
+func (b *Block) MoveRange(first, last, pos *Instr) {
+	for in, done := first, false; !done; {
+		next, records := in.next, in.records
+		in.records, done = nil, in == last
+		in.unlink()
+		in.records = records
+		b.insert(in, pos)
+		in = next
+	}
+}

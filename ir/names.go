@@ -1,0 +1,186 @@
+package ir
+
+import (
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/loopopt/loopopt/internal/intern"
+)
+
+// LocalNames gives the locals of one function the names that they are printed
+// with. Unnamed ones are numbered in order. Where names clash, the first in the
+// function keeps its name and the others get a numeric suffix. The result holds
+// until the function changes. The zero value is ready for Reset.
+type LocalNames struct {
+	blocks, values []int32 // by ID: the number, asNamed, or renamedBase minus an index into renamed
+	renamed        []string
+	named          []*local
+	table          []int32 // open-addressed: indices into taken, plus one
+	taken          []string
+}
+
+const (
+	asNamed     = -1
+	renamedBase = -2
+)
+
+// NewLocalNames returns the names of f's locals.
+func NewLocalNames(f *Function) *LocalNames {
+	n := new(LocalNames)
+	n.Reset(f)
+	return n
+}
+
+// Reset names the locals of another function, reusing the memory.
+func (n *LocalNames) Reset(f *Function) {
+	n.blocks, n.values = filled(n.blocks, f.BlockIDLimit(), asNamed), filled(n.values, f.ValueIDLimit(), asNamed)
+	n.renamed, n.named = n.renamed[:0], n.named[:0]
+	var next int32
+	visit := func(l *local, slots []int32) {
+		if l.name != "" {
+			n.named = append(n.named, l)
+		} else if l.typ.kind != TypeVoid {
+			slots[l.id] = next
+			next++
+		}
+	}
+	for _, p := range f.params {
+		visit(&p.local, n.values)
+	}
+	for b := f.first; b != nil; b = b.next {
+		visit(&b.local, n.blocks)
+		for in := b.first; in != nil; in = in.next {
+			visit(&in.local, n.values)
+		}
+	}
+	if len(n.named) > 1 {
+		n.resolveClashes(f)
+	}
+}
+
+func filled(s []int32, n int, value int32) []int32 {
+	s = slices.Grow(s[:0], n)[:n]
+	for i := range s {
+		s[i] = value
+	}
+	return s
+}
+
+func (n *LocalNames) resolveClashes(f *Function) {
+	n.table, n.taken = filled(n.table, 2<<bits.Len(uint(len(n.named))), 0), n.taken[:0]
+	clashes := slices.DeleteFunc(n.named, func(l *local) bool { return n.claim(l.name) })
+	suffix := 0
+	for _, l := range clashes {
+		var name string
+		for name == "" || !n.claim(name) {
+			suffix++
+			name = l.name + strconv.Itoa(suffix)
+		}
+		slots := n.values
+		if l.isBlock(f) {
+			slots = n.blocks
+		}
+		slots[l.id] = renamedBase - int32(len(n.renamed))
+		n.renamed = append(n.renamed, name)
+	}
+}
+
+func (l *local) isBlock(f *Function) bool {
+	return l.typ.kind == TypeLabel && (int(l.id) >= len(f.params) || l != &f.params[l.id].local)
+}
+
+// claim reports whether the name was still free.
+func (n *LocalNames) claim(name string) bool {
+	mask := uint64(len(n.table) - 1)
+	i := uint64(intern.Hash(0).Text(name)) & mask
+	for ; n.table[i] != 0; i = (i + 1) & mask {
+		if n.taken[n.table[i]-1] == name {
+			return false
+		}
+	}
+	n.taken = append(n.taken, name)
+	n.table[i] = int32(len(n.taken))
+	return true
+}
+
+// Lookup returns a local's unique name, or else "" and its number. The number is
+// negative for a named value and for one that is not in the function.
+func (n *LocalNames) Lookup(v Local) (name string, number int) {
+	l, slots := v.asLocal(), n.values
+	if _, ok := v.(*Block); ok {
+		slots = n.blocks
+	}
+	if int(l.id) >= len(slots) {
+		return l.name, asNamed
+	}
+	switch slot := slots[l.id]; {
+	case slot >= 0:
+		return "", int(slot)
+	case slot <= renamedBase:
+		return n.renamed[renamedBase-slot], asNamed
+	}
+	return l.name, asNamed
+}
+
+// Append appends a local as an operand shows it, with the %.
+func (n *LocalNames) Append(b []byte, v Local) []byte {
+	name, number := n.Lookup(v)
+	switch {
+	case number >= 0:
+		return strconv.AppendUint(append(b, '%'), uint64(number), 10)
+	case name == "":
+		return append(b, "<badref>"...)
+	}
+	return AppendName(append(b, '%'), name)
+}
+
+// Of returns a local as an operand shows it, with the %.
+func (n *LocalNames) Of(v Local) string { return string(n.Append(nil, v)) }
+
+var plainInName = func() (plain [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._" {
+		plain[c] = true
+	}
+	return plain
+}()
+
+// AppendName appends a name without its sigil, in quotes if it needs them.
+func AppendName(b []byte, name string) []byte {
+	if name == "" || '0' <= name[0] && name[0] <= '9' {
+		return AppendQuoted(b, name)
+	}
+	for i := range len(name) {
+		if !plainInName[name[i]] {
+			return AppendQuoted(b, name)
+		}
+	}
+	return append(b, name...)
+}
+
+var escapedInString = func() (escaped [256]bool) {
+	for c := range escaped {
+		escaped[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
+	}
+	return escaped
+}()
+
+// AppendQuoted appends text as a string literal of the IR.
+func AppendQuoted(b []byte, text string) []byte {
+	const hex = "0123456789ABCDEF"
+	b = append(b, '"')
+	start := 0
+	for i := range len(text) {
+		c := text[i]
+		if !escapedInString[c] {
+			continue
+		}
+		b, start = append(append(b, text[start:i]...), '\\'), i+1
+		if c == '\\' {
+			b = append(b, c)
+		} else {
+			b = append(b, hex[c>>4], hex[c&15])
+		}
+	}
+	return append(append(b, text[start:]...), '"')
+}
