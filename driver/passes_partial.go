@@ -1,0 +1,10 @@
+package driver
+
+import "github.com/loopopt/loopopt/passmgr"
+
+func partialPasses() passmgr.Plugin {
+	return passmgr.Plugin{
+		Passes:   []passmgr.Pass{},
+		Analyses: []passmgr.AnyAnalysis{},
+	}
+}

@@ -1,0 +1,132 @@
+// Package safefile replaces a file only once its new content is complete.
+package safefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/natefinch/atomic"
+)
+
+// Write gives the file at path what fill writes. If fill fails or ctx is cancelled, an existing
+// file stays as it was and no other is left behind. A symbolic link is followed and permissions are
+// kept. Devices and pipes, such as /dev/null, are written in place.
+func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	return describe(path, write(ctx, path, fill))
+}
+
+// WriteBytes is [Write] for content that is at hand.
+func WriteBytes(ctx context.Context, path string, content []byte) error {
+	return Write(ctx, path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// Check reports what is sure to make [Write] fail, so that a command can say so before a long run.
+func Check(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Stat(filepath.Dir(path))
+	} else if err == nil && info.IsDir() {
+		err = errors.New("it is a folder")
+	}
+	return describe(path, err)
+}
+
+// describe names the user's file in an error, and not the temporary one.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+func write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if old != nil {
+		// Opening also refuses a read-only file, which a rename would replace.
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		if !old.Mode().IsRegular() || isDescriptor(path) {
+			return fillAndClose(ctx, f, fill)
+		}
+		_ = f.Close() // nothing was written
+	}
+	path = followLinks(path)
+	dir, _ := filepath.Split(path)
+	name := dir + ".opt-" + strconv.FormatUint(rand.Uint64(), 36) + ".tmp"
+	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	discard := func() { _ = os.Remove(name) } // it is gone after a rename
+	defer discard()
+	defer context.AfterFunc(ctx, discard)() // the process may exit before fill returns
+	if old != nil {
+		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	if err := fillAndClose(ctx, temp, fill); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(name, path)
+}
+
+// isDescriptor reports whether path stands for a stream that is already open.
+func isDescriptor(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+}
+
+// followLinks is like filepath.EvalSymlinks, but the target need not exist.
+// The caller's Stat has ruled out a cycle.
+func followLinks(path string) string {
+	for {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path
+		}
+		if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = dir + target // not cleaned: ".." after a linked folder is for the system to resolve
+		}
+		path = target
+	}
+}
+
+func fillAndClose(ctx context.Context, f *os.File, fill func(io.Writer) error) error {
+	err := fill(cancellable{ctx, f})
+	if closeErr := f.Close(); err == nil {
+		err = closeErr
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}
