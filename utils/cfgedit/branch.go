@@ -1,0 +1,109 @@
+package cfgedit
+
+import "github.com/loopopt/loopopt/ir"
+
+const loopMetadata = "llvm.loop"
+
+func appendBranch(b, dest *ir.Block, loc *ir.Metadata) *ir.Instr {
+	br := ir.AtEnd(b).Br(dest)
+	br.SetLoc(loc)
+	return br
+}
+
+// KnownSucc returns the block that a conditional branch, switch or indirectbr always goes to, because
+// its operand is constant or all its edges agree. For anything else it returns nil.
+func KnownSucc(term *ir.Instr) *ir.Block {
+	switch term.Op() {
+	case ir.OpCondBr:
+		if value, ok := ir.IntValue(term.Cond()); ok {
+			if value.IsZero() {
+				return term.Succ(1)
+			}
+			return term.Succ(0)
+		}
+	case ir.OpSwitch:
+		if _, ok := ir.IntValue(term.Cond()); ok {
+			for i := range term.NumCases() {
+				if value, dest := term.Case(i); ir.Value(value) == term.Cond() {
+					return dest
+				}
+			}
+			return term.Succ(0)
+		}
+	case ir.OpIndirectBr:
+		if term.NumSuccs() == 0 {
+			return nil
+		}
+	default:
+		return nil
+	}
+	for i := 1; i < term.NumSuccs(); i++ {
+		if term.Succ(i) != term.Succ(0) {
+			return nil
+		}
+	}
+	return term.Succ(0)
+}
+
+// BranchTo replaces the terminator of b by a branch to dest, one of its successors, and takes the other
+// edges out of phis. The old condition stays. Pass b to [Editor.Update] afterwards.
+func BranchTo(b, dest *ir.Block) {
+	term := b.Terminator()
+	dropPhiEntries(b, dest)
+	loc, id := term.Loc(), term.Metadata(loopMetadata)
+	term.Erase()
+	if br := appendBranch(b, dest, loc); id != nil {
+		br.SetMetadata(loopMetadata, id)
+	}
+}
+
+// MakeUnreachable replaces the terminator of b by unreachable, and takes its edges out of phis. Pass b
+// to [Editor.Update] afterwards.
+func MakeUnreachable(b *ir.Block) {
+	term := b.Terminator()
+	dropPhiEntries(b, nil)
+	if term.HasUses() {
+		term.ReplaceAllUses(ir.Poison(term.Type()))
+	}
+	term.Erase()
+	ir.AtEnd(b).Unreachable().SetLoc(term.Loc())
+}
+
+// dropPhiEntries takes the edges that leave b out of phis, but for one edge to keep.
+func dropPhiEntries(b, keep *ir.Block) {
+	var done blockSet
+	for s := range b.Succs() {
+		if !hasPhis(s) || !done.add(s) {
+			continue
+		}
+		for phi := range s.Phis() {
+			spare := s == keep
+			phi.RemoveIncomingIf(func(_ ir.Value, from *ir.Block) bool {
+				if from == b && spare {
+					spare = false
+					return false
+				}
+				return from == b
+			})
+		}
+	}
+}
+
+// FoldTerminator turns the terminators of the blocks that have a [KnownSucc] into plain branches, and
+// erases what becomes unreachable. It reports whether it folded any. Erased blocks are skipped.
+func (e Editor) FoldTerminator(blocks ...*ir.Block) bool {
+	var folded []*ir.Block
+	for _, b := range blocks {
+		if b.IsErased() {
+			continue
+		}
+		if dest := KnownSucc(b.Terminator()); dest != nil {
+			BranchTo(b, dest)
+			folded = append(folded, b)
+		}
+	}
+	if len(folded) > 0 {
+		e.UpdateAndPrune(folded...)
+	}
+	return len(folded) > 0
+}
