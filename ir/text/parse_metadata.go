@@ -1,0 +1,188 @@
+package text
+
+import (
+	"github.com/loopopt/loopopt/internal/upgrade"
+	"github.com/loopopt/loopopt/ir"
+)
+
+// nodeState is a worker's scratch memory for metadata.
+type nodeState struct {
+	draft        *ir.MetadataDraft // set while numbered nodes are read, which may not be complete yet
+	refStack     []*ir.Metadata
+	numStack     []uint64
+	emptyExpr    *ir.Metadata
+	sawDebugInfo bool
+}
+
+// declareNodes makes an empty node for each number, so that they can be filled in any order.
+func (r *reader) declareNodes() {
+	spans := r.outline.spans[entityNode]
+	r.nodes.reset(2*len(spans) + 1024)
+	r.nodes.dense = make([]*ir.Metadata, 0, len(spans))
+	draft := r.module.NewMetadataDraft()
+	for i, s := range spans {
+		id, _ := digits(r.source, s.start+1)
+		if r.nodes.get(uint32(id)) == nil {
+			r.nodes.set(uint32(id), draft.New())
+			continue
+		}
+		r.report(&fault{pos: s.start, message: "redefinition of metadata '!" + symbol{id: uint32(id)}.String() + "'"})
+		spans[i].start = -1
+	}
+}
+
+// readNodes fills the numbered nodes and then uniques them.
+func (r *reader) readNodes() {
+	drafts := make([]*ir.MetadataDraft, len(r.workers))
+	for i := range drafts {
+		drafts[i] = r.module.NewMetadataDraft()
+		r.workers[i].draft = drafts[i]
+	}
+	spans := r.outline.spans[entityNode]
+	r.spread(len(spans), 512, func(i int) int { return spans[i].start }, func(p *parser, i int) {
+		node := r.nodes.get(uint32(p.num))
+		p.next()
+		p.expect('=')
+		p.parseNodeBody(node, p.eatWord("distinct"))
+		p.endEntity(spans[i])
+	})
+	for i := range r.workers {
+		r.workers[i].draft = nil
+	}
+	twins := r.module.CommitMetadata(len(r.workers), drafts...)
+	if len(twins) == 0 {
+		return
+	}
+	for id, node := range r.nodes.dense {
+		if twin := twins[node]; twin != nil {
+			r.nodes.dense[id] = twin
+		}
+	}
+	for id, node := range r.nodes.sparse {
+		if twin := twins[node]; twin != nil {
+			r.nodes.sparse[id] = twin
+		}
+	}
+}
+
+func (r *reader) readNamedNodes(p *parser) {
+	byName := map[string]*ir.NamedMetadata{}
+	p.alone = true
+	r.inOrder(p, entityNamedNode, func(p *parser) {
+		if p.tok != tokMetaName {
+			p.unexpected("a top-level entity")
+		}
+		named := byName[p.text]
+		if named == nil {
+			named = &ir.NamedMetadata{Name: p.text}
+			byName[p.text], r.module.Named = named, append(r.module.Named, named)
+		}
+		p.next()
+		p.expect('=')
+		p.expect('!')
+		p.expect('{')
+		for first := true; p.more(first, '}'); first = false {
+			named.Nodes = append(named.Nodes, p.parseNode())
+		}
+	})
+	p.alone = false
+}
+
+// parseAttachment reads "!kind node".
+func (p *parser) parseAttachment() (kind string, node *ir.Metadata) {
+	if kind = p.text; !p.eat(tokMetaName) {
+		p.unexpected("a metadata attachment")
+	}
+	p.sawDebugInfo = p.sawDebugInfo || kind == "dbg"
+	return kind, p.parseNode()
+}
+
+func (p *parser) attach(in *ir.Instr) {
+	kind, node := p.parseAttachment()
+	if kind == "tbaa" {
+		node = upgrade.TBAATag(p.module, node)
+	}
+	in.SetMetadata(kind, node)
+}
+
+// parseNode reads a node's number, or a node that is written in place.
+func (p *parser) parseNode() *ir.Metadata {
+	if p.tok != tokMetaID {
+		return p.parseNodeBody(nil, false)
+	}
+	node := p.nodes.get(uint32(p.num))
+	if node == nil {
+		p.undefined("metadata", p.spelling(), p.start)
+		node = p.module.Tuple()
+	}
+	p.next()
+	return node
+}
+
+// parseMetadata reads a node, a string or a typed constant.
+func (p *parser) parseMetadata() *ir.Metadata {
+	switch p.tok {
+	case tokMetaID, tokMetaName:
+		return p.parseNode()
+	case '!':
+		start := p.start
+		if p.next(); p.tok == tokString {
+			return p.module.MetadataString(p.parseString())
+		}
+		p.seek(start)
+		return p.parseNode()
+	}
+	return p.module.MetadataValue(p.parseTypedConstant())
+}
+
+func (p *parser) parseMetadataOrNull() *ir.Metadata {
+	if p.eatWord("null") {
+		return nil
+	}
+	return p.parseMetadata()
+}
+
+// parseNodeBody reads a tuple or a specialised node into node, or into a new one if that is nil.
+func (p *parser) parseNodeBody(node *ir.Metadata, distinct bool) *ir.Metadata {
+	p.nest()
+	refBase, numBase, kind := len(p.refStack), len(p.numStack), ir.MetadataTuple
+	switch {
+	case p.tok == tokMetaName && p.text == "DIExpression":
+		kind = ir.DIExpression
+		p.pushExpression()
+	case p.tok == tokMetaName:
+		kind, distinct = p.pushFieldsOfNode(distinct)
+	case p.eat('!'):
+		p.pushTuple()
+	default:
+		p.unexpected("a metadata node")
+	}
+	p.depth--
+	refs, nums := p.refStack[refBase:], p.numStack[numBase:]
+	p.refStack, p.numStack = p.refStack[:refBase], p.numStack[:numBase]
+	switch {
+	case node != nil:
+	case kind == ir.DIExpression && len(nums) == 0:
+		if p.emptyExpr == nil {
+			p.emptyExpr = p.module.Node(kind, nil, nil)
+		}
+		return p.emptyExpr
+	case p.draft != nil && len(refs) > 0:
+		node = p.draft.New()
+	case distinct:
+		return p.module.DistinctNode(kind, refs, nums)
+	default:
+		return p.module.Node(kind, refs, nums)
+	}
+	p.draft.Define(node, kind, distinct, refs, nums)
+	return node
+}
+
+// pushTuple reads "{ operands }" onto the stack of references.
+func (p *parser) pushTuple() {
+	p.expect('{')
+	for first := true; p.more(first, '}'); first = false {
+		ref := p.parseMetadataOrNull()
+		p.refStack = append(p.refStack, ref)
+	}
+}
