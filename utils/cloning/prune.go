@@ -1,0 +1,3 @@
+package cloning
+
+type pruneScratch struct{}
