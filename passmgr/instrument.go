@@ -52,6 +52,7 @@ type Error struct {
 	Pipeline string // the pass alone, with its parameters, in -passes syntax
 	Unit     string // such as "function f" or "loop %header in function f"
 	Stack    []byte // the stack, if it panicked
+	Caught   bool   // the pass reported success, and a check disagreed
 	Err      error
 }
 
@@ -59,6 +60,8 @@ func (e *Error) Error() string {
 	verb := "failed"
 	if e.Stack != nil {
 		verb = "panicked"
+	} else if e.Caught {
+		verb = "went wrong"
 	}
 	return fmt.Sprintf("pass '%s' %s on %s: %v", e.Pass, verb, e.Unit, e.Err)
 }

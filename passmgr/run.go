@@ -120,7 +120,8 @@ func (c *Context) runPass(n *node, unit Unit, call func(*node) (Preserved, error
 		}
 	}
 	p, err := c.guard(n, unit, call)
-	if err == nil && !p.unchanged {
+	succeeded := err == nil
+	if succeeded && !p.unchanged {
 		c.eachCache(unit, func(store *cache) { c.keepOnly(store, p) })
 	}
 	if err == nil && (c.run.VerifyEach || len(c.run.VerifyAnalyses) > 0) {
@@ -130,6 +131,11 @@ func (c *Context) runPass(n *node, unit Unit, call func(*node) (Preserved, error
 		if fault := after(p, err); err == nil {
 			err = fault
 		}
+	}
+	if _, panicked := err.(*Error); succeeded && err != nil && !panicked && c.Err() == nil {
+		failure := n.failure(unit, err)
+		failure.Caught = true
+		return p, failure
 	}
 	return p, err
 }
