@@ -5,7 +5,11 @@
 // [Module] once at the end.
 package upgrade
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"fmt"
+
+	"github.com/loopopt/loopopt/ir"
+)
 
 // Options configures [Module].
 type Options struct {
@@ -14,11 +18,21 @@ type Options struct {
 	// NoDebugInfo says that the reader met none, which saves a walk over the module.
 	NoDebugInfo bool
 	// Replaced, unless nil, is told of each function or instruction that takes another's place.
+	// It needs Jobs to be 1.
 	Replaced func(old, with ir.Value)
+	// Warn, unless nil, is told when debug information is dropped.
+	Warn func(message string)
 }
 
 // Module upgrades intrinsics, module flags and sections, and drops debug information of an unknown version.
 func Module(m *ir.Module, opts Options) {
+	upgradeIntrinsics(m, opts)
+	upgradeModuleFlags(m)
+	upgradeSections(m)
+	version, _ := m.Flag("Debug Info Version").Uint()
+	if version != debugInfoVersion && !opts.NoDebugInfo && StripDebugInfo(m) && opts.Warn != nil {
+		opts.Warn(fmt.Sprintf("ignoring debug info with an invalid version (%d) in %s", version, m.Name))
+	}
 }
 
 // MemoryAttr returns what a function attribute that the memory attribute replaced allows. The effects

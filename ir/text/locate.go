@@ -11,7 +11,7 @@ import (
 // v is an instruction, block, parameter or global of a module that Parse made from the same arguments
 // and that has not changed since. Parse keeps no positions, so Locate reads the source again.
 func Locate(name string, src []byte, opts ParseOptions, v ir.Value, message string) *Error {
-	opts.Context = nil
+	opts.Context, opts.Warn = nil, nil
 	r, err := read(name, src, opts, map[ir.Value]int{})
 	if err != nil {
 		return nil

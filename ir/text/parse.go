@@ -19,6 +19,8 @@ type ParseOptions struct {
 	Jobs int
 	// Triple and DataLayout, unless empty, replace what the file says.
 	Triple, DataLayout string
+	// Warn, unless nil, is told when debug information of an unknown version is dropped, as LLVM does.
+	Warn func(message string)
 }
 
 // Parse reads a module. name becomes its ModuleID and appears in errors, which are of type *[Error].
@@ -52,7 +54,7 @@ func read(name string, src []byte, opts ParseOptions, places map[ir.Value]int) (
 	if r.fault != nil {
 		return nil, newError(name, in.source, r.fault.pos, r.fault.message)
 	}
-	upgrades := upgrade.Options{Jobs: len(r.workers), NoDebugInfo: true, Replaced: r.movePlace}
+	upgrades := upgrade.Options{Jobs: len(r.workers), NoDebugInfo: true, Replaced: r.movePlace, Warn: opts.Warn}
 	for i := range r.workers {
 		upgrades.NoDebugInfo = upgrades.NoDebugInfo && !r.workers[i].sawDebugInfo
 	}

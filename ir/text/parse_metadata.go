@@ -1,6 +1,8 @@
 package text
 
 import (
+	"strings"
+
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 )
@@ -77,6 +79,7 @@ func (r *reader) readNamedNodes(p *parser) {
 			named = &ir.NamedMetadata{Name: p.text}
 			byName[p.text], r.module.Named = named, append(r.module.Named, named)
 		}
+		p.sawDebugInfo = p.sawDebugInfo || strings.HasPrefix(p.text, "llvm.dbg.") || p.text == "llvm.gcov"
 		p.next()
 		p.expect('=')
 		p.expect('!')
