@@ -1,0 +1,275 @@
+package sccpass
+
+import (
+	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// plan is one run of the adaptor. Only endWave changes it while workers exist.
+type plan struct {
+	module  *ir.Module
+	nodes   map[*ir.Function]*node // the definitions
+	comdats map[*ir.Comdat]*comdat
+	waves   [][]*SCC
+}
+
+type node struct {
+	fn     *ir.Function
+	index  int
+	scc    *SCC
+	height int // from 1, once the component has its place
+
+	uses                   int
+	mentions, nextMentions []*node // once per use
+	// exposed marks a function whose address an earlier component can get hold of. That one might
+	// then read its attributes, so the two must not run at once.
+	exposed                   bool
+	finished, doomed, deleted bool
+}
+
+type comdat struct {
+	members   int
+	functions []*node
+}
+
+func newPlan(m *ir.Module, jobs int) *plan {
+	graph := callgraph.New(m, jobs)
+	components := graph.Components()
+	p := &plan{module: m, nodes: make(map[*ir.Function]*node, len(components)), comdats: map[*ir.Comdat]*comdat{}}
+	sccs := make([]SCC, len(components))
+	for i, component := range components {
+		for _, member := range component {
+			n := &node{fn: member.Func(), index: len(p.nodes), scc: &sccs[i]}
+			p.nodes[n.fn] = n
+			sccs[i].nodes, sccs[i].functions = append(sccs[i].nodes, n), append(sccs[i].functions, n.fn)
+		}
+	}
+	p.countGlobals()
+
+	// At each height: the wave of all ordinary components, then one for each exposed component.
+	var ordinary, exposed [][]*SCC
+	heights := map[ir.Global]int{}
+	for i, component := range components {
+		scc := &sccs[i]
+		height := p.place(scc, component, heights)
+		if height > len(ordinary) {
+			ordinary, exposed = append(ordinary, nil), append(exposed, nil)
+		}
+		list := &ordinary[height-1]
+		for _, n := range scc.nodes {
+			if n.height = height; n.exposed {
+				list = &exposed[height-1]
+			}
+		}
+		*list = append(*list, scc)
+	}
+	for height, wave := range ordinary {
+		if len(wave) > 0 {
+			p.waves = append(p.waves, wave)
+		}
+		for i := range exposed[height] {
+			p.waves = append(p.waves, exposed[height][i:i+1])
+		}
+	}
+	return p
+}
+
+// countGlobals counts the members of comdats, and the uses from outside definitions of functions.
+func (p *plan) countGlobals() {
+	var mentions []*node
+	for g := range p.module.Globals() {
+		n := p.nodeOf(g)
+		if key := g.Props().Comdat; key != nil {
+			group := p.comdats[key]
+			if group == nil {
+				group = new(comdat)
+				p.comdats[key] = group
+			}
+			if group.members++; n != nil {
+				group.functions = append(group.functions, n)
+			}
+		}
+		if n == nil {
+			mentions = p.appendMentions(mentions, g)
+		}
+	}
+	for _, n := range mentions {
+		n.uses++
+	}
+}
+
+func (p *plan) nodeOf(g ir.Global) *node {
+	if f, ok := g.(*ir.Function); ok && f.Intrinsic() == "" {
+		return p.nodes[f]
+	}
+	return nil
+}
+
+func (p *plan) appendMentions(mentions []*node, g ir.Global) []*node {
+	callgraph.References(g, func(to ir.Global) {
+		if n := p.nodeOf(to); n != nil {
+			mentions = append(mentions, n)
+		}
+	})
+	return mentions
+}
+
+// place counts a component's mentions, and returns a height above all that it mentions.
+func (p *plan) place(scc *SCC, members []*callgraph.Node, heights map[ir.Global]int) int {
+	below := 0
+	for i, n := range scc.nodes {
+		mention := func(to *node) {
+			if to == nil {
+				return
+			}
+			n.mentions, below = append(n.mentions, to), max(below, to.height)
+			if to.uses++; to.height == 0 && to.scc != scc {
+				to.exposed = true
+			}
+		}
+		for call := range members[i].Calls() {
+			if f := call.Callee.Func(); f != nil {
+				mention(p.nodeOf(f))
+			}
+		}
+		for to := range members[i].References() {
+			mention(p.nodeOf(to))
+			if yieldsAddresses(to) {
+				below = max(below, p.heightBehind(to, heights))
+			}
+		}
+	}
+	return below + 1
+}
+
+// yieldsAddresses reports whether folding may replace g, or a load from it, by another global.
+func yieldsAddresses(g ir.Global) bool {
+	switch g := g.(type) {
+	case *ir.Variable:
+		init, plain := g.Init.(*ir.Const)
+		return g.IsConstant && g.Init != nil && (!plain || init.MentionsGlobal())
+	case *ir.Alias:
+		return true
+	}
+	return false
+}
+
+// heightBehind returns the greatest height of the functions that a constant table or an alias
+// leads to. Those that have no place yet become exposed.
+func (p *plan) heightBehind(start ir.Global, heights map[ir.Global]int) int {
+	height, known := heights[start]
+	if known {
+		return height
+	}
+	heights[start] = 0
+	found := []ir.Global{start}
+	for i := 0; i < len(found); i++ {
+		callgraph.References(found[i], func(to ir.Global) {
+			if n := p.nodeOf(to); n != nil {
+				height, n.exposed = max(height, n.height), n.exposed || n.height == 0
+			} else if other, known := heights[to]; known {
+				height = max(height, other)
+			} else if yieldsAddresses(to) {
+				heights[to], found = 0, append(found, to)
+			}
+		})
+	}
+	for _, g := range found {
+		heights[g] = height
+	}
+	return height
+}
+
+// step is what a task does: visit a component, end a wave, or both.
+type step struct {
+	scc  *SCC
+	ends []*SCC
+}
+
+func (p *plan) tasks() ([]passmgr.Task, []step) {
+	tasks, steps := make([]passmgr.Task, 0, len(p.nodes)), make([]step, 0, len(p.nodes))
+	var previous []int
+	for _, wave := range p.waves {
+		all := make([]int, len(wave))
+		for i, scc := range wave {
+			all[i] = len(tasks)
+			tasks, steps = append(tasks, passmgr.Task{Functions: scc.functions, After: previous}), append(steps, step{scc: scc})
+		}
+		if previous = all; len(wave) > 1 {
+			previous = []int{len(tasks)}
+			tasks, steps = append(tasks, passmgr.Task{After: all}), append(steps, step{})
+		}
+		steps[len(steps)-1].ends = wave
+	}
+	return tasks, steps
+}
+
+// endWave takes over the wave's changes and deletes what is dead, with the module to itself. It
+// reports whether it deleted a function.
+func (p *plan) endWave(c *passmgr.Context, wave []*SCC) bool {
+	var suspects []*node
+	for _, scc := range wave {
+		for _, n := range scc.nodes {
+			if n.finished = true; scc.changed {
+				for _, to := range n.nextMentions {
+					to.uses++
+				}
+				suspects = release(suspects, n)
+				n.mentions, n.nextMentions = n.nextMentions, nil
+			}
+		}
+		for _, n := range scc.doomed {
+			n.doomed, suspects = true, append(suspects, n)
+		}
+		scc.doomed = nil
+	}
+	deleted := 0
+	for i := 0; i < len(suspects); i++ {
+		for _, n := range p.deletable(suspects[i]) {
+			if n.deleted {
+				continue
+			}
+			suspects = release(suspects, n)
+			c.Invalidate(n.fn, passmgr.Changed())
+			n.fn.DeleteBody()
+			p.module.Remove(n.fn)
+			n.deleted, n.mentions = true, nil
+			deleted++
+		}
+	}
+	return deleted > 0
+}
+
+// release takes back the uses that n makes, and adds the functions that may be dead now.
+func release(suspects []*node, n *node) []*node {
+	for _, to := range n.mentions {
+		if to.uses--; to.uses == 0 && to.doomed {
+			suspects = append(suspects, to)
+		}
+	}
+	return suspects
+}
+
+func (n *node) isDead() bool { return n.doomed && n.finished && n.uses == 0 }
+
+// deletable returns n if it is dead, with the rest of its comdat, which must be dead too: the
+// linker may pick our copy of the group, and expects it whole.
+func (p *plan) deletable(n *node) []*node {
+	if !n.isDead() || n.deleted {
+		return nil
+	}
+	group := p.comdats[n.fn.Comdat]
+	if group == nil || n.fn.Linkage.IsLocal() {
+		return []*node{n}
+	}
+	if len(group.functions) < group.members {
+		return nil
+	}
+	for _, member := range group.functions {
+		if !member.isDead() {
+			return nil
+		}
+	}
+	return group.functions
+}

@@ -1,0 +1,108 @@
+// Package globaldce deletes the globals that nothing visible from outside the module leads to:
+//
+//	define internal void @unused() { call void @helper() ... }    (deleted)
+//	define internal void @helper() { call void @unused() ... }    (deleted)
+//	define void @main() { ... }
+//
+// The members of a comdat live and die together.
+package globaldce
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/internal/parallel"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// Pass is globaldce.
+var Pass = passmgr.ModulePass{
+	Name: "globaldce",
+	Doc:  "delete unreachable functions, variables, aliases and ifuncs",
+	Run: func(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
+		dead := deadGlobals(m, c.Jobs())
+		functions := 0
+		for _, g := range dead {
+			if f, ok := g.(*ir.Function); ok {
+				c.Invalidate(f, passmgr.Changed())
+				f.DeleteBody()
+				functions++
+			}
+			m.Remove(g)
+		}
+		c.Count("functions deleted", functions)
+		c.Count("variables, aliases and ifuncs deleted", len(dead)-functions)
+		return passmgr.ChangedIf(len(dead) > 0), nil
+	},
+}
+
+func deadGlobals(m *ir.Module, jobs int) []ir.Global {
+	globals := slices.Collect(m.Globals())
+	index := make(map[ir.Global]int32, len(globals))
+	comdats := map[*ir.Comdat][]int32{}
+	for i, g := range globals {
+		index[g] = int32(i)
+		if comdat := comdatOf(g); comdat != nil {
+			comdats[comdat] = append(comdats[comdat], int32(i))
+		}
+	}
+	needs := make([][]int32, len(globals))
+	parallel.Chunks(jobs, len(globals), 32, func(_, start, end int) {
+		var found []int32
+		need := func(g ir.Global) {
+			if i, ok := index[g]; ok {
+				found = append(found, i)
+			}
+		}
+		for i := start; i < end; i++ {
+			first := len(found)
+			callgraph.References(globals[i], need)
+			for kind, node := range globals[i].Attachments() {
+				if g, ok := node.Ref(0).Value().(ir.Global); ok && kind == "implicit.ref" {
+					need(g)
+				}
+			}
+			needs[i] = found[first:]
+		}
+	})
+
+	live := make([]bool, len(globals))
+	var stack []int32
+	for i, g := range globals {
+		if !g.IsDeclaration() && !g.Props().Linkage.IsDiscardable() {
+			stack = append(stack, int32(i))
+		}
+	}
+	for len(stack) > 0 {
+		i := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !live[i] {
+			comdat := comdatOf(globals[i])
+			live[i], stack = true, append(append(stack, needs[i]...), comdats[comdat]...)
+			delete(comdats, comdat)
+		}
+	}
+	return slices.DeleteFunc(globals, func(g ir.Global) bool { return live[index[g]] })
+}
+
+// maxAliasChain bounds the search for an alias's object, in case the input has a cycle of aliases.
+const maxAliasChain = 1 << 10
+
+// comdatOf returns the comdat of a global; an alias is in that of the object that it points into.
+func comdatOf(g ir.Global) *ir.Comdat {
+	var target ir.Constant = g
+	for range maxAliasChain {
+		switch t := target.(type) {
+		case *ir.Alias:
+			target = t.Aliasee
+		case *ir.Const:
+			if len(t.Operands()) == 0 {
+				return nil
+			}
+			target = t.Operands()[0]
+		case ir.Global:
+			return t.Props().Comdat
+		}
+	}
+	return nil
+}
