@@ -74,13 +74,6 @@ func (l *lexer) at(i int) byte {
 	return 0
 }
 
-func nameEnd(src string, i int) int {
-	for uint(i) < uint(len(src)) && nameBytes[src[i]] {
-		i++
-	}
-	return i
-}
-
 func lineEnd(src string, i int) int {
 	if n := strings.IndexByte(src[i:], '\n'); n >= 0 {
 		return i + n
@@ -114,14 +107,22 @@ func (l *lexer) next() {
 	l.prevEnd = i
 	for uint(i) < uint(len(src)) {
 		c := src[i]
-		if c == ' ' {
+		if c == ' ' && uint(i+1) < uint(len(src)) {
 			i++
-			continue
+			c = src[i]
 		}
 		l.start = i
+		if c-'a' <= 'z'-'a' && l.at(i+1) != '0' {
+			end := i + plainBytes(load8(src, i))
+			if c = l.at(end); c == ' ' || c == ',' {
+				l.tok, l.text, l.pos = tokWord, src[i:end], end
+				return
+			}
+			c = 'a'
+		}
 		switch c {
-		case '\n', '\t', '\r', 0:
-			i++
+		case ' ', '\n', '\t', '\r', 0:
+			i += 1 + spaces(src, i+1)
 			continue
 		case ';':
 			i = commentEnd(src, i)

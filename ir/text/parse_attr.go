@@ -22,6 +22,7 @@ type attrGroup struct {
 type attrState struct {
 	attrs     []ir.Attr
 	argAttrs  []*ir.AttrSet
+	noUndef   *ir.AttrSet // the most common set
 	spellings nameTable[attrSpelling]
 }
 
@@ -69,7 +70,7 @@ func (p *parser) parseFnAttrs() (set *ir.AttrSet, align uint64) {
 func (p *parser) atFnAttr() bool {
 	if p.tok == tokWord && p.text != "to" && p.text != "comdat" {
 		_, old := upgrade.MemoryAttr(p.text)
-		return old || attrKinds[p.text] != 0
+		return old || attrKinds.get(p.text) != 0
 	}
 	return p.tok == tokAttrID || p.tok == tokString
 }
@@ -117,8 +118,11 @@ var attrStops = func() (set [256]bool) {
 func attrText(src string, pos int) string {
 	open := 0
 	for i, end := pos, min(len(src), pos+256); i < end; i++ {
+		for i < end-1 && !attrStops[src[i]] {
+			i++
+		}
 		if c := src[i]; !attrStops[c] {
-			continue
+			break
 		} else if c == '(' {
 			open++
 		} else if c == '"' || c == ';' || c == '/' || c == '\n' {
@@ -134,7 +138,18 @@ func attrText(src string, pos int) string {
 
 // parseValueAttrs reads the attributes of a parameter, an argument or a result.
 func (p *parser) parseValueAttrs() *ir.AttrSet {
-	if p.tok != tokWord && p.tok != tokString || p.text == "void" || p.text == "ptr" {
+	if p.tok != tokWord && p.tok != tokString {
+		return nil
+	}
+	return p.parseValueAttrList()
+}
+
+func (p *parser) parseValueAttrList() *ir.AttrSet {
+	if p.text == "noundef" && p.follows(" %") {
+		p.next()
+		return p.noUndef
+	}
+	if p.tok == tokWord && attrKinds.get(p.text) == 0 && p.text != "nocapture" {
 		return nil
 	}
 	start := p.start
@@ -149,7 +164,7 @@ func (p *parser) parseValueAttrs() *ir.AttrSet {
 	for {
 		if p.eatWord("nocapture") {
 			attrs = append(attrs, ir.Attr{Kind: ir.AttrCaptures})
-		} else if p.tok == tokString || attrKinds[p.word()] != 0 {
+		} else if p.tok == tokString || attrKinds.get(p.word()) != 0 {
 			attrs = append(attrs, p.parseAttr(ir.OnParam|ir.OnResult))
 		} else {
 			break
@@ -171,7 +186,7 @@ func (p *parser) parseAttr(places ir.AttrPlaces) ir.Attr {
 		}
 		return attr
 	}
-	attr := ir.Attr{Kind: attrKinds[p.text]}
+	attr := ir.Attr{Kind: attrKinds.get(p.text)}
 	info := attr.Kind.Info()
 	if info.Places&places == 0 {
 		p.fail("the attribute '%s' does not apply here", p.text)
@@ -206,7 +221,7 @@ func (p *parser) parseAttrInt(kind ir.AttrKind) (value uint64) {
 	case kind == ir.AttrAlign || kind == ir.AttrAlignStack:
 		return p.parseAttrAlignment()
 	case kind == ir.AttrUWTable && p.tok != '(':
-		return unwindTables["async"]
+		return unwindTables.get("async")
 	}
 	p.expect('(')
 	switch pos := p.start; kind {
@@ -243,21 +258,21 @@ func (p *parser) parseAttrInt(kind ir.AttrKind) (value uint64) {
 }
 
 var (
-	unwindTables = map[string]uint64{"sync": 1, "async": 2}
+	unwindTables = newKeywords(map[string]uint64{"sync": 1, "async": 2})
 	allocKinds   = map[string]uint64{"alloc": 1, "realloc": 2, "free": 4, "uninitialized": 8, "zeroed": 16, "aligned": 32}
-	captureParts = map[string]uint64{"none": 0, "address_is_null": 1, "address": 3, "read_provenance": 4, "provenance": 12}
-	floatClasses = map[string]uint64{
+	captureParts = newKeywords(map[string]uint64{"none": 0, "address_is_null": 1, "address": 3, "read_provenance": 4, "provenance": 12})
+	floatClasses = newKeywords(map[string]uint64{
 		"all": 0x3ff, "nan": 0x3, "snan": 0x1, "qnan": 0x2, "inf": 0x204, "ninf": 0x4, "pinf": 0x200,
 		"norm": 0x108, "nnorm": 0x8, "pnorm": 0x100, "sub": 0x90, "nsub": 0x10, "psub": 0x80,
 		"zero": 0x60, "nzero": 0x20, "pzero": 0x40,
-	}
+	})
 	memoryAccesses = keywordsOf(ir.NoAccess, ir.ReadsWrites)
 	memoryKinds    = keywordsOf(ir.ArgMemory, ir.MemoryKind(15))
 )
 
 func (p *parser) parseMemoryEffects() (effects ir.MemoryEffects) {
 	for first, more := true, true; more; first, more = false, p.eat(',') {
-		if kind, located := memoryKinds[p.text]; located && (p.tok == tokLabel || p.tok == tokWord) {
+		if kind, located := memoryKinds.find(p.text); located && (p.tok == tokLabel || p.tok == tokWord) {
 			p.parseFieldName()
 			effects = effects.With(kind, parseKeyword(&p.lexer, memoryAccesses, "an access kind"))
 		} else if first {
@@ -284,7 +299,7 @@ func (p *parser) parseCaptures() uint64 {
 
 func (p *parser) parseFloatClasses() (mask uint64) {
 	if pos := p.start; p.tok == tokInt {
-		if mask = p.parseUint(floatClasses["all"]); mask == 0 {
+		if mask = p.parseUint(floatClasses.get("all")); mask == 0 {
 			p.failAt(pos, "invalid mask value for 'nofpclass'")
 		}
 		return mask

@@ -19,6 +19,7 @@ type reference struct {
 // body is the state of the function being read.
 type body struct {
 	fn         *ir.Function
+	arena      ir.Arena
 	names      nameTable[local]
 	ids        []local
 	farIDs     map[uint32]*local
@@ -63,6 +64,7 @@ func (b *body) farLocal(id uint32) *local {
 
 func (p *parser) beginBody(def *globalDef) {
 	f := def.global.(*ir.Function)
+	p.arena.Lend(f)
 	p.names.reset()
 	p.fn, p.ids, p.farIDs, p.idLimit, p.nextID = f, p.ids[:0], nil, (def.end-def.start)/4, 0
 	p.forwardValues, p.forwardBlocks = p.forwardValues[:0], p.forwardBlocks[:0]
@@ -139,8 +141,7 @@ func (p *parser) parseInstr(block *ir.Block) bool {
 	s, pos, named := symbol{id: nextNumber}, p.start, p.tok == tokLocal || p.tok == tokLocalID
 	if named {
 		s = p.symbol()
-		p.next()
-		p.expect('=')
+		p.skipAssignment()
 	}
 	forwards := len(p.forwardValues)
 	p.atAttachment = false
@@ -153,8 +154,7 @@ func (p *parser) parseInstr(block *ir.Block) bool {
 		in.AddDebugRecord(record)
 	}
 	p.waiting = p.waiting[:0]
-	for p.atAttachment || p.eat(',') {
-		p.atAttachment = false
+	for p.atAttachment || p.tok == ',' {
 		p.attach(in)
 	}
 	if len(p.forwardValues) > forwards {

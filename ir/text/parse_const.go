@@ -113,7 +113,7 @@ var floatFormats = map[byte]ir.TypeKind{
 
 func (p *parser) parseFloat(t *ir.Type) *ir.Const {
 	literal := p.parseFloatLiteral()
-	valid := floatFormats[literal.format] == t.Kind()
+	valid := t.Kind() == floatFormats[literal.format]
 	if literal.format == 0 {
 		switch t.Kind() {
 		case ir.TypeHalf:
@@ -181,7 +181,7 @@ func (p *parser) parseKeywordConstant(t *ir.Type) ir.Constant {
 	case "ptrauth":
 		return p.parsePtrAuth()
 	}
-	op, known := opcodeKeywords[word]
+	op, known := opcodeKeywords.find(word)
 	if !known {
 		p.failAt(pos, "expected a value, found '%s'", clip(word))
 	}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
@@ -33,15 +34,26 @@ func (p *parser) pushExpression() {
 type nodeLayout struct {
 	kind     ir.MetadataKind
 	fields   []ir.Field
+	labels   []fieldLabel
 	defaults []uint64
+	numRefs  int
 	required uint64 // a bit for each position in fields
 }
 
-var nodeLayouts = func() map[string]*nodeLayout {
+// fieldLabel is a field's "name: ", with its first eight bytes as a number.
+type fieldLabel struct {
+	head, mask uint64
+	text       string
+}
+
+var nodeLayouts = func() *keywords[*nodeLayout] {
 	layouts := map[string]*nodeLayout{}
 	for kind := ir.DILocation; kind <= ir.GenericDINode; kind++ {
-		layout := &nodeLayout{kind: kind, fields: kind.Fields(), defaults: make([]uint64, kind.NumNums())}
+		layout := &nodeLayout{kind: kind, fields: kind.Fields(), defaults: make([]uint64, kind.NumNums()), numRefs: kind.NumRefs()}
 		for i, f := range layout.fields {
+			text := f.Name + ": "
+			mask := uint64(1)<<(8*len(text)) - 1
+			layout.labels = append(layout.labels, fieldLabel{load8(text+"        ", 0) & mask, mask, text})
 			if !f.IsRef() {
 				layout.defaults[f.Index] = f.Default
 			}
@@ -51,59 +63,97 @@ var nodeLayouts = func() map[string]*nodeLayout {
 		}
 		layouts[kind.String()] = layout
 	}
-	return layouts
+	return newKeywords(layouts)
 }()
 
-// find returns the position of a field, or -1. It looks from a position on first, as fields mostly come in order.
-func (l *nodeLayout) find(name string, from int) int {
-	for i := from; i < len(l.fields); i++ {
+// match returns the position of the field, from a position on, whose label stands at i in src; else -1.
+func (l *nodeLayout) match(src string, i, from int) int {
+	head := load8(src, i)
+	for at := from; at < len(l.labels); at++ {
+		if label := &l.labels[at]; head&label.mask == label.head && (len(label.text) <= 8 || strings.HasPrefix(src[i:], label.text)) {
+			return at
+		}
+	}
+	return -1
+}
+
+// find returns the position of a field, or -1.
+func (l *nodeLayout) find(name string) int {
+	for i := range l.fields {
 		if l.fields[i].Name == name {
 			return i
 		}
 	}
-	if from == 0 {
-		return -1
-	}
-	return l.find(name, 0)
+	return -1
 }
 
 // has reports whether the set of positions holds a field.
-func (l *nodeLayout) has(seen uint64, name string) bool { return seen>>l.find(name, 0)&1 != 0 }
+func (l *nodeLayout) has(seen uint64, name string) bool { return seen>>l.find(name)&1 != 0 }
 
 // pushFieldsOfNode reads a specialised node onto the stacks of references and numbers.
 func (p *parser) pushFieldsOfNode(distinct bool) (ir.MetadataKind, bool) {
-	layout, start := nodeLayouts[p.text], p.start
+	layout, start := nodeLayouts.get(p.text), p.start
 	if layout == nil {
 		if p.text == "DIArgList" {
 			p.fail("!DIArgList can only be the location of a debug record")
 		}
 		p.fail("unknown kind of metadata node '%s'", p.spelling())
 	}
-	p.next()
-	p.expect('(')
+	if p.next(); p.tok != '(' {
+		p.unexpected("'('")
+	}
 	kind, refBase, numBase := layout.kind, len(p.refStack), len(p.numStack)
-	p.refStack = append(p.refStack, make([]*ir.Metadata, kind.NumRefs())...)
+	p.refStack = append(p.refStack, make([]*ir.Metadata, layout.numRefs)...)
 	p.numStack = append(p.numStack, layout.defaults...)
 	seen, at, oldFlags := uint64(0), -1, uint64(dwarf.SubprogramDefinition)
-	for first := true; p.more(first, ')'); first = false {
-		pos, name := p.start, p.parseFieldName()
-		if at = layout.find(name, at+1); at < 0 {
-			if !p.parseUnlistedField(kind, name, &oldFlags) {
-				p.failAt(pos, "invalid field '%s'", clip(name))
+	for first := true; first || p.tok == ','; first = false {
+		pos := p.pos
+		if !first && p.at(pos) == ' ' {
+			pos++
+		}
+		var valuePos int
+		if at = layout.match(p.src, pos, at+1); at >= 0 {
+			valuePos = pos + len(layout.labels[at].text)
+		} else {
+			if p.next(); first && p.tok == ')' {
+				break
 			}
-			continue
+			pos = p.start
+			name := p.parseFieldName()
+			if at, valuePos = layout.find(name), p.start; at < 0 {
+				if !p.parseUnlistedField(kind, name, &oldFlags) {
+					p.failAt(pos, "invalid field '%s'", clip(name))
+				}
+				continue
+			}
 		}
+		f := &layout.fields[at]
 		if seen>>at&1 != 0 {
-			p.failAt(pos, "field '%s' cannot be specified more than once", name)
+			p.failAt(pos, "field '%s' cannot be specified more than once", f.Name)
 		}
-		seen |= 1 << at
-		if f := &layout.fields[at]; f.IsRef() {
-			ref := p.parseRefField(f)
+		if seen |= 1 << at; f.IsRef() {
+			ref := p.parseRefField(f, valuePos)
 			p.refStack[refBase+f.Index] = ref
 		} else {
-			p.numStack[numBase+f.Index] = p.parseNumField(f)
+			p.numStack[numBase+f.Index] = p.parseNumField(f, valuePos)
 		}
 	}
+	p.expect(')')
+	p.sawDebugInfo = true
+	return kind, p.finishFields(layout, fieldValues{p.refStack[refBase:], p.numStack[numBase:], seen, oldFlags}, distinct, start)
+}
+
+// fieldValues is what was read of a specialised node.
+type fieldValues struct {
+	refs     []*ir.Metadata
+	nums     []uint64
+	seen     uint64 // a bit for each position in the kind's fields
+	oldFlags uint64 // the spFlags that a subprogram's older fields amount to
+}
+
+// finishFields applies the rules that span several fields, and reports whether the node is distinct.
+func (p *parser) finishFields(layout *nodeLayout, values fieldValues, distinct bool, start int) bool {
+	kind, refs, nums, seen := layout.kind, values.refs, values.nums, values.seen
 	if missing := layout.required &^ seen; missing != 0 {
 		for i, f := range layout.fields {
 			if missing>>i&1 != 0 {
@@ -111,13 +161,11 @@ func (p *parser) pushFieldsOfNode(distinct bool) (ir.MetadataKind, bool) {
 			}
 		}
 	}
-	p.sawDebugInfo = true
-	refs, nums := p.refStack[refBase:], p.numStack[numBase:]
 	needsDistinct := kind == ir.DICompileUnit || kind == ir.DIAssignID
 	switch kind {
 	case ir.DISubprogram:
 		if seen>>subprogramFlagsField&1 == 0 {
-			nums[layout.fields[subprogramFlagsField].Index] = oldFlags
+			nums[layout.fields[subprogramFlagsField].Index] = values.oldFlags
 		}
 		needsDistinct = nums[layout.fields[subprogramFlagsField].Index]&dwarf.SubprogramDefinition != 0
 	case ir.DICompositeType: // LLVM's opt keeps one node for each identifier, and makes that distinct
@@ -138,13 +186,13 @@ func (p *parser) pushFieldsOfNode(distinct bool) (ir.MetadataKind, bool) {
 	if needsDistinct && !distinct {
 		p.failAt(start, "missing 'distinct', required for this !%s", kind)
 	}
-	return kind, distinct
+	return distinct
 }
 
 var subprogramFlagsField = slices.IndexFunc(ir.DISubprogram.Fields(), func(f ir.Field) bool { return f.Name == "spFlags" })
 
 var (
-	booleans          = map[string]uint64{"false": 0, "true": 1}
+	booleans          = newKeywords(map[string]uint64{"false": 0, "true": 1})
 	oldSubprogramBits = map[string]uint64{
 		"isLocal": dwarf.SubprogramLocalToUnit, "isDefinition": dwarf.SubprogramDefinition, "isOptimized": dwarf.SubprogramOptimized,
 	}
@@ -174,8 +222,13 @@ func (p *parser) parseUnlistedField(kind ir.MetadataKind, name string, flags *ui
 	return true
 }
 
-func (p *parser) parseRefField(f *ir.Field) *ir.Metadata {
-	pos := p.start
+func (p *parser) parseRefField(f *ir.Field, pos int) *ir.Metadata {
+	if f.Class == ir.FieldRef && p.at(pos) == '!' {
+		if node := p.quickNode(pos + 1); node != nil {
+			return node
+		}
+	}
+	p.seek(pos)
 	var ref *ir.Metadata
 	switch {
 	case f.Class == ir.FieldString:
@@ -206,14 +259,19 @@ func (p *parser) parseRefField(f *ir.Field) *ir.Metadata {
 	return ref
 }
 
-func (p *parser) parseNumField(f *ir.Field) (value uint64) {
+func (p *parser) parseNumField(f *ir.Field, pos int) (value uint64) {
+	if number, end, ok := p.plainNumber(pos); ok && f.Class == ir.FieldUnsigned && uint64(number) <= f.Max {
+		p.resume(end)
+		return uint64(number)
+	}
+	p.seek(pos)
 	switch f.Class {
 	case ir.FieldUnsigned:
 		return p.parseUint(f.Max)
 	case ir.FieldBool:
 		return parseKeyword(&p.lexer, booleans, "'true' or 'false'")
 	case ir.FieldSigned:
-		pos, signed := p.start, p.parseInt64()
+		signed := p.parseInt64()
 		if signed > int64(f.Max) || signed < -int64(f.Max)-1 {
 			p.failAt(pos, "value for '%s' is out of range", f.Name)
 		}

@@ -5,7 +5,7 @@ import "github.com/loopopt/loopopt/ir"
 var callConvs = keywordsOf(ir.CallConvC, ir.CallConv(1023))
 
 func (p *parser) parseCallConv() ir.CallConv {
-	if p.tok != tokWord || p.text == "void" || p.text == "ptr" || p.text == "noundef" || p.text == "i32" {
+	if p.tok != tokWord || p.text == "void" || p.text == "noundef" {
 		return ir.CallConvC
 	}
 	if cc, ok := eatKeyword(&p.lexer, callConvs); ok {
@@ -19,7 +19,7 @@ func (p *parser) parseCallConv() ir.CallConv {
 			p.parseUint32()
 			p.expect(')')
 		}
-		cc, ok := callConvs["riscv_vls_cc("+length+")"]
+		cc, ok := callConvs.find("riscv_vls_cc(" + length + ")")
 		if !ok {
 			p.failAt(pos, "unknown RISC-V ABI VLEN")
 		}

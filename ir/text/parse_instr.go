@@ -6,21 +6,21 @@ var (
 	opcodeKeywords  = keywordsOf(ir.OpRet, ir.Opcode(255))
 	intPredicates   = keywordsOf(ir.EQ, ir.SLE)
 	floatPredicates = keywordsOf(ir.FloatFalse, ir.FloatTrue)
-	flagsByKeyword  = func() map[string]ir.Flags {
+	flagsByKeyword  = func() *keywords[ir.Flags] {
 		flags := map[string]ir.Flags{"fast": ir.FastMath}
 		for flag := ir.Flags(1); flag != 0; flag <<= 1 {
 			if word := flag.String(); word != "" {
 				flags[word] = flag
 			}
 		}
-		return flags
+		return newKeywords(flags)
 	}()
 )
 
 // parseFlags reads any of the allowed flags, in any order.
 func (p *parser) parseFlags(allowed ir.Flags) (flags ir.Flags) {
-	for allowed != 0 && p.tok == tokWord && p.text != "ptr" && !isDigit(p.text[len(p.text)-1]) {
-		flag := flagsByKeyword[p.text]
+	for allowed != 0 && p.tok == tokWord {
+		flag := flagsByKeyword.get(p.text)
 		if flag&allowed == 0 {
 			break
 		}
@@ -124,7 +124,7 @@ func (p *parser) parseCompare(op ir.Opcode) *ir.Instr {
 
 // moreOperands moves past a comma, and reports whether it was not the one before the attachments.
 func (p *parser) moreOperands() bool {
-	if p.tok != ',' {
+	if p.tok != ',' || p.follows(" !") {
 		return false
 	}
 	p.next()

@@ -13,10 +13,10 @@ func (p *parser) parseAlloca() *ir.Instr {
 	p.checkSized(t, pos, "alloca")
 	var (
 		count ir.Value
-		align uint64
+		align = p.quickAlign()
 		space uint32
 	)
-	for first := true; p.moreOperands(); first = false {
+	for first := align == 0; p.moreOperands(); first = false {
 		switch pos = p.start; {
 		case p.eatWord("align"):
 			align = p.parseAlignment()
@@ -53,6 +53,7 @@ func (p *parser) parseAddress() ir.Value {
 
 // parseCommaAlign reads ", align N" if it is there, and returns 0 otherwise.
 func (p *parser) parseCommaAlign() (align uint64) {
+	align = p.quickAlign()
 	for p.moreOperands() {
 		p.expectWord("align")
 		align = p.parseAlignment()

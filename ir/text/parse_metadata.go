@@ -35,16 +35,16 @@ func (r *reader) declareNodes() {
 
 // readNodes fills the numbered nodes and then uniques them.
 func (r *reader) readNodes() {
+	spans := r.outline.spans[entityNode]
 	drafts := make([]*ir.MetadataDraft, len(r.workers))
 	for i := range drafts {
 		drafts[i] = r.module.NewMetadataDraft()
+		drafts[i].Reserve(len(spans) * 5 / 4 / len(drafts))
 		r.workers[i].draft = drafts[i]
 	}
-	spans := r.outline.spans[entityNode]
 	r.spread(len(spans), 512, func(i int) int { return spans[i].start }, func(p *parser, i int) {
 		node := r.nodes.get(uint32(p.num))
-		p.next()
-		p.expect('=')
+		p.skipAssignment()
 		p.parseNodeBody(node, p.eatWord("distinct"))
 		p.endEntity(spans[i])
 	})
@@ -100,12 +100,43 @@ func (p *parser) parseAttachment() (kind string, node *ir.Metadata) {
 	return kind, p.parseNode()
 }
 
+// attach reads an attachment, with the comma before it unless that has been read.
 func (p *parser) attach(in *ir.Instr) {
-	kind, node := p.parseAttachment()
+	var (
+		kind string
+		node *ir.Metadata
+	)
+	switch {
+	case p.atAttachment:
+	case p.follows(" !dbg !"):
+		kind, node, p.sawDebugInfo = "dbg", p.quickNode(p.pos+len(" !dbg !")), true
+	case p.follows(" !tbaa !"):
+		kind, node = "tbaa", p.quickNode(p.pos+len(" !tbaa !"))
+	}
+	if node == nil {
+		if !p.atAttachment {
+			p.next()
+		}
+		p.atAttachment = false
+		kind, node = p.parseAttachment()
+	}
 	if kind == "tbaa" {
 		node = upgrade.TBAATag(p.module, node)
 	}
 	in.SetMetadata(kind, node)
+}
+
+// quickNode moves past the number of a defined node at i. It returns nil and stays if anything else is there.
+func (p *parser) quickNode(i int) *ir.Metadata {
+	id, end, ok := p.plainNumber(i)
+	if !ok {
+		return nil
+	}
+	node := p.nodes.get(id)
+	if node != nil {
+		p.resume(end)
+	}
+	return node
 }
 
 // parseNode reads a node's number, or a node that is written in place.
@@ -186,6 +217,13 @@ func (p *parser) pushTuple() {
 	p.expect('{')
 	for first := true; p.more(first, '}'); first = false {
 		ref := p.parseMetadataOrNull()
+		for ref != nil && p.tok == ',' && p.follows(" !") {
+			following := p.quickNode(p.pos + len(" !"))
+			if following == nil {
+				break
+			}
+			p.refStack, ref = append(p.refStack, ref), following
+		}
 		p.refStack = append(p.refStack, ref)
 	}
 }

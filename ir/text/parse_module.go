@@ -33,7 +33,8 @@ func (r *reader) readDirectives(p *parser) {
 				case p.eatWord("triple"):
 					r.module.Triple = p.parseSetting()
 				case p.eatWord("datalayout"):
-					layoutPos, layout = p.start, p.parseSetting()
+					layoutPos = p.start
+					layout = p.parseSetting()
 				default:
 					p.unexpected("'triple' or 'datalayout'")
 				}

@@ -40,16 +40,22 @@ func (p *parser) parseLocation() (isArgList bool) {
 }
 
 func (p *parser) parseCommaNode() *ir.Metadata {
+	if p.tok == ',' && p.follows(" !") {
+		if node := p.quickNode(p.pos + len(" !")); node != nil {
+			return node
+		}
+		if p.emptyExpr != nil && p.follows(" !DIExpression()") {
+			p.resume(p.pos + len(" !DIExpression()"))
+			return p.emptyExpr
+		}
+	}
 	p.expect(',')
 	return p.parseNode()
 }
 
 // parseRecord reads a debug record, which then waits for its instruction.
 func (p *parser) parseRecord() {
-	kind, known := ir.RecordValue, true
-	if p.text != "dbg_value" {
-		kind, known = recordKinds[p.text]
-	}
+	kind, known := recordKinds.find(p.text)
 	if !known {
 		p.fail("unknown debug record '%s'", p.spelling())
 	}

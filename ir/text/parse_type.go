@@ -30,20 +30,34 @@ func (p *parser) parseType() *ir.Type {
 
 func (p *parser) parseTypeOrVoid() *ir.Type {
 	var t *ir.Type
-	if p.tok == tokWord {
-		t = p.parseKeywordType()
-	} else {
+	switch p.word() {
+	case "":
 		t = p.parseCompositeType()
+	case "ptr":
+		t = p.ctx.Ptr()
+		if p.next(); p.is("addrspace") {
+			t = p.ctx.PtrIn(p.parseAddrSpace(0))
+		}
+		if p.tok == '*' {
+			p.fail("ptr* is invalid, use ptr instead")
+		}
+	default:
+		t = p.parseKeywordType()
 	}
-	for suffixes := 0; p.tok == '*' || p.tok == '(' || p.is("addrspace"); suffixes++ {
+	if p.tok == '*' || p.tok == '(' || p.is("addrspace") {
+		return p.parseTypeSuffixes(t)
+	}
+	return t
+}
+
+// parseTypeSuffixes reads the parameters of a function type, and the stars of old typed pointers.
+func (p *parser) parseTypeSuffixes(t *ir.Type) *ir.Type {
+	for p.tok == '*' || p.tok == '(' || p.is("addrspace") {
 		if p.tok == '(' {
 			t = p.parseFunctionType(t)
 			continue
 		}
-		switch kind := t.Kind(); {
-		case kind == ir.TypePointer && suffixes == 0 && p.src[p.prevEnd-1] == 'r':
-			p.fail("ptr* is invalid, use ptr instead")
-		case kind == ir.TypeVoid || kind == ir.TypeLabel || kind == ir.TypeMetadata || kind == ir.TypeToken:
+		if kind := t.Kind(); kind == ir.TypeVoid || kind == ir.TypeLabel || kind == ir.TypeMetadata || kind == ir.TypeToken {
 			p.fail("pointers to %s are invalid", t)
 		}
 		t = p.ctx.PtrIn(p.parseAddrSpace(0))
@@ -54,11 +68,6 @@ func (p *parser) parseTypeOrVoid() *ir.Type {
 
 func (p *parser) parseKeywordType() *ir.Type {
 	switch word := p.text; {
-	case word == "ptr":
-		if p.next(); p.is("addrspace") {
-			return p.ctx.PtrIn(p.parseAddrSpace(0))
-		}
-		return p.ctx.Ptr()
 	case word[0] == 'i' && len(word) > 1:
 		if width, end := digits(word, 1); end == len(word) {
 			if width == 0 || width > ir.MaxIntWidth || end > 19 {
@@ -200,8 +209,11 @@ func (p *parser) functionType(result *ir.Type, params []*ir.Type, variadic bool)
 // parseValueType reads a type that a value can have.
 func (p *parser) parseValueType() *ir.Type {
 	pos := p.start
-	t := p.parseType()
-	if t.Kind() == ir.TypeFunc {
+	t := p.parseTypeOrVoid()
+	switch t.Kind() {
+	case ir.TypeVoid:
+		p.failAt(pos, "void type only allowed for function results")
+	case ir.TypeFunc:
 		p.failAt(pos, "functions are not values, refer to them as pointers")
 	}
 	return t

@@ -74,7 +74,9 @@ func (in *input) attempt(o *outline) *reader {
 	for i := range r.workers {
 		p := &r.workers[i]
 		p.reader, p.src, p.ctx = r, in.source, in.options.Context
+		p.noUndef = p.ctx.AttrSet(ir.Attr{Kind: ir.AttrNoUndef})
 	}
+	r.module.Reserve(len(o.spans[entityGlobal]), len(o.spans[entityComdat]), len(o.spans[entityNode])*5/4)
 	r.readDirectives(&r.workers[0])
 	r.together(
 		func(p *parser) { r.readTypes(p); r.readAttrGroups(p) },
@@ -190,4 +192,7 @@ func (r *reader) readBodies() {
 		p.parseBody(defs[i])
 		p.endEntity(defs[i].span)
 	})
+	for i := range r.workers {
+		r.workers[i].arena.Lend(nil)
+	}
 }

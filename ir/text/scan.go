@@ -49,7 +49,9 @@ func scanLines(src string) *outline {
 		case '!':
 			kind = entityNamedNode
 			if i+1 < len(src) && isDigit(src[i+1]) {
-				kind = entityNode
+				if kind = entityNode; o.spans[kind] == nil { // the rest of the file is mostly these
+					o.spans[kind] = make([]span, 0, min(strings.Count(src[i:], "\n")+1, (len(src)-i)/8+1))
+				}
 			}
 		case '@':
 			kind = entityGlobal

@@ -140,36 +140,3 @@ func (t *nameTable[T]) reset() {
 		t.entries = t.entries[:0]
 	}
 }
-
-// keywordsOf inverts the String method of an enumeration over the values first to last.
-func keywordsOf[T interface {
-	~uint8 | ~uint16
-	String() string
-}](first, last T) map[string]T {
-	keywords := map[string]T{}
-	for i := int(last); i >= int(first); i-- {
-		if word := T(i).String(); word != "" {
-			keywords[word] = T(i)
-		}
-	}
-	return keywords
-}
-
-// eatKeyword moves past the current token if it is one of the keywords, and returns its value.
-func eatKeyword[T any](l *lexer, keywords map[string]T) (value T, ok bool) {
-	if l.tok == tokWord {
-		if value, ok = keywords[l.text]; ok {
-			l.next()
-		}
-	}
-	return value, ok
-}
-
-// parseKeyword reads one of the keywords.
-func parseKeyword[T any](l *lexer, keywords map[string]T, what string) T {
-	value, ok := eatKeyword(l, keywords)
-	if !ok {
-		l.unexpected(what)
-	}
-	return value
-}
