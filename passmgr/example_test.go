@@ -1,0 +1,52 @@
+package passmgr_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/text"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// A pass with a parameter, run from a pipeline string.
+func Example() {
+	large := passmgr.FunctionPass{
+		Name: "find-large",
+		Doc:  "report large functions",
+		Setup: func(s *passmgr.Setup) passmgr.FunctionFunc {
+			limit := s.Params.Uint("limit", 100, "the most instructions that are not large")
+			return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+				if f.NumInstrs() > limit {
+					c.Note(passmgr.In(f), "Large", "{Function} has {Size} instructions", f, f.NumInstrs())
+				}
+				return passmgr.Unchanged(), nil
+			}
+		},
+	}
+	registry, err := passmgr.NewRegistry(passmgr.Plugin{Name: "example", Passes: []passmgr.Pass{large}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	pipeline, err := registry.Parse("find-large<limit=1>", nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, err := text.Parse("in.ll", []byte(`
+		define i32 @twice(i32 %x) {
+		  %y = add i32 %x, %x
+		  ret i32 %y
+		}`), text.ParseOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pipeline)
+	err = pipeline.Run(context.Background(), m, passmgr.Config{Remark: func(r passmgr.Remark) { fmt.Println(r.Message()) }})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// function(find-large<limit=1>)
+	// twice has 2 instructions
+}
