@@ -1,0 +1,140 @@
+package valuefacts
+
+import "github.com/loopopt/loopopt/ir"
+
+// NotPoison reports whether no part of a value can be poison or undef.
+func (q Query) NotPoison(v ir.Value) bool { return q.notPoison(v, 0) }
+
+func (q Query) notPoison(v ir.Value, depth int) bool {
+	switch v := v.(type) {
+	case *ir.Const:
+		return definedConstant(v, depth)
+	case *ir.Param, *ir.Instr:
+	default:
+		return true
+	}
+	if hasValueAttr(v, ir.AttrNoUndef) || stated(v, ir.AttrDereferenceable) > 0 {
+		return true
+	}
+	if in, ok := v.(*ir.Instr); ok && q.definedResult(in, depth) {
+		return true
+	}
+	// A branch on poison or undef is undefined, so one that was taken vouches for its condition.
+	for u, n := q.firstUse(v), 0; u != nil && n < maxUses>>depth; u, n = u.Next(), n+1 {
+		if user := u.User(); (user.Op() == ir.OpCondBr || user.Op() == ir.OpSwitch) && q.follows(user) {
+			return true
+		}
+	}
+	return false
+}
+
+func definedConstant(c *ir.Const, depth int) bool {
+	if c.IsUndefined() || depth > maxDepth {
+		return false
+	}
+	if c.Kind() == ir.ConstExpr && c.Expr().Flags&ir.PoisonFlags != 0 || c.Op() >= ir.OpExtractElement {
+		return false
+	}
+	for _, operand := range c.Operands() {
+		if part, ok := operand.(*ir.Const); ok && !definedConstant(part, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (q Query) definedResult(in *ir.Instr, depth int) bool {
+	switch {
+	case in.Op() == ir.OpFreeze || in.Op() == ir.OpAlloca:
+		return true
+	case in.Op() == ir.OpLoad:
+		return in.Metadata("noundef") != nil
+	case depth >= maxDepth || mayCreatePoison(in):
+		return false
+	case in.Op() == ir.OpPhi:
+		if !q.entersPhi(in, depth) {
+			return false
+		}
+		for v, from := range in.Incoming() {
+			if v != ir.Value(in) && !q.from(from).notPoison(v, maxDepth-2) {
+				return false
+			}
+		}
+		return true
+	}
+	for _, v := range in.Operands() {
+		if !q.notPoison(v, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayCreatePoison reports whether the result can be poison or undef although no operand is.
+func mayCreatePoison(in *ir.Instr) bool {
+	if in.Flags()&ir.PoisonFlags != 0 {
+		return true
+	}
+	switch op := in.Op(); op {
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		amount, ok := Int(in.Operand(1))
+		return !ok || amount.Limited(ir.MaxIntWidth) >= uint64(amount.Width())
+	case ir.OpFPToUI, ir.OpFPToSI, ir.OpAddrSpaceCast:
+		return true
+	case ir.OpFNeg, ir.OpGEP, ir.OpICmp, ir.OpFCmp, ir.OpPhi, ir.OpSelect, ir.OpExtractValue, ir.OpInsertValue:
+		return false
+	case ir.OpCall:
+		return !in.HasFnAttr(ir.AttrNoCreateUndefOrPoison) || in.Attrs() != nil || in.HasAttachments()
+	default:
+		return !op.IsBinary() && !op.IsCast()
+	}
+}
+
+// Speculatable reports whether an instruction has no effect and cannot trap, so that it may run at the
+// query's place although the program might not have run it. Its operands must be available there. It
+// says nothing about what a load would read. Call [ir.Instr.DropUndefinedFacts] on what is moved.
+func (q Query) Speculatable(in *ir.Instr) bool {
+	switch op := in.Op(); op {
+	case ir.OpUDiv, ir.OpURem, ir.OpSDiv, ir.OpSRem:
+		divisor, ok := Int(in.Operand(1))
+		return ok && !divisor.IsZero() && (op == ir.OpUDiv || op == ir.OpURem || !divisor.IsAllOnes())
+	case ir.OpLoad:
+		return in.IsUnordered() && !q.sanitized() && q.layout().HasFixedSize(in.Type()) &&
+			q.Dereferenceable(in.Address(), q.layout().StoreSize(in.Type()), in.Align())
+	case ir.OpCall:
+		callee := in.CalledFunc()
+		return callee != nil && callee.HasAttr(ir.AttrSpeculatable) && !in.HasFnAttr(ir.AttrConvergent) &&
+			in.NumBundles() == 0 && !in.Has(ir.MustTail) && !in.HasSideEffects() && !demandsDefinedValues(callee)
+	case ir.OpFNeg, ir.OpGEP, ir.OpICmp, ir.OpFCmp, ir.OpSelect, ir.OpFreeze,
+		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:
+		return true
+	default:
+		return op.IsBinary() || op.IsCast()
+	}
+}
+
+func demandsDefinedValues(callee *ir.Function) bool {
+	for _, attrs := range callee.Attrs.Params() {
+		if attrs.Has(ir.AttrNoUndef) || attrs.Has(ir.AttrDereferenceable) {
+			return true
+		}
+	}
+	return false
+}
+
+// sanitized reports whether a load that the program does not make could raise a false alarm.
+func (q Query) sanitized() bool {
+	return q.fn.HasAttr(ir.AttrSanitizeAddress) || q.fn.HasAttr(ir.AttrSanitizeHWAddress) || q.fn.HasAttr(ir.AttrSanitizeThread)
+}
+
+// TransfersExecution reports whether control is sure to go on from an instruction to the next one, or
+// to a successor of its block.
+func TransfersExecution(in *ir.Instr) bool {
+	switch in.Op() {
+	case ir.OpRet, ir.OpUnreachable, ir.OpCatchPad:
+		return false
+	case ir.OpInvoke:
+		return in.WillReturn()
+	}
+	return !in.MayThrow() && in.WillReturn()
+}
