@@ -1,0 +1,164 @@
+// Package report records what a pipeline does to each function, and writes it as one web page.
+package report
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/loopopt/loopopt/internal/instrument"
+	"github.com/loopopt/loopopt/internal/irdump"
+	"github.com/loopopt/loopopt/internal/parallel"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/text"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// stepBudget limits the instructions printed for the separate steps of one function. Each step
+// prints the whole function, which is quadratic in one with thousands of loops.
+const stepBudget = 1_000_000
+
+// Recorder follows one run.
+type Recorder struct {
+	filter []string
+	jobs   int
+
+	mu        sync.Mutex
+	histories map[*ir.Function]*history
+	original  []*ir.Function
+	remarks   map[string][]remark
+}
+
+// history is what happened to one function. Only the worker that owns the function touches it.
+type history struct {
+	name       string
+	position   string
+	isNew      bool
+	isOptNone  bool
+	isDeleted  bool
+	before     shape
+	text       string // as of the last step
+	size       int    // likewise, in instructions
+	steps      []step
+	spent      int      // of stepBudget
+	lumped     []string // the passes of the steps that came after the budget ran out
+	lumpedRuns int
+}
+
+type step struct {
+	Pass   string `json:"pass"`
+	Unit   string `json:"unit,omitempty"`
+	Before int    `json:"before"`
+	After  int    `json:"after"`
+	Diff   string `json:"diff"`
+}
+
+type remark struct {
+	Kind     string `json:"kind"`
+	Pass     string `json:"pass"`
+	Position string `json:"position,omitempty"`
+	Message  string `json:"message"`
+}
+
+// NewRecorder notes how the functions that filter selects look before the run.
+func NewRecorder(m *ir.Module, filter []string, jobs int) *Recorder {
+	r := &Recorder{filter: filter, jobs: jobs, histories: map[*ir.Function]*history{}, remarks: map[string][]remark{}}
+	for f := range m.Functions() {
+		if !f.IsDeclaration() && instrument.Selects(filter, f) {
+			r.original = append(r.original, f)
+			r.histories[f] = newHistory(f)
+		}
+	}
+	parallel.For(jobs, len(r.original), func(_, i int) {
+		f := r.original[i]
+		h := r.histories[f]
+		h.before, h.text, h.size = shapeOf(f), textOf(f), f.NumInstrs()
+	})
+	return r
+}
+
+func newHistory(f *ir.Function) *history {
+	return &history{name: f.Name(), position: position(passmgr.In(f).Position()), isOptNone: f.HasAttr(ir.AttrOptNone)}
+}
+
+func position(p passmgr.Position) string {
+	if p.File == "" {
+		return ""
+	}
+	return strings.TrimSuffix(p.String(), ":0")
+}
+
+func isGone(f *ir.Function) bool { return !f.InModule() || f.IsDeclaration() }
+
+func textOf(f *ir.Function) string {
+	if isGone(f) {
+		return ""
+	}
+	return irdump.WithoutDebugInfo(text.NewFormatter(f).Function())
+}
+
+// historyOf returns nil for a function that the report leaves out.
+func (r *Recorder) historyOf(f *ir.Function) *history {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	h := r.histories[f]
+	if h == nil && !isGone(f) && instrument.Selects(r.filter, f) {
+		h = newHistory(f)
+		h.isNew, r.histories[f] = true, h
+	}
+	return h
+}
+
+// Instrument records each change.
+func (r *Recorder) Instrument() passmgr.Instrument {
+	return passmgr.Instrument{Pass: func(x passmgr.Execution) func(passmgr.Preserved, error) error {
+		functions, unit := slices.Clone(x.Unit.Functions()), ""
+		if x.Level() == "loop" {
+			unit, _, _ = strings.Cut(x.Unit.String(), " in function ")
+		}
+		return func(p passmgr.Preserved, err error) error {
+			if failure, ok := err.(*passmgr.Error); ok && failure.Stack != nil || p.IsUnchanged() && err == nil {
+				return nil
+			}
+			if x.Level() == "module" { // it may have added functions as well as deleted them
+				functions = append(slices.DeleteFunc(functions, func(f *ir.Function) bool { return !isGone(f) }), x.Unit.Functions()...)
+			}
+			parallel.For(x.Context.Jobs(), len(functions), func(_, i int) {
+				if h := r.historyOf(functions[i]); h != nil {
+					h.record(functions[i], x.Pass(), unit)
+				}
+			})
+			return nil
+		}
+	}}
+}
+
+func (h *history) record(f *ir.Function, pass, unit string) {
+	if h.spent += f.NumInstrs(); h.spent <= stepBudget || len(h.steps) == 0 {
+		h.addStep(f, pass, unit)
+		return
+	}
+	if h.lumpedRuns++; !slices.Contains(h.lumped, pass) {
+		h.lumped = append(h.lumped, pass)
+	}
+}
+
+func (h *history) addStep(f *ir.Function, pass, unit string) {
+	now, size := textOf(f), f.NumInstrs()
+	switch {
+	case now == h.text:
+		return
+	case isGone(f):
+		h.isDeleted = true
+		h.steps = append(h.steps, step{Pass: pass, Unit: "deleted the function", Before: h.size})
+		size = 0
+	default:
+		h.steps = append(h.steps, step{pass, unit, h.size, size, instrument.Diff(h.text, now)})
+	}
+	h.text, h.size = now, size
+}
+
+// Remark fits passmgr.Config.Remark.
+func (r *Recorder) Remark(m passmgr.Remark) {
+	r.remarks[m.Function] = append(r.remarks[m.Function], remark{m.Kind.String(), m.Pass, position(m.Position), m.Message()})
+}
