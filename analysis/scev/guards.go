@@ -1,0 +1,204 @@
+package scev
+
+import (
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+)
+
+// guards is what the branches and assumptions that dominate a loop say about values inside it.
+type guards struct {
+	relations []relation
+	ranges    []knownRange
+	orders    []ordering
+	divisors  []knownDivisor
+}
+
+type relation struct {
+	pred ir.Predicate
+	a, b *Expr
+}
+
+func (r relation) swapped() relation { return relation{r.pred.Swapped(), r.b, r.a} }
+
+type knownRange struct {
+	expr   *Expr
+	values apint.Range
+}
+
+type knownDivisor struct {
+	expr    *Expr
+	divisor uint64
+}
+
+func (g *guards) divisorOf(e *Expr) uint64 {
+	best := uint64(1)
+	if g != nil {
+		for _, known := range g.divisors {
+			if known.expr.Equal(e) {
+				best = max(best, known.divisor)
+			}
+		}
+	}
+	return best
+}
+
+// guardsOf gathers the guards of l, which may be nil.
+func (s *Info) guardsOf(l *loopinfo.Loop) *guards {
+	if l == nil {
+		return nil
+	}
+	state := s.state(l)
+	if state.guards != nil {
+		return state.guards
+	}
+	c := guardCollector{s, l.Parent(), new(guards)}
+	state.guards = &guards{} // what a question asked meanwhile sees
+	b := l.Header()
+	for range maxGuardBlocks {
+		above := s.dom.IDom(b)
+		if above == nil {
+			break
+		}
+		if b.SinglePred() == above || s.loops.IsHeader(b) && s.loops.LoopOf(b).Entering() == above {
+			c.addEdge(above.Terminator(), b)
+		}
+		c.addAssumptions(above)
+		b = above
+	}
+	c.digest()
+	state.guards = c.guards
+	return c.guards
+}
+
+type guardCollector struct {
+	info  *Info
+	scope *loopinfo.Loop
+	*guards
+}
+
+func (c guardCollector) addEdge(branch *ir.Instr, to *ir.Block) {
+	if branch.Op() == ir.OpCondBr && branch.Succ(0) != branch.Succ(1) {
+		c.addCondition(branch.Cond(), branch.Succ(0) == to, 0)
+	}
+}
+
+func (c guardCollector) addAssumptions(b *ir.Block) {
+	const reach = 16
+	in := b.Last()
+	for n := 0; in != nil && n < reach; in, n = in.Prev(), n+1 {
+		if in.Op() == ir.OpCall && in.Intrinsic() == "llvm.assume" {
+			c.addCondition(in.Operand(0), true, 0)
+		}
+	}
+}
+
+func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
+	in, ok := cond.(*ir.Instr)
+	if !ok || depth > maxConditionDepth || len(c.relations) >= maxGuards {
+		return
+	}
+	if inner := valuefacts.Negated(in); inner != nil {
+		c.addCondition(inner, !holds, depth+1)
+		return
+	}
+	if logic, ok := asLogic(in); ok {
+		if logic.isAnd == holds {
+			c.addCondition(logic.a, holds, depth+1)
+			c.addCondition(logic.b, holds, depth+1)
+		}
+		return
+	}
+	if r, ok := c.info.relationOf(in, holds, c.scope); ok {
+		c.relations = append(c.relations, r)
+		if r.pred == ir.EQ && r.b.isZero() {
+			c.addZeroRemainder(in.Operand(0))
+		}
+	}
+}
+
+// addZeroRemainder learns a divisor from the fact that v is zero.
+func (c guardCollector) addZeroRemainder(v ir.Value) {
+	in, ok := v.(*ir.Instr)
+	if !ok || in.Op() != ir.OpAnd && in.Op() != ir.OpURem {
+		return
+	}
+	constant, ok := ir.IntValue(in.Operand(1))
+	if !ok || constant.IsZero() || !constant.IsUint64() {
+		return
+	}
+	divisor := constant.Uint64()
+	if in.Op() == ir.OpAnd {
+		divisor = 1 << min(constant.TrailingOnes(), 63)
+	}
+	c.divisors = append(c.divisors, knownDivisor{c.info.OfIn(in.Operand(0), c.scope), divisor})
+}
+
+// digest derives ranges and orderings from the relations, outermost first.
+func (c guardCollector) digest() {
+	r := ranger{info: c.info, guards: c.guards}
+	for i := len(c.relations) - 1; i >= 0; i-- {
+		for _, side := range [...]relation{c.relations[i], c.relations[i].swapped()} {
+			if side.a.kind != KindConst {
+				c.addRange(side.a, valuefacts.Satisfying(side.pred, r.of(side.b)))
+			}
+		}
+	}
+	for _, known := range c.relations {
+		switch known.pred {
+		case ir.NE:
+		case ir.EQ:
+			c.orders = append(c.orders, r.orderingOf(relation{ir.ULE, known.a, known.b}), r.orderingOf(relation{ir.UGE, known.a, known.b}))
+		default:
+			c.orders = append(c.orders, r.orderingOf(known))
+		}
+	}
+}
+
+// addRange records a range for e, and for the parts of e that follow from it.
+func (c guardCollector) addRange(e *Expr, values apint.Range) {
+	if values.IsFull() || values.IsEmpty() {
+		return
+	}
+	c.ranges = append(c.ranges, knownRange{e, values})
+	switch e.kind {
+	case KindZExt:
+		inner := e.operands[0]
+		c.addRange(inner, values.Intersect(apint.FullRange(inner.Width()).ZExt(e.Width())).Trunc(inner.Width()))
+	case KindSExt:
+		inner := e.operands[0]
+		c.addRange(inner, values.Intersect(apint.FullRange(inner.Width()).SExt(e.Width())).Trunc(inner.Width()))
+	case KindAdd:
+		if constant, ok := e.operands[0].Const(); ok {
+			c.addRange(c.info.without(e, 0), values.Sub(apint.Single(constant)))
+		}
+	}
+}
+
+// maxConditionDepth bounds the nesting of and, or and not in a condition.
+const maxConditionDepth = 6
+
+// logic is a conjunction or disjunction of two conditions.
+type logic struct {
+	a, b       ir.Value
+	isAnd      bool
+	sequential bool // b may be poison where a decides
+}
+
+func asLogic(in *ir.Instr) (logic, bool) {
+	op, a, b := valuefacts.Logical(in)
+	return logic{a, b, op == ir.OpAnd, in.Op() == ir.OpSelect}, op != ir.OpInvalid
+}
+
+// relationOf returns, in terms of integers, what it means that a comparison is true or false.
+func (s *Info) relationOf(cmp *ir.Instr, holds bool, scope *loopinfo.Loop) (relation, bool) {
+	if cmp.Op() != ir.OpICmp || !s.Describes(cmp.Operand(0).Type()) {
+		return relation{}, false
+	}
+	r := relation{cmp.Predicate(), s.PtrToInt(s.OfIn(cmp.Operand(0), scope)), s.PtrToInt(s.OfIn(cmp.Operand(1), scope))}
+	if !holds {
+		r.pred = r.pred.Inverse()
+	}
+	return r, true
+}
