@@ -33,8 +33,9 @@ func (r *reader) readDirectives(p *parser) {
 				case p.eatWord("triple"):
 					r.module.Triple = p.parseSetting()
 				case p.eatWord("datalayout"):
+					p.expect('=')
 					layoutPos = p.start
-					layout = p.parseSetting()
+					layout = p.parseString()
 				default:
 					p.unexpected("'triple' or 'datalayout'")
 				}

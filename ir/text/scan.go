@@ -71,6 +71,10 @@ func scanLines(src string) *outline {
 			i = bodyEnd(src, i)
 		}
 	}
+	// Making a struct uses up its name in the context, which a second attempt could not undo.
+	if types := o.spans[entityType]; len(types) > 0 && strings.Contains(src[:types[len(types)-1].start], "/*") {
+		return scanTokens(src)
+	}
 	return o
 }
 

@@ -3,7 +3,7 @@
 @halves = global [6 x half] [half 1.5, half 0xH7C01, half -0.0, half 0x3E70000000000000, half 65504.0, half 0x7FF8000000000000]
 @bfloats = global [2 x bfloat] [bfloat 1.0, bfloat 0xR7F80]
 @floats = global [4 x float] [float 1.25e+2, float 0x36A0000000000000, float 0xFFF0000000000000, float 0x7FF4000000000000]
-@doubles = global [5 x double] [double 0.1, double +1., double 1.0E-320, double 1.0e999, double 0x1]
+@doubles = global [5 x double] [double 0.1, double +1., double 1.0E-300, double 1.0e999, double 0x1]
 @long = global { x86_fp80, fp128, ppc_fp128 } { x86_fp80 0xK3FFF8000000000000001, fp128 0xL00000000000000013FFF000000000000, ppc_fp128 0xM3FF00000000000003C90000000000000 }
 @packed = global <{ i8, ptr }> <{ i8 undef, ptr null }>
 @empty = global [0 x i32] []

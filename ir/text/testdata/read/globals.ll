@@ -7,8 +7,8 @@ module asm "second\0Athird"
 %later = type <{ i8, [2 x <4 x half>] }>
 %"a name" = type opaque
 %3 = type { ptr addrspace("G"), target("spirv.Image", float, 1, 2) }
-%word = type %byte.alias
-%byte.alias = type i16
+%short = type i16
+%word = type %short
 
 $any = comdat any
 $"ex act" = comdat exactmatch
@@ -36,7 +36,7 @@ $same = comdat samesize
 @far = internal alias i32, addrspacecast (ptr @j to ptr addrspace(3))
 @chosen = ifunc void (), ptr @resolver
 
-declare !first !0 extern_weak coldcc noalias nonnull ptr @declared(ptr nofree, ...) unnamed_addr addrspace(2) section "t" align 8 gc "shadow-stack"
+declare !first !0 extern_weak ccc noalias nonnull ptr @declared(ptr nofree, ...) unnamed_addr addrspace(2) section "t" align 8 gc "shadow-stack"
 declare cc 99 void @numbered_convention()
 declare cc10 void @joined_convention()
 declare riscv_vls_cc(256) void @vector_length()

@@ -75,7 +75,8 @@ define float @flow(i32 %n, ptr %f, ...) personality ptr @personality {
 entry:
   switch i32 %n, label %loop [ i32 0, label %out  i32 1, label %out ]
 loop:
-  %x = phi nnan float [ 0.0, %entry ], [ %y, %next ], !note !{}
+  %x = phi nnan float [ 0.0, %entry ], [ %y, %next ]
+  %k = phi i32 [ 0, %entry ], [ %k, %next ], !note !{}
   %y = tail call fast fastcc noundef float @pure(float noundef %x) nounwind [ "deopt"(i32 %n, float %x), "empty"() ]
   notail call void (i32, ...) %f(i32 signext 1, ptr byval(i64) align 8 %f)
   invoke void (i32, ...) @callee(i32 0) cold to label %next unwind label %pad

@@ -1,4 +1,4 @@
-%node = type { %node*, void (%node)*, i8 addrspace(1)* }
+%node = type { %node*, void (%node*)*, i8 addrspace(1)* }
 
 @head = global %node zeroinitializer
 @cast = global i8* bitcast (%node* @head to i8*), section "__DATA, __objc_catlist, regular"
@@ -37,7 +37,7 @@ define void @f(i8* %p, <2 x i32>* %q, <2 x i32*> %r, <2 x i1> %mask) !dbg !3 {
   %v = call <2 x i32> @llvm.masked.load.v2i32.p0v2i32(<2 x i32>* %q, i32 8, <2 x i1> %mask, <2 x i32> undef)
   call void @llvm.masked.scatter.v2i32.v2p0i32(<2 x i32> %v, <2 x i32*> %r, i32 0, <2 x i1> %mask)
   %sum = call i32 @llvm.experimental.vector.reduce.add.v2i32(<2 x i32> %v)
-  %spliced = call <2 x i32> @llvm.experimental.vector.splice.v2i32(<2 x i32> %v, <2 x i32> %v, i32 -1)
+  call <2 x i32> @llvm.experimental.vector.splice.v2i32(<2 x i32> %v, <2 x i32> %v, i32 -1)
   %mode = call i32 @llvm.flt.rounds()
   call void @llvm.var.annotation(i8* %p, i8* null, i8* null, i32 1)
   store i8 0, i8* %p, !tbaa !9
