@@ -124,7 +124,7 @@ func (s *session) run(ctx context.Context) (err error) {
 	case f.printPasses:
 		return s.print(s.passList())
 	case f.newPlugin != "":
-		return s.newPlugin(ctx)
+		return s.newPlugin()
 	}
 	pipeline, err := s.registry.Parse(s.flags.passes, s.options)
 	if err != nil {

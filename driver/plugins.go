@@ -29,13 +29,13 @@ func (s *session) runWithPlugins(ctx context.Context) (handled bool, err error) 
 }
 
 // newPlugin serves -new-plugin.
-func (s *session) newPlugin(ctx context.Context) error {
+func (s *session) newPlugin() error {
 	dir := s.flags.newPlugin
 	isTaken := func(name string) bool {
 		_, err := s.registry.PassName(name)
 		return err == nil || name == "module" || name == "cgscc" || name == "function" || name == "loop" || name == "extension"
 	}
-	pass, err := pluginhost.Scaffold(ctx, s.path(dir), isTaken)
+	pass, err := pluginhost.Scaffold(s.path(dir), isTaken)
 	if err != nil {
 		return err
 	}

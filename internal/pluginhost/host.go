@@ -109,7 +109,7 @@ func build(ctx context.Context, c Command) (program string, err error) {
 			plugins = append(plugins, p)
 		}
 	}
-	src, err := findSource(ctx)
+	src, err := findSource()
 	if err != nil {
 		return "", err
 	}
@@ -211,24 +211,19 @@ func writeWorkspace(ctx context.Context, c Command, src *source, plugins []plugi
 		fmt.Fprintf(&imports, "import plugin%d %q\n", i, p.importPath)
 		fmt.Fprintf(&values, "plugin%d.Plugin, ", i)
 	}
-	goSum, err := os.ReadFile(filepath.Join(src.dir, "go.sum"))
-	if err != nil {
-		return "", err
-	}
 	files := [][2]string{
 		{"go.work", fmt.Sprintf("go %s\nuse .\n%sreplace %s => %s\n", goVersion, &uses, ModulePath, modfile.AutoQuote(src.dir))},
 		{"go.mod", fmt.Sprintf("module %s\ngo %s\ntool %[1]s/%[3]s\nrequire %s v0.0.0\n%s",
 			hostModule, src.file.Go.Version, c.Name, ModulePath, src.indirectRequirements())},
-		{"go.sum", string(goSum)},
+		{"go.sum", string(src.goSum)},
 		{c.Name + "/main.go", fmt.Sprintf("package main\nimport command %q\n%sfunc main() { command.Main(%s) }\n",
 			ModulePath+"/"+c.Package, &imports, &values)},
 	}
-	cache, err := os.UserCacheDir()
+	key := sha256.Sum256(fmt.Append(nil, files))
+	dir, err := cacheDir("plugins", key[:])
 	if err != nil {
 		return "", err
 	}
-	key := sha256.Sum256(fmt.Append(nil, files))
-	dir := filepath.Join(cache, "loopopt", "plugins", fmt.Sprintf("%x", key[:12]))
 	if err := os.MkdirAll(filepath.Join(dir, c.Name), 0o777); err != nil {
 		return "", err
 	}

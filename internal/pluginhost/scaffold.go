@@ -1,7 +1,6 @@
 package pluginhost
 
 import (
-	"context"
 	"embed"
 	"errors"
 	"fmt"
@@ -26,7 +25,7 @@ const templateName = "mypass"
 
 // Scaffold writes a module with one pass and its test into dir, which must be empty or absent.
 // It returns the name of the pass, which follows that of dir unless isTaken rules it out.
-func Scaffold(ctx context.Context, dir string, isTaken func(pass string) bool) (pass string, err error) {
+func Scaffold(dir string, isTaken func(pass string) bool) (pass string, err error) {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return "", fmt.Errorf("%s is not empty; -new-plugin needs a new or empty folder", dir)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -36,7 +35,7 @@ func Scaffold(ctx context.Context, dir string, isTaken func(pass string) bool) (
 		return "", err
 	}
 	pass = passName(filepath.Base(dir), isTaken)
-	src, err := findSource(ctx)
+	src, err := findSource()
 	if err != nil {
 		return "", err
 	}
@@ -93,18 +92,15 @@ func (s *source) indirectRequirements() string {
 
 // moduleFiles returns a go.mod and a go.sum with which a module builds against s as it stands.
 func (s *source) moduleFiles(modulePath string) (goMod, goSum string, err error) {
-	sums, err := os.ReadFile(filepath.Join(s.dir, "go.sum"))
-	if err != nil {
-		return "", "", err
-	}
+	built, sums := self(), s.goSum
 	const format = "module %s\n\ngo %s\n\nrequire " + ModulePath + " %s\n\n%s"
-	if s.sum == "" {
+	if built.Sum == "" {
 		goMod = fmt.Sprintf(format, modulePath, s.file.Go.Version, "v0.0.0", s.indirectRequirements())
 		return goMod + "\nreplace " + ModulePath + " => " + modfile.AutoQuote(s.dir) + "\n", string(sums), nil
 	}
 	goModSum, err := dirhash.Hash1([]string{"go.mod"}, func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(string(s.goMod))), nil
 	})
-	goSum = fmt.Sprintf("%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n%s", ModulePath, s.version, s.sum, goModSum, sums)
-	return fmt.Sprintf(format, modulePath, s.file.Go.Version, s.version, s.indirectRequirements()), goSum, err
+	goSum = fmt.Sprintf("%s %s %s\n%[1]s %[2]s/go.mod %[4]s\n%s", ModulePath, built.Version, built.Sum, goModSum, sums)
+	return fmt.Sprintf(format, modulePath, s.file.Go.Version, built.Version, s.indirectRequirements()), goSum, err
 }

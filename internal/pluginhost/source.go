@@ -1,35 +1,31 @@
 package pluginhost
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
+	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/loopopt/loopopt"
 )
 
 // ModulePath is the path of this module.
 const ModulePath = "github.com/loopopt/loopopt"
 
-// sourceVariable names the environment variable that says where the module's source is.
-const sourceVariable = "LOOPOPT_SOURCE"
-
 // self describes this module as the running program was built from it.
+// It has a sum only if it was downloaded, and not built in a checkout.
 func self() debug.Module {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return debug.Module{}
 	}
 	for _, m := range append(info.Deps, &info.Main) {
-		if m.Path == ModulePath {
-			if m.Replace != nil {
-				return debug.Module{}
-			}
+		if m.Path == ModulePath && m.Replace == nil {
 			return *m
 		}
 	}
@@ -44,78 +40,81 @@ func Version() string {
 	return "(devel)"
 }
 
-// source is the source of this module on disk. A plugin is built against the very code of the
+// source is the source of this module on disk. A plugin is built against the code of the
 // program that loads it, whichever version its go.mod names.
 type source struct {
-	dir   string
-	goMod []byte
-	file  *modfile.File
-	// version and sum are set if dir is a download in the module cache, and not a checkout.
-	version, sum string
+	dir          string
+	goMod, goSum []byte
+	file         *modfile.File
 }
 
-func findSource(ctx context.Context) (*source, error) {
-	if dir := os.Getenv(sourceVariable); dir != "" {
-		s, err := readSource(dir)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", sourceVariable, err)
+// findSource returns the folder that the program was compiled from, where Go's build cache
+// is already warm. If that is gone, or -trimpath has hidden it, it unpacks the program's own copy.
+func findSource() (*source, error) {
+	if _, file, _, _ := runtime.Caller(0); filepath.IsAbs(file) {
+		if s, err := readSource(filepath.Join(filepath.Dir(file), "..", "..")); err == nil {
+			return s, nil
 		}
-		return s, nil
 	}
-	built := self()
-	_, file, _, _ := runtime.Caller(0)
-	dir := filepath.Join(filepath.Dir(file), "..", "..")
-	s, err := readSource(dir)
-	if err != nil || !filepath.IsAbs(dir) { // moved, or built with -trimpath
-		if s, err = download(ctx, built.Version); errors.Is(err, errNoToolchain) {
-			return nil, err
-		} else if err != nil {
-			return nil, fmt.Errorf("plugins are built against the source of loopopt %s, which is no longer at %s; "+
-				"set %s to a checkout of it, or install this command again (%w)", Version(), dir, sourceVariable, err)
+	dir, err := unpack(loopopt.Source())
+	if err != nil {
+		return nil, fmt.Errorf("cannot unpack the source that plugins are built against: %w", err)
+	}
+	return readSource(dir)
+}
+
+// cacheDir returns a path in the user's cache that is named after a hash.
+func cacheDir(kind string, hash []byte) (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "loopopt", kind, fmt.Sprintf("%x", hash[:12])), err
+}
+
+// unpack copies files into the user's cache, unless they are there, and returns the folder.
+func unpack(files fs.FS) (string, error) {
+	hash := sha256.New()
+	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-	} else {
-		s.version, s.sum = built.Version, built.Sum
+		content, err := fs.ReadFile(files, path)
+		hash.Write(fmt.Appendf(nil, "%s %d\n", path, len(content)))
+		hash.Write(content)
+		return err
+	})
+	if err != nil {
+		return "", err
 	}
-	return s, nil
+	dir, err := cacheDir("source", hash.Sum(nil))
+	if err != nil || isDir(dir) {
+		return dir, err
+	}
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return "", err
+	}
+	temp, err := os.MkdirTemp(filepath.Dir(dir), "unpacking-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(temp) }() // it is gone after a rename
+	if err := os.CopyFS(temp, files); err != nil {
+		return "", err
+	}
+	if err := os.Rename(temp, dir); err != nil && !isDir(dir) { // another process may have been faster
+		return "", err
+	}
+	return dir, nil
 }
 
-// download fetches a version of this module into the module cache, unless it is there.
-func download(ctx context.Context, version string) (*source, error) {
-	if version == "" || version == "(devel)" {
-		return nil, errors.New("this build has no version to download")
-	}
-	cmd, err := goCommand(ctx, os.TempDir(), "off", "mod", "download", "-json", ModulePath+"@"+version)
-	if err != nil {
-		return nil, err
-	}
-	out, runErr := cmd.Output()
-	var answer struct{ Dir, Sum, Error string }
-	if json.Unmarshal(out, &answer) == nil && answer.Error != "" {
-		return nil, errors.New(answer.Error)
-	}
-	if runErr != nil {
-		return nil, fmt.Errorf("go mod download: %w", runErr)
-	}
-	s, err := readSource(answer.Dir)
-	if err == nil {
-		s.version, s.sum = version, answer.Sum
-	}
-	return s, err
-}
-
-func readSource(dir string) (*source, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	s := &source{dir: dir}
+func readSource(dir string) (s *source, err error) {
+	s = &source{dir: dir}
 	if s.goMod, s.file, err = readGoMod(dir); err != nil {
 		return nil, err
 	}
 	if s.file.Module.Mod.Path != ModulePath {
 		return nil, fmt.Errorf("%s does not hold the module %s", dir, ModulePath)
 	}
-	return s, nil
+	s.goSum, err = os.ReadFile(filepath.Join(dir, "go.sum"))
+	return s, err
 }
 
 func readGoMod(dir string) ([]byte, *modfile.File, error) {
