@@ -78,6 +78,7 @@ func alignmentToAttrs(alignment int, pointers ...int) callRule {
 			var attrs *ir.AttrList
 			if masked {
 				in.CopyMetadata(call)
+				in.SetFlags(call.Flags() &^ ir.FastMath)
 				if data := params[len(params)-1]; align == 0 && params[pointers[0]].IsVector() {
 					if name == "llvm.masked.scatter" {
 						data = params[0]

@@ -48,13 +48,14 @@ func (l *lexer) failAt(pos int, format string, args ...any) {
 
 func (l *lexer) fail(format string, args ...any) { l.failAt(l.start, format, args...) }
 
-// nameBytes marks the bytes of unquoted names, labels and keywords.
-var nameBytes = func() (set [256]bool) {
-	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._" {
-		set[c] = true
-	}
-	return set
-}()
+const wordBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+var nameBytes = newByteSet(wordBytes + "-$.")
+
+// isNameByte reports whether c can be part of an unquoted name, a label or a keyword.
+func isNameByte(c byte) bool { return nameBytes[c] != 0 }
+
+func nameEnd(src string, i int) int { return nameBytes.skip(src, i) }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -112,6 +113,10 @@ func (l *lexer) next() {
 			c = src[i]
 		}
 		l.start = i
+		if c == ',' {
+			l.tok, l.pos = ',', i+1
+			return
+		}
 		if c-'a' <= 'z'-'a' && l.at(i+1) != '0' {
 			end := i + plainBytes(load8(src, i))
 			if c = l.at(end); c == ' ' || c == ',' {
@@ -130,7 +135,7 @@ func (l *lexer) next() {
 		case '/':
 			i = l.blockCommentEnd(i)
 			continue
-		case ',', '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|', ':':
+		case '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|', ':':
 			l.tok, l.pos = token(c), i+1
 		case '%':
 			l.lexName(i+1, tokLocal)
@@ -184,7 +189,7 @@ func (l *lexer) lexName(i int, named token) {
 	case c == '"':
 		l.tok, l.pos = named, l.lexQuoted(i)
 		l.refuseNul()
-	case nameBytes[c]:
+	case isNameByte(c):
 		end := nameEnd(l.src, i)
 		l.tok, l.text, l.pos = named, l.src[i:end], end
 	default:
@@ -253,7 +258,7 @@ func (l *lexer) lexRare(i int) {
 	switch {
 	case c == '#' && end > i+1:
 		l.tok = tokRecord
-	case nameBytes[c] && l.at(end) == ':':
+	case isNameByte(c) && l.at(end) == ':':
 		l.tok, l.text, l.pos = tokLabel, l.src[i:end], end+1
 	case c == '$' && end > i+1:
 		l.tok = tokComdat
@@ -312,14 +317,14 @@ func (l *lexer) lexNumber(start int) {
 		l.pos++
 		return
 	}
-	if nameBytes[c] || c == ':' {
+	if isNameByte(c) || c == ':' {
 		if label := nameEnd(src, start); l.at(label) == ':' {
 			l.tok, l.text, l.pos = tokLabel, src[start:label], label+1
 			return
 		}
 		if c == '.' {
 			l.tok, end = tokFloat, l.fractionEnd(end+1)
-		} else if c == 'x' && src[start:end] == "0" && nameBytes[l.at(end+1)] {
+		} else if c == 'x' && src[start:end] == "0" && isNameByte(l.at(end+1)) {
 			l.tok, end = tokFloat, nameEnd(src, end)
 		}
 	}

@@ -105,31 +105,21 @@ func (p *parser) parseFnAttrList(inGroup bool) (set *ir.AttrSet, align uint64) {
 	return p.ctx.AttrSet(p.attrs...), align
 }
 
-// attrStops marks the bytes at which the search for the end of some attributes must look closer.
-var attrStops = func() (set [256]bool) {
-	for _, c := range "%@,()\";/\n" {
-		set[c] = true
-	}
-	return set
-}()
+var attrBytes = newByteSet(wordBytes + " -:")
 
 // attrText returns the text from pos to the next value's name or list element, or "" if it is not plain.
 // Equal texts start with equal attributes.
 func attrText(src string, pos int) string {
-	open := 0
-	for i, end := pos, min(len(src), pos+256); i < end; i++ {
-		for i < end-1 && !attrStops[src[i]] {
-			i++
-		}
-		if c := src[i]; !attrStops[c] {
-			break
-		} else if c == '(' {
+	src = src[pos:min(len(src), pos+256)]
+	for i, open := attrBytes.skip(src, 0), 0; i < len(src); i = attrBytes.skip(src, i+1) {
+		switch c := src[i]; {
+		case c == '(':
 			open++
-		} else if c == '"' || c == ';' || c == '/' || c == '\n' {
-			break
-		} else if open == 0 {
-			return src[pos:i]
-		} else if c == ')' {
+		case c == '"' || c == ';' || c == '/':
+			return ""
+		case open == 0 && (c == '%' || c == '@' || c == ',' || c == ')'):
+			return src[:i]
+		case c == ')':
 			open--
 		}
 	}

@@ -4,7 +4,12 @@ import "github.com/loopopt/loopopt/ir"
 
 // parseLabel reads "label %block".
 func (p *parser) parseLabel() *ir.Block {
-	p.expectWord("label")
+	if p.is("label") && p.follows(" %") {
+		p.start = p.pos + 1
+		p.lexName(p.start+1, tokLocal)
+	} else {
+		p.expectWord("label")
+	}
 	return p.parseBlock()
 }
 

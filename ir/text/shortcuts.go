@@ -32,16 +32,26 @@ func plainBytes(w uint64) int {
 	return bits.TrailingZeros64(highBits&^((letter|digit|underscore)&^w)) >> 3
 }
 
-func nameEnd(src string, i int) int {
-	for {
-		n := plainBytes(load8(src, i))
-		if i += n; n < 8 {
-			if uint(i) >= uint(len(src)) || !nameBytes[src[i]] {
-				return i
-			}
-			i++
-		}
+// byteSet holds 1 for its members.
+type byteSet [256]uint8
+
+func newByteSet(members string) (set byteSet) {
+	for _, c := range []byte(members) {
+		set[c] = 1
 	}
+	return set
+}
+
+// skip returns the end of the run of members that starts at i.
+func (set *byteSet) skip(src string, i int) int {
+	rest := src[i:]
+	for len(rest) >= 8 && set[rest[0]]&set[rest[1]]&set[rest[2]]&set[rest[3]]&set[rest[4]]&set[rest[5]]&set[rest[6]]&set[rest[7]] != 0 {
+		rest = rest[8:]
+	}
+	for i = len(src) - len(rest); uint(i) < uint(len(src)) && set[src[i]] != 0; {
+		i++
+	}
+	return i
 }
 
 // spaces counts the spaces at i, up to eight.
