@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/irfile"
+	"github.com/loopopt/loopopt/internal/memory"
 	"github.com/loopopt/loopopt/internal/safefile"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/internal/pending/verify"
@@ -81,19 +83,8 @@ func endsInVerify(pipeline *passmgr.Pipeline) bool {
 // source reads the input file.
 func (s *session) source() (source *irfile.Source, err error) {
 	f := &s.flags
-	source = &irfile.Source{Name: f.input, Jobs: f.jobs, Triple: f.triple, DataLayout: f.dataLayout}
-	if s.ownsProcess {
-		pauseCollector()
-	}
-	if f.input == "" {
-		source.Name = "<stdin>"
-		if file, ok := s.Stdin.(*os.File); ok && cli.Columns(file) > 0 {
-			s.say("reading IR from the terminal; end it with Ctrl-D, or see opt -help")
-		}
-		source.Data, err = io.ReadAll(s.Stdin)
-	} else {
-		source.Data, err = os.ReadFile(s.path(f.input))
-	}
+	source = &irfile.Source{Name: cmp.Or(f.input, "<stdin>"), Jobs: f.jobs, Triple: f.triple, DataLayout: f.dataLayout}
+	source.Data, err = s.readInput()
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 		err = pathErr.Err
 	}
@@ -101,9 +92,27 @@ func (s *session) source() (source *irfile.Source, err error) {
 		return nil, fmt.Errorf("cannot read %s: %w", source.Name, err)
 	}
 	if s.ownsProcess {
-		tuneCollector(source.TextSize())
+		memory.Tune(len(source.Data), source.TextSize())
 	}
 	return source, nil
+}
+
+func (s *session) readInput() ([]byte, error) {
+	in := s.Stdin
+	if s.flags.input != "" {
+		file, err := os.Open(s.path(s.flags.input))
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = file.Close() }() // nothing was written
+		in = file
+	} else if file, ok := in.(*os.File); ok && cli.Columns(file) > 0 {
+		s.say("reading IR from the terminal; end it with Ctrl-D, or see opt -help")
+	}
+	if s.ownsProcess {
+		return memory.ReadAll(in)
+	}
+	return io.ReadAll(in)
 }
 
 func (f *flags) writesFile() bool { return !f.noOutput && f.output != "" && f.output != "-" }
