@@ -1,0 +1,223 @@
+// Package alias tells whether two memory accesses can touch the same bytes, and what an instruction can
+// do to a location.
+//
+// It separates distinct objects, constant and strided offsets from one base, local objects whose address
+// does not escape, noalias parameters and scopes, and the types of TBAA metadata, and reads the memory
+// attributes of calls. Each query takes bounded time.
+package alias
+
+import (
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+)
+
+// Sizes of a [Location] whose extent is unknown.
+const (
+	// Onwards is any bytes from the pointer to the end of its object.
+	Onwards uint64 = 1<<64 - 2
+	// Anywhere is any bytes of the object that the pointer points into.
+	Anywhere uint64 = 1<<64 - 1
+)
+
+// A Location is the memory that one access touches.
+type Location struct {
+	Ptr  ir.Value
+	Size uint64
+	// TBAA, Scope and NoAlias are the access's tbaa, alias.scope and noalias metadata, or nil.
+	TBAA, Scope, NoAlias *ir.Metadata
+}
+
+// LocationOf returns what a load, store, cmpxchg or atomicrmw accesses. For other instructions Ptr is nil.
+func LocationOf(in *ir.Instr) Location {
+	if in.Address() == nil {
+		return Location{}
+	}
+	t := in.Type()
+	if in.Op() == ir.OpStore {
+		t = in.Operand(0).Type()
+	} else if in.Op() == ir.OpCmpXchg {
+		t = in.Operand(1).Type()
+	}
+	loc := tagged(in)
+	loc.Ptr, loc.Size = in.Address(), Onwards
+	if layout := in.Func().Module().DataLayout(); layout.HasFixedSize(t) {
+		loc.Size = layout.StoreSize(t)
+	}
+	return loc
+}
+
+// tagged returns a location that holds only the metadata of an instruction.
+func tagged(in *ir.Instr) (loc Location) {
+	for kind, node := range in.Attachments() {
+		switch kind {
+		case "tbaa":
+			loc.TBAA = node
+		case "alias.scope":
+			loc.Scope = node
+		case "noalias":
+			loc.NoAlias = node
+		}
+	}
+	return loc
+}
+
+// Result is how two locations relate.
+type Result uint8
+
+// The relations.
+const (
+	MayAlias  Result = iota
+	NoAlias          // they share no byte
+	MustAlias        // they start at the same address
+)
+
+// String returns the constant's name.
+func (r Result) String() string { return [...]string{"MayAlias", "NoAlias", "MustAlias"}[r] }
+
+// Info answers queries about one function. It remembers which objects escape, so make a new one after a
+// change that passes an address to a call, stores it, or turns it into an integer.
+type Info struct {
+	layout  *ir.DataLayout
+	useTBAA bool
+	escapes map[ir.Value]bool
+	loop    *loopinfo.Loop
+	renewed map[*ir.Metadata]bool // the scope domains that are declared in loop
+}
+
+// New returns an Info that compares accesses as they run at one time: a value has one meaning in both.
+func New(f *ir.Function) *Info {
+	return &Info{layout: f.Module().DataLayout(), useTBAA: !f.HasAttr(ir.AttrSanitizeType)}
+}
+
+// Across returns an Info that compares accesses of any two iterations of a loop. It does not rely on a
+// value that is defined in the loop being the same in both, nor on a noalias scope that is declared in it.
+func Across(l *loopinfo.Loop) *Info {
+	a := New(l.Function())
+	a.loop = l
+	return a
+}
+
+// isSteady reports whether v has one meaning in both accesses of a query.
+func (a *Info) isSteady(v ir.Value) bool { return a.loop == nil || a.loop.IsInvariant(v) }
+
+// Alias relates two locations.
+func (a *Info) Alias(x, y Location) Result {
+	switch {
+	case x.Size == 0 || y.Size == 0:
+		return NoAlias
+	case x.Ptr == y.Ptr && a.isSteady(x.Ptr):
+		return MustAlias
+	}
+	objectX, objectY := valuefacts.UnderlyingObject(x.Ptr), valuefacts.UnderlyingObject(y.Ptr)
+	if objectX == objectY {
+		if result := a.byOffsets(x, y); result != MayAlias {
+			return result
+		}
+	} else if a.separateObjects(objectX, objectY, x.Size, y.Size) {
+		return NoAlias
+	}
+	if a.separateTags(x, y) {
+		return NoAlias
+	}
+	return MayAlias
+}
+
+func (a *Info) separateTags(x, y Location) bool {
+	return a.useTBAA && separateTypes(x.TBAA, y.TBAA) || a.separateScopes(x.Scope, y.NoAlias) || a.separateScopes(y.Scope, x.NoAlias)
+}
+
+// ModRef returns what an instruction may do to a location. Fences and ordered atomics count as reading
+// and writing whatever another thread can reach.
+func (a *Info) ModRef(in *ir.Instr, loc Location) ir.ModRef {
+	var access ir.ModRef
+	switch op := in.Op(); {
+	case op.IsCall():
+		access = a.callModRef(in, loc)
+	case in.Address() == nil || in.Ordering() > ir.Unordered:
+		access = in.Access()
+	case a.Alias(LocationOf(in), loc) == NoAlias:
+	case op == ir.OpLoad:
+		access = ir.Reads
+	default:
+		access = in.Access()
+	}
+	if access&ir.Writes != 0 && IsConstant(loc) {
+		access &^= ir.Writes
+	}
+	return access
+}
+
+// IsConstant reports whether nothing writes a location while the function runs.
+func IsConstant(loc Location) bool {
+	switch object := valuefacts.UnderlyingObject(loc.Ptr).(type) {
+	case *ir.Variable:
+		if object.IsConstant {
+			return true
+		}
+	case *ir.Param:
+		if object.Attrs().Has(ir.AttrNoAlias) && object.Attrs().Has(ir.AttrReadOnly) {
+			return true
+		}
+	}
+	return isImmutableType(loc.TBAA)
+}
+
+func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
+	effects, tags := call.MemoryEffects(), tagged(call)
+	object := valuefacts.UnderlyingObject(loc.Ptr)
+	switch call.Intrinsic() {
+	case "llvm.assume", "llvm.experimental.noalias.scope.decl":
+		return ir.NoAccess
+	case "llvm.invariant.start":
+		return ir.Reads
+	case "llvm.stackrestore":
+		if slot, ok := object.(*ir.Instr); ok && !slot.IsStaticAlloca() {
+			return ir.ReadsWrites
+		}
+	}
+	if a.separateTags(tags, loc) {
+		return ir.NoAccess
+	}
+	access := effects.On(ir.OtherMemory) | effects.On(ir.ErrnoMemory)
+	if access != ir.NoAccess && object != ir.Value(call) && a.isPrivate(object) && !call.HasFnAttr(ir.AttrReturnsTwice) {
+		access = ir.NoAccess
+	}
+	for i := 0; i < call.NumArgs() && access != ir.ReadsWrites; i++ {
+		arg := call.Operand(i)
+		if !arg.Type().Scalar().IsPointer() {
+			continue
+		}
+		through := argumentAccess(call, i, effects.On(ir.ArgMemory))
+		if through&^access != 0 && (arg.Type().IsVector() || a.Alias(Location{Ptr: arg, Size: argumentSize(call)}, loc) != NoAlias) {
+			access |= through
+		}
+	}
+	return access
+}
+
+func argumentAccess(call *ir.Instr, i int, allowed ir.ModRef) ir.ModRef {
+	switch {
+	case call.HasArgAttr(i, ir.AttrByVal):
+		return ir.Reads
+	case call.HasArgAttr(i, ir.AttrReadNone):
+		return ir.NoAccess
+	case call.HasArgAttr(i, ir.AttrReadOnly):
+		return allowed & ir.Reads
+	case call.HasArgAttr(i, ir.AttrWriteOnly):
+		return allowed & ir.Writes
+	}
+	return allowed
+}
+
+// argumentSize returns how many bytes a call may access through each pointer argument.
+func argumentSize(call *ir.Instr) uint64 {
+	switch call.Intrinsic() {
+	case "llvm.memcpy", "llvm.memmove", "llvm.memset", "llvm.memcpy.inline", "llvm.memset.inline":
+		if n, ok := ir.IntValue(call.Operand(2)); ok {
+			return n.Limited(Onwards)
+		}
+		return Onwards
+	}
+	return Anywhere
+}

@@ -1,0 +1,172 @@
+package alias
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+)
+
+const (
+	maxChoices = 8   // phis, selects and objects behind one pointer
+	maxUses    = 512 // uses followed before an address is taken to escape
+
+	// capturesProvenance selects the bits of the captures attribute that let a copy of the pointer access memory.
+	capturesProvenance = 0xcc
+)
+
+// IsLocalObject reports whether a value is the only way to some memory until its address escapes: an
+// alloca, the result of a noalias call, or a noalias or byval parameter.
+func IsLocalObject(v ir.Value) bool {
+	switch v := v.(type) {
+	case *ir.Param:
+		return v.Attrs().Has(ir.AttrNoAlias) || v.Attrs().Has(ir.AttrByVal)
+	case *ir.Instr:
+		if v.Op().IsCall() {
+			_, noAlias := v.RetAttr(ir.AttrNoAlias)
+			return noAlias
+		}
+		return v.Op() == ir.OpAlloca
+	}
+	return false
+}
+
+func isIdentified(v ir.Value) bool {
+	switch v.(type) {
+	case *ir.Variable, *ir.Function:
+		return true
+	}
+	return IsLocalObject(v)
+}
+
+// comesFromOutside reports whether a pointer can only lead to a local object whose address has escaped.
+func comesFromOutside(v ir.Value) bool {
+	in, ok := v.(*ir.Instr)
+	if !ok {
+		return true
+	}
+	switch in.Op() {
+	case ir.OpLoad, ir.OpIntToPtr, ir.OpExtractValue:
+		return true
+	}
+	return in.Op().IsCall() && in.Intrinsic() == ""
+}
+
+// choices appends the objects that a pointer's underlying object may stand for, through phis and selects.
+func choices(objects []ir.Value, object ir.Value) []ir.Value {
+	var few [maxChoices]*ir.Instr
+	merges := few[:0]
+	add := func(v ir.Value) bool {
+		if in, ok := v.(*ir.Instr); !ok || in.Op() != ir.OpPhi && in.Op() != ir.OpSelect {
+			if !slices.Contains(objects, v) {
+				objects = append(objects, v)
+			}
+		} else if !slices.Contains(merges, in) {
+			merges = append(merges, in)
+		}
+		return len(objects) < maxChoices && len(merges) < maxChoices
+	}
+	add(object)
+	for i := 0; i < len(merges); i++ {
+		for k, v := range merges[i].Operands() {
+			if k >= maxChoices || v.Type().IsPointer() && !add(valuefacts.UnderlyingObject(v)) {
+				return append(objects[:0], object)
+			}
+		}
+	}
+	return objects
+}
+
+func (a *Info) separateObjects(x, y ir.Value, sizeX, sizeY uint64) bool {
+	var fewX, fewY [maxChoices]ir.Value
+	others := choices(fewY[:0], y)
+	for _, x := range choices(fewX[:0], x) {
+		for _, y := range others {
+			if x == y || !a.excludes(x, y, sizeY) && !a.excludes(y, x, sizeX) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// excludes reports whether an access of some size through other cannot reach the object.
+func (a *Info) excludes(object, other ir.Value, size uint64) bool {
+	if !isIdentified(object) {
+		return false
+	}
+	if _, isParam := other.(*ir.Param); isIdentified(other) || isParam && IsLocalObject(object) {
+		return true
+	}
+	if room, ok := valuefacts.ObjectSize(a.layout, object); ok && size < Onwards && size > room {
+		return true
+	}
+	return comesFromOutside(other) && a.isPrivate(object)
+}
+
+func (a *Info) isPrivate(object ir.Value) bool {
+	if !IsLocalObject(object) {
+		return false
+	}
+	escapes, known := a.escapes[object]
+	if !known {
+		if a.escapes == nil {
+			a.escapes = map[ir.Value]bool{}
+		}
+		escapes = Escapes(object)
+		a.escapes[object] = escapes
+	}
+	return !escapes
+}
+
+// Escapes reports whether the function may leave a copy of a pointer where a callee, another thread or
+// a load could find it. Comparing it and returning it do not count. It is true for all constants.
+func Escapes(ptr ir.Value) bool {
+	start, ok := ptr.(ir.Local)
+	if !ok {
+		return true
+	}
+	var fewCopies [16]ir.Local
+	var fewMerges [8]*ir.Instr
+	copies, merges, budget := append(fewCopies[:0], start), fewMerges[:0], maxUses
+	for len(copies) > 0 {
+		v := copies[len(copies)-1]
+		copies = copies[:len(copies)-1]
+		for u := v.FirstUse(); u != nil; u = u.Next() {
+			if budget--; budget < 0 {
+				return true
+			}
+			switch user := u.User(); user.Op() {
+			case ir.OpGEP, ir.OpBitCast, ir.OpAddrSpaceCast:
+				copies = append(copies, user)
+			case ir.OpPhi, ir.OpSelect:
+				if !slices.Contains(merges, user) {
+					copies, merges = append(copies, user), append(merges, user)
+				}
+			default:
+				if leaks(u) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func leaks(u *ir.Use) bool {
+	switch user, i := u.User(), u.Index(); user.Op() {
+	case ir.OpLoad, ir.OpICmp, ir.OpRet:
+		return false
+	case ir.OpStore:
+		return i == 0
+	case ir.OpCmpXchg, ir.OpAtomicRMW:
+		return i != 0
+	case ir.OpCall, ir.OpInvoke:
+		if i >= user.NumArgs() {
+			return user.Intrinsic() != "llvm.assume"
+		}
+		captures, stated := user.ArgAttr(i, ir.AttrCaptures)
+		return !user.HasArgAttr(i, ir.AttrByVal) && (!stated || captures.Int&capturesProvenance != 0 || user.HasArgAttr(i, ir.AttrReturned))
+	}
+	return true
+}

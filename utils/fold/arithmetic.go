@@ -1,0 +1,351 @@
+package fold
+
+import (
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+)
+
+func (s *simplifier) binary(op ir.Opcode, x, y ir.Value) ir.Value {
+	if isPoison(x) || isPoison(y) {
+		return ir.Poison(x.Type())
+	}
+	if op.IsCommutative() && isConstant(x) {
+		x, y = y, x
+	}
+	switch op {
+	case ir.OpAdd:
+		return s.add(x, y)
+	case ir.OpSub:
+		return s.sub(x, y)
+	case ir.OpMul:
+		return s.mul(x, y)
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		return s.divide(op, x, y)
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		return s.shift(op, x, y)
+	case ir.OpAnd, ir.OpOr:
+		return s.bitwise(op, x, y)
+	case ir.OpXor:
+		return s.xor(x, y)
+	}
+	return s.floatBinary(op, x, y)
+}
+
+// firstOf returns the first value that is not nil.
+func firstOf(a, b ir.Value) ir.Value {
+	if a != nil {
+		return a
+	}
+	return b
+}
+
+func areComplements(x, y ir.Value) bool {
+	return valuefacts.Negated(x) == y || valuefacts.Negated(y) == x
+}
+
+func (s *simplifier) add(x, y ir.Value) ir.Value {
+	switch {
+	case isZero(y):
+		return x
+	case isUndefined(y):
+		return y
+	case areComplements(x, y):
+		return s.constant(-1)
+	}
+	if inner := ir.AsInstr(x, ir.OpAdd); inner != nil {
+		a, okA := valuefacts.Int(inner.Operand(1))
+		if b, okB := valuefacts.Int(y); okA && okB && a.Add(b).IsZero() {
+			return inner.Operand(0)
+		}
+	}
+	return firstOf(leftOf(x, ir.OpSub, 0, y), leftOf(y, ir.OpSub, 0, x))
+}
+
+func (s *simplifier) sub(x, y ir.Value) ir.Value {
+	switch {
+	case isZero(y), isUndefined(x), isZero(x) && s.in.Has(ir.NUW):
+		return x
+	case isUndefined(y):
+		return y
+	case x == y:
+		return s.constant(0)
+	}
+	if v := leftOf(x, ir.OpAdd, 0, y); v != nil {
+		return v
+	}
+	if inner := ir.AsInstr(y, ir.OpSub); inner != nil && inner.Operand(0) == x {
+		return inner.Operand(1)
+	}
+	baseX, a := withoutAddend(x)
+	if baseY, b := withoutAddend(y); baseX == baseY && x.Type().Scalar().Width() <= 64 {
+		return s.constant(a - b)
+	}
+	if p, q := pointerIn(x), pointerIn(y); p != nil && q != nil && p.Type() == q.Type() {
+		return s.distance(p, q)
+	}
+	return nil
+}
+
+// withoutAddend returns v as base + addend.
+func withoutAddend(v ir.Value) (base ir.Value, addend int64) {
+	if add := ir.AsInstr(v, ir.OpAdd); add != nil {
+		if c, ok := valuefacts.Int(add.Operand(1)); ok {
+			return add.Operand(0), c.Int64()
+		}
+	}
+	return v, 0
+}
+
+// pointerIn returns p if v is ptrtoint p.
+func pointerIn(v ir.Value) ir.Value {
+	if c, ok := v.(*ir.Const); ok && c.Op() == ir.OpPtrToInt {
+		return c.Operands()[0]
+	}
+	return operandOf(v, ir.OpPtrToInt)
+}
+
+// distance simplifies the difference of the addresses of two pointers.
+func (s *simplifier) distance(p, q ir.Value) ir.Value {
+	layout, t := s.layout(), s.in.Type()
+	if !t.IsInt() || t.Width() > layout.IndexWidth(p.Type().AddrSpace()) {
+		return nil
+	}
+	baseP, a := valuefacts.ConstantOffset(layout, p)
+	if baseQ, b := valuefacts.ConstantOffset(layout, q); baseP == baseQ {
+		return s.constant(a - b)
+	}
+	if gep := ir.AsInstr(p, ir.OpGEP); gep != nil && gep.NumOperands() == 2 && gep.Operand(0) == q &&
+		gep.ElemType() == t.Context().Int(8) && gep.Operand(1).Type() == t {
+		return gep.Operand(1)
+	}
+	return nil
+}
+
+func (s *simplifier) mul(x, y ir.Value) ir.Value {
+	switch {
+	case isZero(y), isUndefined(y):
+		return s.constant(0)
+	case isOne(y):
+		return x
+	}
+	for _, op := range [...]ir.Opcode{ir.OpUDiv, ir.OpSDiv} {
+		if v := firstOf(leftOf(x, op, ir.Exact, y), leftOf(y, op, ir.Exact, x)); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *simplifier) divide(op ir.Opcode, x, y ir.Value) ir.Value {
+	remainder, signed := op == ir.OpURem || op == ir.OpSRem, op == ir.OpSDiv || op == ir.OpSRem
+	result := func(quotient, rest ir.Value) ir.Value {
+		if remainder {
+			return rest
+		}
+		return quotient
+	}
+	noWrap := ir.NUW
+	if signed {
+		noWrap = ir.NSW
+	}
+	switch {
+	case isZero(y) || isUndefined(y):
+		return ir.Poison(x.Type())
+	case isZero(x) || isUndefined(x) || op == ir.OpSRem && isAllOnes(y):
+		return s.constant(0)
+	case isOne(y):
+		return result(x, s.constant(0))
+	case x == y:
+		return result(s.constant(1), s.constant(0))
+	case remainder && leftOf(x, op, 0, y) != nil:
+		return x
+	}
+	if factor := leftOf(x, ir.OpMul, noWrap, y); factor != nil {
+		return result(factor, s.constant(0))
+	}
+	if smaller, _ := s.facts.Compare(ir.ULT, x, y); smaller && (!signed || !s.facts.Range(y).SMin().IsNegative()) {
+		return result(s.constant(0), x)
+	}
+	if c, ok := valuefacts.Int(y); ok && remainder && c.IsPowerOfTwo() && s.facts.KnownBits(x).Zero.TrailingOnes() >= c.TrailingZeros() {
+		return s.constant(0)
+	}
+	return nil
+}
+
+func (s *simplifier) shift(op ir.Opcode, x, y ir.Value) ir.Value {
+	width := x.Type().Scalar().Width()
+	amount, constant := valuefacts.Int(y)
+	switch {
+	case isUndefined(y) || constant && amount.Limited(ir.MaxIntWidth) >= uint64(width):
+		return ir.Poison(x.Type())
+	case isZero(y) || isZero(x) || op == ir.OpAShr && isAllOnes(x):
+		return x
+	case isUndefined(x):
+		return s.constant(0)
+	case op == ir.OpShl:
+		return firstOf(leftOf(x, ir.OpLShr, ir.Exact, y), leftOf(x, ir.OpAShr, ir.Exact, y))
+	case op == ir.OpAShr:
+		return leftOf(x, ir.OpShl, ir.NSW, y)
+	case constant && s.facts.KnownBits(x).Zero.LeadingOnes() >= width-int(amount.Uint64()):
+		return s.constant(0)
+	}
+	return leftOf(x, ir.OpShl, ir.NUW, y)
+}
+
+// bitwise simplifies an and or an or. They mirror each other: each has a value that absorbs the other operand.
+func (s *simplifier) bitwise(op ir.Opcode, x, y ir.Value) ir.Value {
+	dual, absorbing := ir.OpOr, int64(0)
+	if op == ir.OpOr {
+		dual, absorbing = ir.OpAnd, -1
+	}
+	switch {
+	case isUndefined(y) || areComplements(x, y):
+		return s.constant(absorbing)
+	case x == y || leftOf(y, dual, 0, x) != nil:
+		return x
+	case leftOf(x, dual, 0, y) != nil:
+		return y
+	case leftOf(x, op, 0, y) != nil:
+		return x
+	case leftOf(y, op, 0, x) != nil:
+		return y
+	}
+	if mask, ok := valuefacts.Int(y); ok {
+		known := s.facts.KnownBits(x)
+		if op == ir.OpOr {
+			mask, known.Zero, known.One = mask.Not(), known.One, known.Zero
+		}
+		if known.Zero.Or(mask).IsAllOnes() {
+			return x
+		} else if !mask.And(known.Zero.Or(known.One).Not()).IsZero() {
+			return nil
+		} else if op == ir.OpOr {
+			return ir.NewBits(x.Type(), mask.And(known.One).Not())
+		}
+		return ir.NewBits(x.Type(), mask.And(known.One))
+	}
+	if x.Type().IsBool() {
+		return firstOf(s.logical(op, x, y), s.logical(op, y, x))
+	}
+	return nil
+}
+
+// logical simplifies a conjunction or disjunction of i1 values whose second operand adds nothing to the
+// first. The result is poison only where the first is, so this also serves the select form.
+func (s *simplifier) logical(op ir.Opcode, x, y ir.Value) ir.Value {
+	neutral := op == ir.OpAnd
+	if value, ok := s.facts.Tested(x); ok && value == neutral {
+		return y
+	}
+	value, ok := valuefacts.Implies(x, neutral, y)
+	if !ok {
+		value, ok = s.facts.Tested(y)
+	}
+	switch {
+	case !ok:
+		return nil
+	case value == neutral:
+		return x
+	}
+	return s.boolean(!neutral)
+}
+
+func (s *simplifier) xor(x, y ir.Value) ir.Value {
+	switch {
+	case isZero(y):
+		return x
+	case isUndefined(y):
+		return y
+	case x == y:
+		return s.constant(0)
+	case areComplements(x, y):
+		return s.constant(-1)
+	}
+	return firstOf(leftOf(x, ir.OpXor, 0, y), leftOf(y, ir.OpXor, 0, x))
+}
+
+// floatValue returns the value of a float or double constant, or of a splat of one.
+func floatValue(v ir.Value) (float64, bool) {
+	c, ok := v.(*ir.Const)
+	if ok && c.Type().IsVector() && c.Kind() != ir.ConstAggregate {
+		c, ok = c.Elem(0).(*ir.Const)
+	}
+	if !ok {
+		return 0, false
+	}
+	return c.Float()
+}
+
+func (s *simplifier) floatBinary(op ir.Opcode, x, y ir.Value) ir.Value {
+	if op == ir.OpFSub && x == y && s.in.Has(ir.NoNaNs) {
+		return ir.Zero(x.Type())
+	}
+	c, ok := floatValue(y)
+	anyZero := s.in.Has(ir.NoSignedZeros)
+	switch {
+	case !ok:
+	case c == 1 && (op == ir.OpFMul || op == ir.OpFDiv):
+		return x
+	case c != 0:
+	case op == ir.OpFAdd && (anyZero || !isZero(y)), op == ir.OpFSub && (anyZero || isZero(y)):
+		return x
+	case op == ir.OpFMul && anyZero && s.in.Has(ir.NoNaNs):
+		return y
+	}
+	return nil
+}
+
+func (s *simplifier) cast(op ir.Opcode, x ir.Value) ir.Value {
+	to := s.in.Type()
+	if x.Type() == to {
+		return x
+	}
+	inner, ok := x.(*ir.Instr)
+	if !ok || !inner.Op().IsCast() || inner.Operand(0).Type() != to {
+		return nil
+	}
+	source, undoes := inner.Operand(0), false
+	switch before := inner.Op(); op {
+	case ir.OpTrunc:
+		undoes = before == ir.OpZExt || before == ir.OpSExt
+	case ir.OpZExt:
+		undoes = before == ir.OpTrunc && (inner.Has(ir.NUW) || s.facts.Range(source).UMax().BitLen() <= x.Type().Scalar().Width())
+	case ir.OpSExt:
+		undoes = before == ir.OpTrunc && inner.Has(ir.NSW)
+	case ir.OpFPTrunc:
+		undoes = before == ir.OpFPExt
+	case ir.OpBitCast:
+		undoes = before == ir.OpBitCast
+	case ir.OpPtrToInt:
+		space := x.Type().AddrSpace()
+		undoes = before == ir.OpIntToPtr && to.Scalar().Width() <= s.layout().PointerWidth(space) && !s.layout().IsNonIntegral(space)
+	}
+	if undoes {
+		return source
+	}
+	return nil
+}
+
+func (s *simplifier) address(ops []ir.Value) ir.Value {
+	base, moves := ops[0], false
+	for i, v := range ops {
+		if isPoison(v) {
+			return ir.Poison(s.in.Type())
+		}
+		moves = moves || i > 0 && !isZero(v)
+	}
+	if base.Type() != s.in.Type() {
+		return nil
+	}
+	if !moves {
+		return base
+	}
+	// Steps of the same size that cancel out.
+	if inner := ir.AsInstr(base, ir.OpGEP); inner != nil && len(ops) == 2 && inner.NumOperands() == 2 && inner.ElemType() == s.in.ElemType() {
+		a, okA := ir.IntValue(inner.Operand(1))
+		if b, okB := ir.IntValue(ops[1]); okA && okB && a.IsInt64() && b.IsInt64() && a.Int64() == -b.Int64() && inner.Operand(0).Type() == base.Type() {
+			return inner.Operand(0)
+		}
+	}
+	return nil
+}

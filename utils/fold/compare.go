@@ -1,0 +1,190 @@
+package fold
+
+import (
+	"math"
+
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+)
+
+func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
+	if isConstant(x) {
+		p, x, y = p.Swapped(), y, x
+	}
+	switch {
+	case isPoison(x) || isPoison(y):
+		return ir.Poison(s.in.Type())
+	case isUndefined(y): // it may be taken to equal the other
+		y = x
+	}
+	if value, ok := s.facts.Compare(p, x, y); ok {
+		return s.boolean(value)
+	}
+	// A test that only recovers the condition from which a two-valued number was made.
+	c, ok := valuefacts.Int(y)
+	cond, ifTrue, ifFalse := twoValued(x)
+	switch {
+	case !ok || cond == nil || cond.Type() != s.in.Type() || p.Holds(ifTrue, c) == p.Holds(ifFalse, c):
+		return nil
+	case p.Holds(ifTrue, c):
+		return cond
+	}
+	return valuefacts.Negated(cond)
+}
+
+// twoValued returns an integer as a choice between two constants, or a nil condition.
+func twoValued(v ir.Value) (cond ir.Value, ifTrue, ifFalse apint.Int) {
+	width := v.Type().Scalar().Width()
+	if width == 1 {
+		return v, apint.One(1), apint.Zero(1)
+	}
+	in, ok := v.(*ir.Instr)
+	switch {
+	case !ok:
+	case in.Op() == ir.OpZExt || in.Op() == ir.OpSExt:
+		if cond, ifTrue, ifFalse = twoValued(in.Operand(0)); cond == nil {
+			break
+		} else if in.Op() == ir.OpZExt {
+			return cond, ifTrue.ZExt(width), ifFalse.ZExt(width)
+		}
+		return cond, ifTrue.SExt(width), ifFalse.SExt(width)
+	case in.Op() == ir.OpSelect:
+		a, okA := valuefacts.Int(in.Operand(1))
+		if b, okB := valuefacts.Int(in.Operand(2)); okA && okB {
+			return in.Cond(), a, b
+		}
+	}
+	return nil, ifTrue, ifFalse
+}
+
+func (s *simplifier) floatCompare(x, y ir.Value) ir.Value {
+	if isPoison(x) || isPoison(y) {
+		return ir.Poison(s.in.Type())
+	}
+	p := s.in.Predicate()
+	if isConstant(x) {
+		p, x, y = p.Swapped(), y, x
+	}
+	possible := ir.FloatTrue // as a set of outcomes
+	c, constant := floatValue(y)
+	switch {
+	case isUndefined(y) || constant && math.IsNaN(c):
+		possible = ir.FloatUNO
+	case x == y:
+		possible = ir.FloatUEQ
+	case constant && math.IsInf(c, 1):
+		possible = ir.FloatULE
+	case constant && math.IsInf(c, -1):
+		possible = ir.FloatUGE
+	}
+	if s.in.Has(ir.NoNaNs) {
+		possible &= ir.FloatORD
+	}
+	if p&possible == 0 || possible&^p == 0 {
+		return s.boolean(p&possible != 0)
+	}
+	return nil
+}
+
+func (s *simplifier) choice(cond, x, y ir.Value) ir.Value {
+	switch {
+	case isPoison(cond):
+		return ir.Poison(x.Type())
+	case x == y, isOne(cond), isPoison(y), isUndefined(y) && s.facts.NotPoison(x):
+		return x
+	case isZero(cond), isUndefined(cond), isPoison(x), isUndefined(x) && s.facts.NotPoison(y):
+		return y
+	}
+	if value, ok := s.facts.Tested(cond); ok && value {
+		return x
+	} else if ok {
+		return y
+	}
+	if x.Type() == cond.Type() {
+		if v := s.booleanChoice(cond, x, y); v != nil {
+			return v
+		}
+	}
+	// Where the arms are equal on one side of the condition, the arm of the other side always serves.
+	if cmp := ir.AsInstr(cond, ir.OpICmp); cmp != nil && cmp.Predicate().IsEquality() && x.Type().Scalar().IsInt() {
+		if a, b := cmp.Operand(0), cmp.Operand(1); a == x && b == y || a == y && b == x {
+			if cmp.Predicate() == ir.EQ {
+				return y
+			}
+			return x
+		}
+	}
+	return nil
+}
+
+func (s *simplifier) booleanChoice(cond, x, y ir.Value) ir.Value {
+	isOr, isAnd := isOne(x) || x == cond, isZero(y) || y == cond
+	switch {
+	case isOr && isAnd:
+		return cond
+	case isZero(x) && isOne(y):
+		return valuefacts.Negated(cond)
+	case !cond.Type().IsBool():
+		return nil
+	case isOr && isOne(y), isAnd && isZero(x):
+		return s.boolean(isOr)
+	case isOr:
+		return s.logical(ir.OpOr, cond, y)
+	case isAnd:
+		return s.logical(ir.OpAnd, cond, x)
+	}
+	return nil
+}
+
+func (s *simplifier) intrinsic(ops []ir.Value) ir.Value {
+	callee, ok := ops[len(ops)-1].(*ir.Function)
+	if !ok || callee.Intrinsic() == "" || callee.Signature() != s.in.Signature() || s.in.NumBundles() > 0 {
+		return nil
+	}
+	switch name := callee.Intrinsic(); name {
+	case "llvm.umin":
+		return s.extreme(ir.ULE, ops[0], ops[1])
+	case "llvm.umax":
+		return s.extreme(ir.UGE, ops[0], ops[1])
+	case "llvm.smin":
+		return s.extreme(ir.SLE, ops[0], ops[1])
+	case "llvm.smax":
+		return s.extreme(ir.SGE, ops[0], ops[1])
+	case "llvm.abs":
+		if !s.facts.Range(ops[0]).SMin().IsNegative() {
+			return ops[0]
+		}
+	case "llvm.uadd.sat", "llvm.sadd.sat", "llvm.usub.sat", "llvm.ssub.sat":
+		if isZero(ops[1]) {
+			return ops[0]
+		}
+	case "llvm.fshl":
+		if isZero(ops[2]) {
+			return ops[0]
+		}
+	case "llvm.fshr":
+		if isZero(ops[2]) {
+			return ops[1]
+		}
+	case "llvm.bswap", "llvm.bitreverse":
+		if inner := ir.AsInstr(ops[0], ir.OpCall); inner != nil && inner.Intrinsic() == name {
+			return inner.Operand(0)
+		}
+	case "llvm.fabs", "llvm.floor", "llvm.ceil", "llvm.trunc", "llvm.round", "llvm.roundeven":
+		if inner := ir.AsInstr(ops[0], ir.OpCall); inner != nil && inner.Intrinsic() == name {
+			return inner
+		}
+	}
+	return nil
+}
+
+// extreme simplifies a minimum or maximum, which is x where "x p y" holds.
+func (s *simplifier) extreme(p ir.Predicate, x, y ir.Value) ir.Value {
+	if holds, _ := s.facts.Compare(p, x, y); holds {
+		return x
+	} else if holds, _ := s.facts.Compare(p, y, x); holds {
+		return y
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package fold
+
+import "github.com/loopopt/loopopt/ir"
+
+// allocKindAlloc is the bit of the allockind attribute for a function that makes a new allocation.
+const allocKindAlloc = 1
+
+// IsDead reports whether an instruction is unused and [Removable].
+func IsDead(in *ir.Instr) bool { return !in.HasUses() && Removable(in) }
+
+// Removable reports whether an instruction can be erased once its result is unused.
+func Removable(in *ir.Instr) bool {
+	if op := in.Op(); op.IsTerminator() || op.IsPad() {
+		return false
+	} else if op != ir.OpCall {
+		return !in.HasSideEffects()
+	}
+	switch in.Intrinsic() {
+	case "llvm.assume":
+		return in.NumBundles() == 0 && isOne(in.Operand(0))
+	case "llvm.lifetime.start", "llvm.lifetime.end":
+		return onlyMarked(in.Operand(in.NumArgs() - 1))
+	case "llvm.stacksave", "llvm.launder.invariant.group":
+		return true
+	}
+	return !in.HasSideEffects() || allocates(in)
+}
+
+func allocates(call *ir.Instr) bool {
+	if callee := call.CalledFunc(); callee != nil && callee.HasAttr(ir.AttrAllocKind) && !call.HasFnAttr(ir.AttrNoBuiltin) {
+		kind, _ := callee.Attrs.Fn().Get(ir.AttrAllocKind)
+		return kind.Int&allocKindAlloc != 0
+	}
+	return false
+}
+
+// IsLifetimeMarker reports whether an instruction starts or ends the lifetime of a stack slot.
+func IsLifetimeMarker(in *ir.Instr) bool {
+	name := in.Intrinsic()
+	return name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
+}
+
+// onlyMarked reports whether nothing but a few lifetime markers use a stack slot.
+func onlyMarked(ptr ir.Value) bool {
+	const maxMarkers = 64
+	slot := ir.AsInstr(ptr, ir.OpAlloca)
+	if slot == nil {
+		return isUndefined(ptr)
+	}
+	u := slot.FirstUse()
+	for n := 0; n < maxMarkers && u != nil && IsLifetimeMarker(u.User()); n++ {
+		u = u.Next()
+	}
+	return u == nil
+}
+
+// Erase erases an unused instruction after [Salvage].
+func Erase(in *ir.Instr) {
+	Salvage(in)
+	in.Erase()
+}
+
+// EraseDead erases those of the values that are dead instructions, and then the operands that die with
+// them. It skips nil and erased values, and reports whether it erased any. It may erase instructions that
+// come later in a block, so do not call it while walking one.
+func EraseDead(values ...ir.Value) bool {
+	erased := false
+	var few [16]*ir.Instr
+	work := few[:0]
+	for _, v := range values {
+		if in, ok := v.(*ir.Instr); ok && in != nil {
+			work = append(work, in)
+		}
+		for len(work) > 0 {
+			in := work[len(work)-1]
+			work = work[:len(work)-1]
+			if in.Block() == nil || !IsDead(in) {
+				continue
+			}
+			for i := range in.NumOperands() {
+				if operand, ok := in.Operand(i).(*ir.Instr); ok && operand.Func() == in.Func() {
+					work = append(work, operand)
+				}
+			}
+			Erase(in)
+			erased = true
+		}
+	}
+	return erased
+}
