@@ -1,10 +1,14 @@
 package driver
 
-import "github.com/loopopt/loopopt/passmgr"
+import (
+	"github.com/loopopt/loopopt/analysis/scev"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/unroll"
+)
 
 func unrollPasses() passmgr.Plugin {
 	return passmgr.Plugin{
-		Passes:   []passmgr.Pass{},
-		Analyses: []passmgr.AnyAnalysis{},
+		Passes:   []passmgr.Pass{unroll.FullPass, unroll.Pass},
+		Analyses: []passmgr.AnyAnalysis{scev.Analysis},
 	}
 }
