@@ -12,10 +12,10 @@ import (
 
 const (
 	// Nearly all that reading allocates stays alive, so collecting early only costs time.
-	// The first collection waits for a heap in proportion to the input.
-	firstHeapBase    = 40 << 20
-	firstHeapPerByte = 6
-	laterGCPercent   = 60
+	// The first collection waits until the heap has grown by this much beyond the input.
+	firstHeapBase    = 46 << 20
+	firstHeapPerByte = 2
+	laterGCPercent   = 50
 
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
