@@ -1,0 +1,98 @@
+package verify
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/ir"
+)
+
+// intrinsicSignature is checked at calls, since LLVM lets an unused declaration be.
+func (v *verifier) intrinsicSignature(f *ir.Function) {
+	if v.goodIntrinsics[f] {
+		return
+	}
+	if name, _, ok := ir.MatchIntrinsic(f.Name(), f.Signature()); !ok && ir.IsKnownIntrinsic(f.Name()) {
+		v.failf("the intrinsic %s cannot have type %s", f, f.Signature())
+	} else if ok && name != f.Name() {
+		v.failf("the intrinsic %s must be named @%s to match its type", f, name)
+	}
+	remember(&v.goodIntrinsics, f, true)
+}
+
+// invokableIntrinsics are the target-independent ones that an invoke may call.
+var invokableIntrinsics = []string{
+	"llvm.donothing", "llvm.seh.try.begin", "llvm.seh.try.end", "llvm.seh.scope.begin", "llvm.seh.scope.end",
+	"llvm.coro.resume", "llvm.coro.destroy", "llvm.coro.await.suspend.void", "llvm.coro.await.suspend.bool",
+	"llvm.coro.await.suspend.handle", "llvm.experimental.patchpoint", "llvm.experimental.patchpoint.void",
+	"llvm.experimental.gc.statepoint",
+}
+
+func (v *verifier) intrinsicCall(in *ir.Instr, callee *ir.Function) {
+	v.requireType(in.Signature(), callee.Signature(), "the call of an intrinsic")
+	v.intrinsicSignature(callee)
+	for i, set := range callee.Attrs.Params() {
+		if set.Has(ir.AttrImmArg) && i < in.NumArgs() {
+			if c, ok := in.Operand(i).(*ir.Const); !ok || c.Kind() > ir.ConstFloat {
+				v.failf("argument %d of %s must be a literal number", i, callee)
+			}
+		}
+	}
+	if in.Op() == ir.OpInvoke && ir.IsKnownIntrinsic(callee.Name()) && !slices.Contains(invokableIntrinsics, callee.Intrinsic()) {
+		v.failf("the intrinsic %s cannot be invoked", callee)
+	}
+	if in.NumArgs() > 0 {
+		v.intrinsicArguments(in, callee)
+	}
+	v.intrinsicPlace(in, callee.Intrinsic())
+}
+
+func (v *verifier) intrinsicArguments(in *ir.Instr, callee *ir.Function) {
+	switch first := in.Operand(0); callee.Intrinsic() {
+	case "llvm.lifetime.start", "llvm.lifetime.end":
+		c, isConst := first.(*ir.Const)
+		v.require(ir.AsInstr(first, ir.OpAlloca) != nil || isConst && c.Kind() == ir.ConstPoison,
+			"a lifetime marker needs an alloca or poison")
+	case "llvm.experimental.noalias.scope.decl":
+		list, _ := first.(ir.MetadataOperand)
+		v.require(len(list.Metadata().Refs()) == 1, "a scope declaration needs a list of one scope")
+		v.aliasScopes(list.Metadata())
+	case "llvm.threadlocal.address":
+		g, ok := first.(ir.Global)
+		v.require(ok && g.Props().ThreadLocal != ir.TLSNone, "llvm.threadlocal.address needs a thread-local global")
+	case "llvm.bswap":
+		v.require(in.Type().Scalar().Width()%16 == 0, "llvm.bswap needs an even number of bytes")
+	case "llvm.ucmp", "llvm.scmp":
+		v.require(in.Type().Scalar().Width() >= 2 && sameShape(in.Type(), first.Type()),
+			"a three-way comparison gives at least two bits per element")
+	case "llvm.localescape":
+		for _, arg := range in.Args() {
+			alloca := ir.AsInstr(arg, ir.OpAlloca)
+			v.require(isConstant(arg) || alloca == nil || alloca.IsStaticAlloca(), "only static allocas can escape")
+		}
+	}
+}
+
+// intrinsicPlace checks the intrinsics that cannot stand just anywhere.
+func (v *verifier) intrinsicPlace(in *ir.Instr, name string) {
+	switch name {
+	case "llvm.va_start":
+		v.require(v.fn.Signature().IsVariadic(), "llvm.va_start needs a variadic function")
+	case "llvm.gcroot", "llvm.gcread", "llvm.gcwrite", "llvm.experimental.gc.statepoint":
+		v.require(v.fn.GC != "", "this intrinsic needs a function with a garbage collector")
+	case "llvm.localescape":
+		v.localEscapes++
+		v.require(in.Block().IsEntry() && v.localEscapes == 1, "llvm.localescape can be called once, in the entry block")
+	case "llvm.experimental.convergence.entry":
+		v.require(in.Block().IsEntry() && v.fn.HasAttr(ir.AttrConvergent),
+			"the entry token belongs in the entry block of a convergent function")
+	case "llvm.experimental.guard", "llvm.experimental.deoptimize":
+		_, ok := in.Bundle("deopt")
+		v.require(ok, "this intrinsic needs a deopt bundle")
+		if name == "llvm.experimental.deoptimize" {
+			next := in.Next()
+			v.requireType(in.Type(), v.fn.Signature().Result(), "the result")
+			v.require(next.Op() == ir.OpRet && (next.NumOperands() == 0 || next.Operand(0) == in),
+				"the result of llvm.experimental.deoptimize must be returned at once")
+		}
+	}
+}
