@@ -1,0 +1,80 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/loopopt/loopopt/internal/semantics"
+	"github.com/loopopt/loopopt/interp"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// executeFlags are the flags that use the interpreter.
+type executeFlags struct {
+	run             bool
+	program         interp.Options
+	verifySemantics bool
+	compare         interp.CompareOptions
+}
+
+func (set *flagSet) count(name, doc string, assign func(uint64)) {
+	set.value(name, doc, func(v string) error {
+		n, err := strconv.ParseUint(v, 10, 62)
+		if err != nil {
+			return errors.New("it takes a whole number that is not negative")
+		}
+		assign(n)
+		return nil
+	})
+}
+
+func (f *executeFlags) define(set *flagSet) {
+	set.section("Executing")
+	set.toggle(&f.run, "run", "after the passes, interpret main and exit with its status; write no module unless -o is given")
+	set.value("run-arg", "pass `ARG` to main; may be repeated", func(v string) error {
+		f.program.Args = append(f.program.Args, v)
+		return nil
+	})
+	set.count("run-max-steps", "stop the program after `N` instructions", func(n uint64) { f.program.MaxSteps = n })
+	set.count("run-max-memory", "stop the program when it uses more than `BYTES`", func(n uint64) { f.program.MaxMemory = n })
+	set.toggle(&f.verifySemantics, "verify-semantics", "after each pass, run the old and new body of each changed function and compare")
+	set.count("verify-semantics-seed", "choose the inputs by `SEED`", func(n uint64) { f.compare.Seed = n })
+	set.count("verify-semantics-trials", "compare each change on `N` inputs (default 18)", func(n uint64) { f.compare.Trials = int(min(n, 1<<24)) })
+}
+
+// addChecker makes a run check semantics, if the flags ask for that, and returns the checker or nil.
+func (f *executeFlags) addChecker(ctx context.Context, config *passmgr.Config) *semantics.Checker {
+	if !f.verifySemantics {
+		return nil
+	}
+	checker := semantics.NewChecker(ctx, f.compare)
+	config.Instruments = append(config.Instruments, checker.Instrument())
+	return checker
+}
+
+// replayWords returns the flags that a reproducer needs.
+func (f *executeFlags) replayWords() []string {
+	if !f.verifySemantics {
+		return nil
+	}
+	words := []string{"-verify-semantics"}
+	if f.compare.Seed != 0 {
+		words = append(words, "-verify-semantics-seed="+strconv.FormatUint(f.compare.Seed, 10))
+	}
+	if f.compare.Trials != 0 {
+		words = append(words, "-verify-semantics-trials="+strconv.Itoa(f.compare.Trials))
+	}
+	return words
+}
+
+// runMain interprets the module's main.
+func (s *session) runMain(ctx context.Context, m *ir.Module, opts interp.Options) error {
+	opts.Stdin, opts.Stdout = s.Stdin, s.Stdout
+	status, err := interp.Run(ctx, m, opts)
+	if err == nil && status != 0 {
+		return exitError(status)
+	}
+	return err
+}

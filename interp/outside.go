@@ -1,0 +1,280 @@
+package interp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopopt/loopopt/ir"
+)
+
+// In a comparison, a function whose body is not at hand may do whatever its
+// attributes allow. The reference execution chooses what; the other must make
+// the same calls, and gets the same answers.
+
+// event is a call with effects, or a volatile access.
+type event struct {
+	name   string
+	args   []observed
+	memory []snapshot // that was written since the last event that could see it
+
+	result   value
+	rewrites []rewrite
+	thrown   *exception
+	jump     int
+}
+
+type observed struct {
+	typ     *ir.Type
+	value   value
+	pointee []cell // of a pointer to a local object
+}
+
+type snapshot struct {
+	object *object
+	offset uint64
+	cells  []cell
+}
+
+// rewrite is a store by an external function: at an address, or if arg is not
+// negative, that far past an argument.
+type rewrite struct {
+	arg     int
+	address uint64
+	typ     *ir.Type
+	value   value
+}
+
+func (r *request) name() string {
+	if r.target == nil {
+		return "asm " + strconv.Quote(r.site.Callee().(*ir.InlineAsm).Asm().Text)
+	}
+	return r.target.String()
+}
+
+// argAccess returns what a call may do through argument i.
+func argAccess(site *ir.Instr, i int) ir.ModRef {
+	access := site.MemoryEffects().On(ir.ArgMemory)
+	switch {
+	case site.HasArgAttr(i, ir.AttrByVal):
+		return ir.Reads
+	case site.HasArgAttr(i, ir.AttrReadNone), hasAliasClaims(site):
+		return ir.NoAccess
+	case site.HasArgAttr(i, ir.AttrReadOnly):
+		return access & ir.Reads
+	case site.HasArgAttr(i, ir.AttrWriteOnly), site.HasArgAttr(i, ir.AttrInitializes):
+		return access & ir.Writes
+	}
+	return access
+}
+
+func hasAliasClaims(site *ir.Instr) bool {
+	return site.Metadata("tbaa") != nil || site.Metadata("noalias") != nil || site.Metadata("alias.scope") != nil
+}
+
+func otherAccess(site *ir.Instr) ir.ModRef {
+	if hasAliasClaims(site) {
+		return ir.NoAccess
+	}
+	return site.MemoryEffects().On(ir.OtherMemory)
+}
+
+func (m *machine) callOutside(r *request) value {
+	site := r.site
+	if site.HasFnAttr(ir.AttrReturnsTwice) {
+		m.fail(Unsupported, "functions that return twice")
+	}
+	if !site.MayWriteMemory() && !site.HasFnAttr(ir.AttrNoReturn) && site.Op() != ir.OpCallBr {
+		return m.callPure(r)
+	}
+	if m.sealed != 0 {
+		m.fail(Undefined, "a call that promises not to write memory has effects")
+	}
+	e := &event{name: r.name()}
+	for i, arg := range r.args {
+		e.args = append(e.args, m.observe(r.argType(i), arg, argAccess(site, i)&ir.Reads != 0))
+	}
+	if m.follows != nil {
+		e = m.follow(e)
+	} else {
+		m.answer(e, r)
+	}
+	for _, w := range e.rewrites {
+		m.applyRewrite(w, r.args)
+	}
+	if m.jump = e.jump; e.thrown != nil {
+		m.throw(e.thrown)
+	} else if site.HasFnAttr(ir.AttrNoReturn) {
+		m.exit(0)
+	}
+	if i := returnedArg(site); i >= 0 {
+		return r.args[i]
+	}
+	return e.result
+}
+
+func returnedArg(site *ir.Instr) int {
+	for i := range site.NumArgs() {
+		if site.HasArgAttr(i, ir.AttrReturned) && site.Operand(i).Type() == site.Type() {
+			return i
+		}
+	}
+	return -1
+}
+
+func (m *machine) observeVolatile(name string, in *ir.Instr, operands ...value) {
+	e := &event{name: name}
+	for i, operand := range operands {
+		e.args = append(e.args, m.observe(in.Operand(i).Type(), operand, false))
+	}
+	if m.sealed != 0 {
+		m.fail(Undefined, "a call that promises not to write memory has effects")
+	}
+	if m.follows != nil {
+		m.follow(e)
+	} else {
+		m.events = append(m.events, e)
+	}
+}
+
+func (m *machine) observe(t *ir.Type, v value, withPointee bool) observed {
+	const maxPointee = 64
+	seen := observed{typ: t, value: v}
+	if o := m.objectAt(v.bits); withPointee && t.IsPointer() && v.defined() && o != nil && !o.freed && o.holds(v.bits, 0) {
+		if offset := v.bits - o.base; !o.isShared() || m.follows != nil {
+			seen.pointee = m.contents(o, offset, min(maxPointee, o.size-offset))
+		}
+	}
+	return seen
+}
+
+// answer chooses what an external call does, and records it.
+func (m *machine) answer(e *event, r *request) {
+	const maxSnapshot = 1024
+	site, t := r.site, m.trial
+	if otherAccess(site)&ir.Reads != 0 {
+		for _, o := range m.dirty {
+			if size := min(o.dirtyTo, o.size) - o.dirtyFrom; !o.exclusive && !o.freed && size <= maxSnapshot {
+				e.memory = append(e.memory, snapshot{o, o.dirtyFrom, m.contents(o, o.dirtyFrom, size)})
+			}
+			o.dirtyTo = 0
+		}
+		m.dirty = m.dirty[:0]
+	}
+	for i, arg := range r.args {
+		if r.argType(i).IsPointer() && arg.defined() && argAccess(site, i)&ir.Writes != 0 {
+			e.rewrites = m.fillOutput(e.rewrites, i, arg.bits)
+		}
+	}
+	if w := m.lastLoad; w.typ != nil && otherAccess(site)&ir.Writes != 0 && t.chance(3) {
+		w.value = m.chooseValue(w.typ, new(promise), false)
+		e.rewrites = append(e.rewrites, w)
+	}
+	switch {
+	case site.Op() == ir.OpCallBr:
+		e.jump = t.random.IntN(site.NumSuccs())
+	case len(m.invokes) > 0 && site.MayThrow() && r.target != nil && t.chance(2):
+		e.thrown = m.chooseException()
+	}
+	e.result = m.chooseResult(r)
+	m.events = append(m.events, e)
+}
+
+func (m *machine) chooseResult(r *request) value {
+	site := r.site
+	if site.Type().IsVoid() {
+		return value{}
+	}
+	var p promise
+	if p.addAttrs(site.Attrs().Ret()); site.CalledFunc() != nil {
+		p.addAttrs(r.callee.Attrs.Ret())
+	}
+	p.addMetadata(site)
+	_, fresh := site.RetAttr(ir.AttrNoAlias)
+	result := m.chooseValue(site.Type(), &p, fresh)
+	if o := m.objectAt(result.bits); fresh && o != nil {
+		o.deadOnUnwind = true
+	}
+	m.trial.choices = append(m.trial.choices, choice{callee: r.name(), typ: site.Type(), value: result})
+	return result
+}
+
+// chooseException picks one of the types that the innermost invoke catches, or another.
+func (m *machine) chooseException() *exception {
+	o := m.newInput("", 0)
+	e := &exception{object: o.base + o.lead, typeInfo: o.base}
+	pad := m.invokes[len(m.invokes)-1].UnwindDest().FirstNonPhi()
+	if pad.Op() != ir.OpLandingPad {
+		return nil
+	}
+	if i := m.trial.random.IntN(pad.NumOperands() + 1); i < pad.NumOperands() && pad.Operand(i).Type().IsPointer() {
+		e.typeInfo = m.constant(pad.Operand(i)).bits
+	}
+	return e
+}
+
+// fillOutput gives values to the uninitialised parts of a stack slot that a callee may write.
+func (m *machine) fillOutput(rewrites []rewrite, arg int, address uint64) []rewrite {
+	o := m.objectAt(address)
+	if o == nil || o.freed || o.dormant || address < o.base {
+		return rewrites
+	}
+	alloca := ir.AsInstr(o.source, ir.OpAlloca)
+	if alloca == nil {
+		return rewrites
+	}
+	budget := 64
+	var visit func(t *ir.Type, at uint64)
+	visit = func(t *ir.Type, at uint64) {
+		size := m.layout.StoreSize(t)
+		switch {
+		case at+size <= address || !o.holds(at, 0):
+		case t.IsAggregate():
+			for i := uint64(0); i < t.Len() && i < inputSize && budget > 0; i++ {
+				visit(t.At(i), at+m.offsetOf(t, i))
+			}
+		case at >= address && o.holds(at, size):
+			if budget--; m.span(o, at-o.base, size)[0] == undefCell || t.IsInt() && m.trial.chance(2) {
+				rewrites = append(rewrites, rewrite{arg, at - address, t, m.chooseValue(t, new(promise), false)})
+			}
+		}
+	}
+	visit(alloca.ElemType(), o.base)
+	return rewrites
+}
+
+func (m *machine) applyRewrite(w rewrite, args []value) {
+	address, size := w.address, m.layout.StoreSize(w.typ)
+	if w.arg >= 0 {
+		address += args[w.arg].bits
+	}
+	if o := m.objectAt(address); o != nil && !o.freed && !o.readOnly && o.holds(address, size) {
+		m.store(w.typ, size, w.value, value{bits: address}, 1)
+	}
+}
+
+// callPure answers a call that writes no memory. Passes may drop, move and repeat
+// it, so it is no event, and its result depends on its arguments alone.
+func (m *machine) callPure(r *request) value {
+	if i := returnedArg(r.site); i >= 0 {
+		return r.args[i]
+	}
+	var key strings.Builder
+	key.WriteString(r.name() + r.site.Type().String())
+	if slices.ContainsFunc(r.args, func(arg value) bool { return !arg.defined() }) && m.isReference && !r.site.Type().IsVoid() {
+		return m.poisonOf(r.site.Type())
+	}
+	for i, arg := range r.args {
+		// Inlining may put a copy in the place of a pointer's target, or the other way round.
+		if o := m.slotOf(arg.bits); r.argType(i).IsPointer() && o != nil && (!o.isShared() || m.bodies != nil) {
+			continue
+		}
+		key.WriteString("," + m.describe(r.argType(i), arg))
+	}
+	result, known := m.trial.pure[key.String()]
+	if !known {
+		result = m.chooseResult(r)
+		m.trial.pure[key.String()] = result
+	}
+	return result
+}
