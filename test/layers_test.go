@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"ir/text", "ir/bitcode", "ir/verify"},
 	{"passmgr"},
 	{"analysis"},
-	{"utils"},
+	{"utils", "interp"},
 	{"passmgr/looppass", "passmgr/sccpass"},
 	{"transforms"},
 	{"driver"},
