@@ -259,10 +259,10 @@ func (p *plan) deletable(n *node) []*node {
 	if !n.isDead() || n.deleted {
 		return nil
 	}
-	group := p.comdats[n.fn.Comdat]
-	if group == nil || n.fn.Linkage.IsLocal() {
+	if p.standsAlone(n) {
 		return []*node{n}
 	}
+	group := p.comdats[n.fn.Comdat]
 	if len(group.functions) < group.members {
 		return nil
 	}

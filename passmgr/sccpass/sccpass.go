@@ -59,10 +59,12 @@ type Context struct {
 	uses    Uses
 }
 
-// Contains reports whether f belongs to the component.
-func (c *Context) Contains(f *ir.Function) bool {
-	n := c.plan.nodes[f]
-	return n != nil && n.scc == c.scc
+// ComponentOf returns the component of any function that had a body when the adaptor started, or nil.
+func (c *Context) ComponentOf(f *ir.Function) *SCC {
+	if n := c.plan.nodes[f]; n != nil {
+		return n.scc
+	}
+	return nil
 }
 
 // CanRead reports whether f has a body that no other worker can be changing: it belongs to the

@@ -96,6 +96,18 @@ func (u *Uses) DeleteWhenUnused(f *ir.Function) {
 	u.releaseIfDead(n)
 }
 
+// WillDelete reports whether f is unused and DeleteWhenUnused was called for it, so that work on it is wasted.
+func (u *Uses) WillDelete(f *ir.Function) bool {
+	n := u.plan.nodes[f]
+	return n != nil && (n.doomed || u.views[n.index].doomed) && u.count(n) == 0 && u.plan.standsAlone(n)
+}
+
+// standsAlone reports whether no comdat ties a function's fate to that of others.
+func (p *plan) standsAlone(n *node) bool {
+	group := p.comdats[n.fn.Comdat]
+	return group == nil || group.members == 1 || n.fn.Linkage.IsLocal()
+}
+
 // releaseIfDead anticipates the deletion of an earlier wave's function, and of what only it used.
 func (u *Uses) releaseIfDead(start *node) {
 	for stack := append(u.scratch[:0], start); len(stack) > 0; u.scratch = stack {
@@ -105,7 +117,7 @@ func (u *Uses) releaseIfDead(start *node) {
 		if v.released || !v.doomed && !n.doomed || !n.finished || u.count(n) != 0 {
 			continue
 		}
-		if group := u.plan.comdats[n.fn.Comdat]; group == nil || group.members == 1 || n.fn.Linkage.IsLocal() {
+		if u.plan.standsAlone(n) {
 			v.released = true
 			u.change(n.mentions, -1)
 			stack = append(stack, n.mentions...)

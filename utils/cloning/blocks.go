@@ -116,6 +116,7 @@ type copier struct {
 	Options
 	into         *ir.Function
 	sameFunction bool
+	irreducible  bool // blocks that cannot run may be copied, without the values that they use
 
 	sawAhead     bool // an operand has been met whose copy is still to come
 	instrsAhead  []Copy
@@ -169,6 +170,9 @@ func (c *copier) isAhead(v ir.Value) bool {
 func (c *copier) operand(v ir.Value) ir.Value {
 	if to := c.values.Lookup(v); to != nil {
 		return to
+	}
+	if _, isInstr := v.(*ir.Instr); isInstr && c.irreducible {
+		return ir.Poison(v.Type())
 	}
 	if c.isAhead(v) {
 		c.sawAhead = true

@@ -15,7 +15,7 @@ type Map struct {
 	locals   table[ir.Value, ir.Value]
 	shared   map[ir.Value]ir.Value // globals and constants
 	metadata table[*ir.Metadata, *ir.Metadata]
-	pruning  *pruneScratch
+	pruner   *pruner
 }
 
 // hashLocal goes by address, since one map may hold the locals of many functions, whose IDs clash.

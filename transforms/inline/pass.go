@@ -1,0 +1,234 @@
+package inline
+
+import (
+	"errors"
+
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/passmgr/sccpass"
+)
+
+// Pass is inline: it inlines the calls that pay, and deletes the callees that are dead afterwards.
+var Pass = sccpass.Pass{
+	Name: "inline",
+	Doc:  "inline the calls that pay, callees first",
+	Setup: func(s *passmgr.Setup) sccpass.Func {
+		config := readConfig(s)
+		config.onlyForced = s.Params.Bool("only-mandatory", false, "inline only alwaysinline calls")
+		config.params = readParams(s)
+		return config.run
+	},
+}
+
+// AlwaysPass is always-inline: it inlines the alwaysinline calls that can be, also in optnone functions.
+var AlwaysPass = sccpass.Pass{
+	Name:       "always-inline",
+	Doc:        "inline the calls that are marked alwaysinline",
+	RemarkName: "inline",
+	Required:   true,
+	Setup: func(s *passmgr.Setup) sccpass.Func {
+		config := readConfig(s)
+		config.onlyForced, config.dropUnused = true, true
+		config.options.NoLifetimeMarkers = !s.Params.Bool("insert-lifetime", true, "add lifetime markers to the callee's stack slots")
+		return config.run
+	},
+}
+
+type config struct {
+	params     Params
+	options    Options
+	maxGrowth  int
+	onlyForced bool
+	dropUnused bool // alwaysinline functions that nothing called in the first place
+}
+
+func readConfig(s *passmgr.Setup) *config {
+	return &config{
+		maxGrowth: s.Options.Uint("inline-max-growth", 250_000, "instructions that a function may gain by inlining, beyond 64 times its size"),
+		options:   Options{NoAliasScopes: !s.Options.Bool("enable-noalias-to-md-conversion", true, "restate noalias parameters as alias scopes")},
+	}
+}
+
+func readParams(s *passmgr.Setup) Params {
+	p, o := DefaultParams(), s.Options
+	p.Threshold = s.Params.Int("threshold", o.Int("inlinedefault-threshold", p.Threshold, "the threshold where no attribute gives another"), "the threshold, unless -inline-threshold is given")
+	p.Threshold = o.Int("inline-threshold", p.Threshold, "the cost below which a call is inlined, also in optsize callers and for cold callees")
+	if o.IsSet("inline-threshold") {
+		p.ColdThreshold, p.OptSizeThreshold, p.MinSizeThreshold = p.Threshold, p.Threshold, p.Threshold
+	}
+	p.HintThreshold = o.Int("inlinehint-threshold", p.HintThreshold, "the threshold for inlinehint callees")
+	p.ColdThreshold = o.Int("inlinecold-threshold", p.ColdThreshold, "the threshold for cold callees")
+	p.ColdSiteThreshold = o.Int("inline-cold-callsite-threshold", p.ColdSiteThreshold, "the threshold for calls that rarely run")
+	p.InstrCost = o.Uint("inline-instr-cost", p.InstrCost, "the cost of one instruction")
+	p.CallPenalty = o.Uint("inline-call-penalty", p.CallPenalty, "what a call costs beyond its instruction and arguments")
+	return p
+}
+
+const (
+	// coldFrequency is the share of a function's executions below which a call counts as cold.
+	coldFrequency = 0.02
+	// growthFactor times a function's size comes on top of -inline-max-growth.
+	growthFactor = 64
+	// maxCycleDepth is how many levels of a cycle of calls may be unfolded into a caller.
+	maxCycleDepth = 4
+)
+
+var (
+	errCycle      = errors.New("recursive call cycle")
+	errUnfinished = errors.New("the callee has not been optimised yet")
+	errGrowth     = errors.New("the caller has reached the limit of -inline-max-growth")
+)
+
+// inliner is a worker's state.
+type inliner struct {
+	*config
+	c       *sccpass.Context
+	uses    *sccpass.Uses // nil until it is needed
+	splicer splicer
+	walker  walker
+	queue   []candidate
+	history []origin
+}
+
+type candidate struct {
+	call       *ir.Instr
+	frequency  float32
+	origin     int32 // the index in history of the inlining that brought it, plus one
+	cycleDepth int32 // how often its chain of origins has gone round in a component
+}
+
+type origin struct {
+	callee *ir.Function
+	parent int32
+}
+
+func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserved, error) {
+	in := passmgr.Scratch[inliner](c.Context)
+	in.config, in.c, in.uses = config, c, nil
+	in.splicer.Options, in.walker.Params = config.options, config.params
+	in.walker.exact, in.walker.checkedCaller = c.Wants(passmgr.RemarkMissed), nil
+	total := 0
+	for _, f := range scc.Functions() {
+		if config.dropUnused && f.HasAttr(ir.AttrAlwaysInline) {
+			in.useCounts().DeleteWhenUnused(f)
+		}
+		if in.uses != nil && in.uses.WillDelete(f) {
+			continue
+		}
+		count, err := in.inlineInto(f)
+		if count > 0 {
+			c.Invalidate(f, passmgr.Changed())
+		}
+		if total += count; err != nil {
+			return passmgr.Changed(), err
+		}
+	}
+	c.Count("calls inlined", total)
+	return passmgr.ChangedIf(total > 0), nil
+}
+
+func (in *inliner) useCounts() *sccpass.Uses {
+	if in.uses == nil {
+		in.uses = in.c.Uses()
+	}
+	return in.uses
+}
+
+func (in *inliner) summaryOf(f *ir.Function) *summary { return summaries.Get(in.c.Context, f) }
+
+// isCandidate reports whether a call deserves a decision.
+func (in *inliner) isCandidate(call *ir.Instr) bool {
+	callee := call.CalledFunc()
+	return callee != nil && callee.Intrinsic() == "" && in.c.ComponentOf(callee) != nil && (!in.onlyForced || isForced(call))
+}
+
+func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
+	clear(in.queue)
+	in.queue, in.history = in.queue[:0], in.history[:0]
+	weighed := false
+	for call := range f.Instrs() {
+		if in.isCandidate(call) {
+			in.queue = append(in.queue, candidate{call: call, frequency: 1})
+			weighed = weighed || !call.HasFnAttr(ir.AttrNoInline)
+		}
+	}
+	if weighed && !in.onlyForced {
+		estimate := estimateFrequencies(f)
+		for i := range in.queue {
+			in.queue[i].frequency = estimate.of(in.queue[i].call.Block())
+		}
+	}
+	limit := growthFactor*f.NumInstrs() + in.maxGrowth
+	for i := 0; i < len(in.queue); i++ {
+		next := in.queue[i]
+		cost, body := in.decide(next, limit)
+		if !cost.Pays() {
+			in.reportMiss(next.call, cost)
+			continue
+		}
+		if err := in.c.Err(); err != nil {
+			return count, err
+		}
+		in.reportSuccess(next.call, cost)
+		if err := in.inline(next, body); err != nil {
+			return count, err
+		}
+		count++
+	}
+	return count, nil
+}
+
+func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
+	callee := next.call.CalledFunc()
+	if !in.c.CanRead(callee) {
+		return Cost{Never: errUnfinished}, nil
+	}
+	for at := next.origin; at != 0; at = in.history[at-1].parent {
+		if in.history[at-1].callee == callee {
+			return Cost{Never: errCycle}, nil
+		}
+	}
+	site := Site{Call: next.call, Cold: next.frequency < coldFrequency}
+	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
+	cost, body := in.walker.judge(site, in.summaryOf)
+	switch {
+	case !cost.Pays():
+	case next.call.Func().NumInstrs()+callee.NumInstrs() > limit && !site.Last:
+		cost = Cost{Never: errGrowth}
+	case site.Last:
+	case next.cycleDepth > maxCycleDepth, cost.Always && next.cycleDepth > 0:
+		cost = Cost{Never: errCycle}
+	case cost.Value > 0: // each round of a cycle must pay twice as well as the last
+		cost.Value <<= next.cycleDepth
+	}
+	return cost, body
+}
+
+func (in *inliner) inline(next candidate, body *summary) error {
+	callee, uses := next.call.CalledFunc(), in.useCounts()
+	uses.Remove(next.call)
+	if err := in.splicer.inline(next.call, body); err != nil {
+		return err
+	}
+	for _, copied := range in.splicer.copies {
+		if !copied.Op().IsCall() {
+			uses.Add(copied)
+		}
+	}
+	in.history = append(in.history, origin{callee, next.origin})
+	for _, site := range in.splicer.calls {
+		if uses.Add(site.Instr); !in.isCandidate(site.Instr) {
+			continue
+		}
+		found := candidate{call: site.Instr, frequency: next.frequency, origin: int32(len(in.history)), cycleDepth: next.cycleDepth}
+		if !in.onlyForced && !site.Instr.HasFnAttr(ir.AttrNoInline) {
+			found.frequency *= body.frequencies().of(site.Original.Block())
+		}
+		if in.c.ComponentOf(site.Instr.CalledFunc()) == in.c.ComponentOf(callee) {
+			found.cycleDepth++
+		}
+		in.queue = append(in.queue, found)
+	}
+	uses.DeleteWhenUnused(callee)
+	return nil
+}

@@ -1,0 +1,152 @@
+package inline
+
+import "github.com/loopopt/loopopt/ir"
+
+// splice puts the inlined blocks in the place of the call, and erases that.
+func (s *splicer) splice() {
+	call := s.call
+	if call.Op() == ir.OpInvoke {
+		jump := s.caller.NewInstr(ir.OpBr, s.module.Context().Void(), call.Succ(0))
+		jump.SetLoc(call.Loc())
+		jump.SetMetadata("llvm.loop", call.Metadata("llvm.loop"))
+		jump.MoveAfter(call)
+	}
+	if len(s.returns) == 1 && s.returns[0].Block() == s.entry {
+		call.Block().MoveRange(s.entry.First(), s.entry.Last(), call.Next())
+		s.entry.Erase()
+		s.finish(resultOf(s.returns[0]))
+		s.returns[0].Erase()
+		return
+	}
+
+	last := s.caller.LastBlock()
+	if s.end != nil {
+		last = s.end.Prev()
+	}
+	head, tail := splitAfter(call, s.callee.Name()+".exit")
+	tail.MoveAfter(last)
+	appendBlock(head, s.entry)
+	if len(s.returns) == 1 {
+		ret := s.returns[0]
+		from := ret.Block()
+		tail.MoveRange(from.First(), ret, tail.First())
+		from.ReplaceAllUses(tail)
+		from.Erase()
+		s.finish(resultOf(ret))
+		ret.Erase()
+		return
+	}
+	s.finish(s.mergeResults(tail))
+	for _, ret := range s.returns {
+		replaceTerminator(ret, ir.Before(ret).Br(tail))
+	}
+}
+
+func resultOf(ret *ir.Instr) ir.Value {
+	if ret.NumOperands() == 0 {
+		return nil
+	}
+	return ret.Operand(0)
+}
+
+// mergeResults returns the call's value at the start of tail, or nil if it has or needs none.
+func (s *splicer) mergeResults(tail *ir.Block) ir.Value {
+	if len(s.returns) == 0 || !s.call.HasUses() {
+		return nil
+	}
+	common := resultOf(s.returns[0])
+	for _, ret := range s.returns {
+		if resultOf(ret) != common {
+			common = nil
+		}
+	}
+	if common != nil {
+		return common
+	}
+	phi := ir.Before(tail.First()).Phi(s.call.Type()).Named(s.call.Name())
+	phi.SetLoc(s.call.Loc())
+	phi.ReserveOperands(len(s.returns))
+	for _, ret := range s.returns {
+		phi.AddIncoming(resultOf(ret), ret.Block())
+	}
+	return phi
+}
+
+func (s *splicer) finish(result ir.Value) {
+	if result == nil || result == ir.Value(s.call) { // unreachable code may pass a call its own result
+		if s.call.HasUses() {
+			s.call.ReplaceAllUses(ir.Poison(s.call.Type()))
+		}
+	} else {
+		s.call.ReplaceAllUses(result)
+	}
+	s.call.Erase()
+}
+
+// splitAfter cuts a block behind at. The head is left without a terminator. Whichever side is
+// cheaper to move gets the new block, so that inlining all calls of a long block is not quadratic.
+func splitAfter(at *ir.Instr, tailName string) (head, tail *ir.Block) {
+	b := at.Block()
+	before, after := at.Prev(), at.Next()
+	for before != nil && after != nil {
+		before, after = before.Prev(), after.Next()
+	}
+	// Moving the tail also costs a search of the successors' phis.
+	for i := 0; i < b.NumSuccs() && before != nil; i++ {
+		before = before.Prev()
+		if phi := b.Succ(i).First(); phi.Op() == ir.OpPhi {
+			for n := phi.NumOperands() / 4; n > 0 && before != nil; n-- {
+				before = before.Prev()
+			}
+		}
+	}
+	if before == nil && !b.HasAddressTaken() {
+		return splitOffHead(at, tailName), b
+	}
+	return b, splitOffTail(at, tailName)
+}
+
+// splitOffHead moves the start of a block, up to and including last, to a new block that takes
+// over its name and the edges to it.
+func splitOffHead(last *ir.Instr, tailName string) *ir.Block {
+	b := last.Block()
+	head := b.Func().AddBlock(b.Name())
+	head.MoveBefore(b)
+	head.MoveRange(b.First(), last, nil)
+	b.ReplaceAllUses(head)
+	b.SetName(tailName)
+	return head
+}
+
+// splitOffTail moves what follows last in its block to a new block.
+func splitOffTail(last *ir.Instr, name string) *ir.Block {
+	b := last.Block()
+	tail := b.Func().AddBlock(name)
+	tail.MoveAfter(b)
+	tail.MoveRange(last.Next(), b.Last(), nil)
+	retargetPhis(b, tail)
+	return tail
+}
+
+// appendBlock moves the instructions of from, which has no predecessors, to the end of b.
+func appendBlock(b, from *ir.Block) {
+	b.MoveRange(from.First(), from.Last(), nil)
+	retargetPhis(from, b)
+	from.Erase()
+}
+
+// retargetPhis tells the successors of b that its terminator has come from old.
+func retargetPhis(old, b *ir.Block) {
+	var done map[*ir.Block]bool // for a switch with many edges to one block
+	if b.NumSuccs() > 8 {
+		done = map[*ir.Block]bool{}
+	}
+	for succ := range b.Succs() {
+		if !done[succ] {
+			succ.ReplacePhiPred(old, b)
+		}
+		if done != nil {
+			done[succ] = true
+		}
+	}
+}

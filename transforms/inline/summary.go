@@ -1,0 +1,119 @@
+package inline
+
+import (
+	"sync"
+
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// summaries caches what is known of a callee whatever the call. Workers share the results.
+var summaries = &passmgr.FunctionAnalysis[*summary]{
+	Name: "inline-summary",
+	Run:  func(_ *passmgr.Context, f *ir.Function) *summary { return summarize(f) },
+}
+
+type summary struct {
+	fn               *ir.Function
+	hasAssumptions   bool
+	obstacle         error // why no call of the function can be inlined
+	callsItself      bool
+	hasNoDuplicate   bool
+	hasPads          bool
+	hasCatchSwitch   bool
+	hasScopes        bool // alias scopes on instructions
+	passesVectors    bool // in a call whose convention depends on the target's features
+	convergenceEntry *ir.Instr
+
+	// What only some calls need is computed on demand.
+	lazyPrices      lazy[[]price]
+	lazyFrequencies lazy[frequencies]
+	lazyNoAlias     lazy[*noAliasFacts]
+}
+
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
+}
+
+func (s *summary) prices() []price {
+	return s.lazyPrices.get(func() []price { return pricesOf(s.fn, s.hasAssumptions) })
+}
+
+func (s *summary) frequencies() frequencies {
+	return s.lazyFrequencies.get(func() frequencies { return estimateFrequencies(s.fn) })
+}
+
+func (s *summary) noAlias() *noAliasFacts {
+	return s.lazyNoAlias.get(func() *noAliasFacts { return findNoAliasFacts(s.fn) })
+}
+
+func summarize(f *ir.Function) *summary {
+	s := &summary{fn: f}
+	for b := range f.Blocks() {
+		if b.HasAddressTaken() {
+			s.obstacle = errBlockAddress
+		}
+		for in := b.First(); in != nil; in = in.Next() {
+			switch op := in.Op(); {
+			case op.IsCall():
+				s.noteCall(in)
+			case op == ir.OpIndirectBr:
+				s.obstacle = errIndirectBranch
+			case op.IsPad():
+				s.hasPads, s.hasCatchSwitch = true, s.hasCatchSwitch || op == ir.OpCatchSwitch
+			}
+			if !s.hasScopes && in.HasAttachments() {
+				s.hasScopes = in.Metadata("alias.scope") != nil || in.Metadata("noalias") != nil
+			}
+		}
+	}
+	return s
+}
+
+func (s *summary) noteCall(in *ir.Instr) {
+	f := in.Func()
+	s.callsItself = s.callsItself || in.CalledFunc() == f
+	s.hasNoDuplicate = s.hasNoDuplicate || in.HasFnAttr(ir.AttrNoDuplicate)
+	if in.HasFnAttr(ir.AttrReturnsTwice) && !f.HasAttr(ir.AttrReturnsTwice) {
+		s.obstacle = errReturnsTwice
+	}
+	switch in.Intrinsic() {
+	case "":
+		s.passesVectors = s.passesVectors || hasVector(in.Type())
+		for i := range in.NumArgs() {
+			s.passesVectors = s.passesVectors || hasVector(in.Operand(i).Type())
+		}
+	case "llvm.assume":
+		s.hasAssumptions = true
+	case "llvm.va_start":
+		s.obstacle = errVarArgs
+	case "llvm.localescape", "llvm.icall.branch.funnel":
+		s.obstacle = errIntrinsic
+	case scopeDeclaration:
+		s.hasScopes = true
+	case "llvm.experimental.convergence.entry":
+		s.convergenceEntry = in
+	}
+}
+
+// hasVector reports whether a value holds a vector too wide for the baseline's registers.
+func hasVector(t *ir.Type) bool {
+	switch t.Kind() {
+	case ir.TypeVector:
+		return t.IsScalable() || t.Len()*uint64(max(t.Elem().Width(), 1)) > 128 || t.Elem().IsPointer() || t.Elem().IsBool()
+	case ir.TypeArray:
+		return hasVector(t.Elem())
+	}
+	for _, field := range t.Fields() {
+		if hasVector(field) {
+			return true
+		}
+	}
+	return false
+}
