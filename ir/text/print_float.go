@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -49,9 +50,13 @@ func (p *printer) double(value uint64) {
 	if f := math.Float64frombits(value); !math.IsNaN(f) && !math.IsInf(f, 0) {
 		var room [24]byte
 		decimal := strconv.AppendFloat(room[:0], f, 'e', 5, 64)
-		exponentAt := bytes.IndexByte(decimal, 'e')
-		if back, _ := strconv.ParseFloat(string(decimal), 64); back == f && llvmFindsDigits(f, decimal[:exponentAt]) {
-			p.buf = append(p.buf, slices.Insert(decimal, exponentAt, '0')...)
+		const smallestNormal = 0x1p-1022
+		size := math.Abs(f)
+		if isSmallInt := size < 1e6 && size == math.Trunc(size); !isSmallInt && (size < smallestNormal || readsAs(decimal, f)) {
+			decimal = truncateLikeLLVM(decimal, f)
+		}
+		if readsAs(decimal, f) {
+			p.buf = append(p.buf, slices.Insert(decimal, bytes.IndexByte(decimal, 'e'), '0')...)
 			return
 		}
 	}
@@ -59,13 +64,16 @@ func (p *printer) double(value uint64) {
 	p.hex(value, max(1, (bits.Len64(value)+3)/4))
 }
 
-// llvmFindsDigits reports whether LLVM arrives at the same six digits for f. It cuts the exact
-// decimal expansion down to about 20 bits before it rounds, and so misses some, as for 1e23.
-func llvmFindsDigits(f float64, mantissa []byte) bool {
-	if f = math.Abs(f); f < 1e6 && f == math.Trunc(f) {
-		return true
-	}
-	fraction, exponent := math.Frexp(f)
+func readsAs(decimal []byte, f float64) bool {
+	back, _ := strconv.ParseFloat(string(decimal), 64)
+	return back == f
+}
+
+// truncateLikeLLVM turns f rounded to six digits into the six that LLVM arrives at. That cuts the
+// exact expansion down to about 20 bits first, and where only six digits remain, none is left to
+// round by. So 1e23, which lies just below its decimal, is not found.
+func truncateLikeLLVM(rounded []byte, f float64) []byte {
+	fraction, exponent := math.Frexp(math.Abs(f))
 	significand := uint64(fraction * (1 << 53))
 	zeros := bits.TrailingZeros64(significand)
 	exact := new(big.Int).SetUint64(significand >> zeros)
@@ -75,9 +83,12 @@ func llvmFindsDigits(f float64, mantissa []byte) bool {
 		exact.Mul(exact, bigPower(5, -exponent))
 	}
 	dropped := max(0, exact.BitLen()-20) * 59 / 196
-	kept := exact.Quo(exact, bigPower(10, dropped)).Append(nil, 10)
-	lastDigit := mantissa[len(mantissa)-1]
-	return dropped == 0 || len(kept) != 6 || kept[5] == lastDigit
+	kept := exact.Quo(exact, bigPower(10, dropped)).String()
+	if len(kept) != 6 {
+		return rounded
+	}
+	sign := rounded[:bytes.IndexByte(rounded, '.')-1]
+	return fmt.Appendf(slices.Clone(sign), "%s.%se%+03d", kept[:1], kept[1:], min(exponent, 0)+dropped+5)
 }
 
 func bigPower(base int64, exponent int) *big.Int {

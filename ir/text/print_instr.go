@@ -57,6 +57,36 @@ func (p *printer) instr(in *ir.Instr) {
 			p.attachment(", !", kind, md)
 		}
 	}
+	if op == ir.OpCall && in.Intrinsic() == "llvm.experimental.gc.relocate" {
+		p.relocationComment(in)
+	}
+}
+
+// relocationComment names the base and the derived pointer that a gc.relocate picks by number.
+func (p *printer) relocationComment(in *ir.Instr) {
+	statepoint, _ := operandAt(in, 0).(*ir.Instr)
+	if statepoint != nil && statepoint.Op() == ir.OpLandingPad && statepoint.Block() != nil {
+		if from := statepoint.Block().UniquePred(); from != nil {
+			statepoint = from.Last()
+		}
+	}
+	var live []ir.Value
+	if statepoint != nil && statepoint.Op().IsCall() && statepoint.NumArgs() >= 0 {
+		live = statepoint.Args()
+		if bundle, ok := statepoint.Bundle("gc-live"); ok {
+			live = bundle.Operands
+		}
+	}
+	p.str(" ; (")
+	for i := range 2 {
+		p.comma(i)
+		if index, ok := ir.IntValue(operandAt(in, 1+i)); ok && index.Uint64() < uint64(len(live)) {
+			p.value(live[index.Uint64()])
+		} else {
+			p.str("undef")
+		}
+	}
+	p.char(')')
 }
 
 // typedOperands prints a range of operands with their types.

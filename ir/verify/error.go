@@ -72,16 +72,18 @@ func (v *verifier) failDebug(message string) {
 
 // failf shows values among the arguments as operands.
 func (v *verifier) failf(format string, args ...any) {
-	show := v.formatter()
+	show, shown := v.formatter(), make([]any, len(args))
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case ir.Value:
-			args[i] = clip(show.Value(arg))
+			shown[i] = clip(show.Value(arg))
 		case *ir.Type:
-			args[i] = clip(arg.String())
+			shown[i] = clip(arg.String())
+		default:
+			shown[i] = arg
 		}
 	}
-	v.fail(fmt.Sprintf(format, args...))
+	v.fail(fmt.Sprintf(format, shown...))
 }
 
 func (v *verifier) fail(message string) {
