@@ -98,6 +98,7 @@ func (s *session) passList() string {
 	entries := s.registry.Entries()
 	slices.SortStableFunc(entries, func(a, b passmgr.Entry) int { return cmp.Compare(a.Name, b.Name) })
 	var b strings.Builder
+	listedUnder := map[string]string{}
 	for _, section := range []struct{ title, kind, level string }{
 		{"Pipelines", "pipeline", ""},
 		{"Module passes", "pass", "module"}, {"CGSCC passes", "pass", "cgscc"},
@@ -109,14 +110,15 @@ func (s *session) passList() string {
 			if e.Kind == section.kind && e.Level == section.level {
 				b.WriteString(title)
 				title = ""
-				describe(&b, e)
+				describe(&b, e, listedUnder)
 			}
 		}
 	}
 	return b.String()
 }
 
-func describe(b *strings.Builder, e passmgr.Entry) {
+// describe writes one entry. listedUnder maps each option that has been shown to its pass.
+func describe(b *strings.Builder, e passmgr.Entry, listedUnder map[string]string) {
 	if isFromPlugin(e) {
 		e.Doc += " [plugin " + e.Plugin + "]"
 	}
@@ -129,7 +131,16 @@ func describe(b *strings.Builder, e passmgr.Entry) {
 	for _, p := range e.Params {
 		row(b, 6, "<"+p.Syntax()+">", settingDoc(p))
 	}
+	var sharesWith []string
 	for _, o := range e.Options {
-		row(b, 6, optionSyntax(o), settingDoc(o))
+		if other, ok := listedUnder[o.Name]; !ok {
+			listedUnder[o.Name] = e.Name
+			row(b, 6, optionSyntax(o), settingDoc(o))
+		} else if !slices.Contains(sharesWith, other) {
+			sharesWith = append(sharesWith, other)
+		}
+	}
+	if sharesWith != nil {
+		row(b, 6, "", "shares options with "+strings.Join(sharesWith, " and "))
 	}
 }

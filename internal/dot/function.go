@@ -2,13 +2,13 @@ package dot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/irdump"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/text"
 )
 
 // maxBlockLines is the number of lines of a block that its box shows.
@@ -22,11 +22,11 @@ func CFG(loops *loopinfo.Info, withInstrs bool) string {
 	for b := range f.Blocks() {
 		branch := b.Terminator()
 		for i := range branch.NumSuccs() {
-			to, style := branch.Succ(i), ""
-			if loops.IsHeader(to) && loops.LoopOf(to).Contains(b) {
-				style = ", style=bold, color=\"#1f5fbf\""
+			from, to, style := b, branch.Succ(i), ""
+			if loops.IsHeader(to) && loops.LoopOf(to).Contains(b) { // written backwards, which keeps the header on top
+				from, to, style = to, from, `, dir=back, style=bold, color="#1f5fbf"`
 			}
-			g.printf("  b%d -> b%d [label=%s%s];\n", b.ID(), to.ID(), quote(edgeLabel(branch, i)), style)
+			g.printf("  b%d -> b%d [label=%s%s];\n", from.ID(), to.ID(), quote(edgeLabel(branch, i)), style)
 		}
 	}
 	return g.finish()
@@ -63,12 +63,12 @@ func Dominators(dom *domtree.Tree, loops *loopinfo.Info, withInstrs bool) string
 // blocks declares a node for each block, inside a cluster for each loop around it.
 func (g *graph) blocks(loops *loopinfo.Info, withInstrs bool) {
 	f := loops.Function()
-	names := ir.NewLocalNames(f)
-	formatter := text.NewFormatter(f)
+	var view irdump.View
+	view.Update(f)
 	node := func(b *ir.Block) {
-		label := names.Of(b)
+		label := view.Name(b)
 		if withInstrs {
-			label += ":\n" + instructions(formatter.Block(b))
+			label += ":\n" + shorten(view.Instrs(b))
 		}
 		g.printf("  b%d [label=%s];\n", b.ID(), quote(label))
 	}
@@ -82,7 +82,7 @@ func (g *graph) blocks(loops *loopinfo.Info, withInstrs bool) {
 		g.WriteString(strings.Repeat("  }\n", depth-l.Depth()+1))
 		depth = l.Depth()
 		g.printf("  subgraph cluster_%d {\n  label=%s; %s\n",
-			i, quote(fmt.Sprintf("loop %s, depth %d", names.Of(l.Header()), depth)), clusterStyle)
+			i, quote(fmt.Sprintf("loop %s, depth %d", view.Name(l.Header()), depth)), clusterStyle)
 		for b := range l.OwnBlocks() {
 			node(b)
 		}
@@ -90,14 +90,9 @@ func (g *graph) blocks(loops *loopinfo.Info, withInstrs bool) {
 	g.WriteString(strings.Repeat("  }\n", depth))
 }
 
-// instructions returns a block's text without its label.
-func instructions(block string) string {
-	var lines []string
-	for line := range strings.Lines(irdump.WithoutDebugInfo(block)) {
-		if line[0] == ' ' {
-			lines = append(lines, line)
-		}
-	}
+// shorten cuts the middle out of a long block.
+func shorten(block string) string {
+	lines := slices.Collect(strings.Lines(block))
 	if over := len(lines) - maxBlockLines; over > 1 {
 		lines = append(lines[:maxBlockLines-1], fmt.Sprintf("  ... %d more\n", over), lines[len(lines)-1])
 	}

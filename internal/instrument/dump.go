@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/irdump"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
@@ -57,9 +58,10 @@ func (d dumper) around(x passmgr.Execution) func(passmgr.Preserved, error) error
 	if d.BeforeAll || slices.Contains(d.Before, x.Pass()) {
 		logf(out, "; *** IR Dump Before %s on %s ***\n%s", x.Pass(), unit, d.unit(x))
 	}
-	var before string
+	var before, steadyBefore string
+	views := map[*ir.Function]*irdump.View{}
 	if d.Changed != "" {
-		before = d.functions(x)
+		before, steadyBefore = d.functions(x), d.steady(x, views)
 	}
 	return func(_ passmgr.Preserved, err error) error {
 		if failure, ok := err.(*passmgr.Error); ok && failure.Stack != nil {
@@ -72,11 +74,35 @@ func (d dumper) around(x passmgr.Execution) func(passmgr.Preserved, error) error
 				logf(out, "; *** IR Dump After %s on %s ***\n%s", x.Pass(), unit, d.unit(x))
 			}
 		}
-		if d.Changed != "" {
-			d.change(out, "*** IR Dump After "+x.Pass()+" on "+unit, before, d.functions(x))
+		if d.Changed == "" {
+			return nil
 		}
+		after := d.functions(x)
+		if after != before {
+			if steadyAfter := d.steady(x, views); steadyAfter != steadyBefore {
+				before, after = steadyBefore, steadyAfter
+			}
+		}
+		d.change(out, "*** IR Dump After "+x.Pass()+" on "+unit, before, after)
 		return nil
 	}
+}
+
+// steady returns the unit's functions in the form that suits a diff, or "" if that is not wanted.
+func (d dumper) steady(x passmgr.Execution, views map[*ir.Function]*irdump.View) string {
+	if !strings.Contains(d.Changed, "diff") || x.Level() == "module" {
+		return ""
+	}
+	var texts []string
+	for _, f := range x.Unit.Functions() {
+		if views[f] == nil {
+			views[f] = new(irdump.View)
+		}
+		if Selects(d.Functions, f) && !f.IsDeclaration() {
+			texts = append(texts, views[f].Function(f))
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 func (d dumper) change(w io.Writer, banner, before, after string) {

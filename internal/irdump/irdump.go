@@ -1,23 +1,147 @@
-// Package irdump tidies the text of a function for pictures and reports.
+// Package irdump shows functions for people to read and compare: without debug information, and
+// with names that stay the same from one pass to the next.
 package irdump
 
-import "strings"
+import (
+	"strconv"
+	"strings"
 
-// WithoutDebugInfo removes debug records and locations from a function's text.
-// Their numbers shift at every edit, and would bury the edit in a diff.
-func WithoutDebugInfo(function string) string {
-	if !strings.Contains(function, "!dbg") {
-		return function
-	}
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/text"
+)
+
+// View shows one function again and again as it changes. The printer numbers unnamed values and
+// metadata afresh each time, so that one new instruction changes every later line. Here each keeps
+// the number that it was first shown with. The zero value is ready to use.
+type View struct {
+	locals     map[ir.Local]label
+	taken      map[string]bool
+	nextNumber int
+	nodes      map[*ir.Metadata]int
+
+	formatter *text.Formatter
+	renamed   map[string]string // from the printer's names to the view's, where they differ
+}
+
+type label struct{ hint, shown string }
+
+// Function returns the text of f, which must be a definition.
+func (v *View) Function(f *ir.Function) string {
+	v.Update(f)
 	var b strings.Builder
-	for line := range strings.Lines(function) {
-		if strings.HasPrefix(line, "    #dbg_") {
-			continue
+	header, _, _ := strings.Cut(v.formatter.Global(f), " !dbg !")
+	b.WriteString(v.rename(strings.TrimSuffix(header, " {")) + " {\n")
+	for block := range f.Blocks() {
+		if block != f.Entry() {
+			b.WriteByte('\n')
 		}
-		if at := strings.LastIndex(line, " !dbg !"); at >= 0 && !strings.Contains(line[at:], `"`) {
-			line = strings.TrimSuffix(line[:at], ",") + strings.TrimLeft(line[at+len(" !dbg !"):], "0123456789")
+		b.WriteString(v.Name(block)[1:] + ":\n" + v.Instrs(block))
+	}
+	return b.String() + "}\n"
+}
+
+// Update takes in the function as it is now, for Name and Instrs.
+func (v *View) Update(f *ir.Function) {
+	if v.locals == nil {
+		v.locals, v.taken, v.nodes = map[ir.Local]label{}, map[string]bool{}, map[*ir.Metadata]int{}
+	}
+	v.formatter, v.renamed = text.NewFormatter(f), map[string]string{}
+	names := ir.NewLocalNames(f)
+	visit := func(l ir.Local) {
+		printed := names.Of(l)
+		known, ok := v.locals[l]
+		if !ok || known.hint != l.Name() {
+			known = label{l.Name(), v.claim(l.Name(), printed)}
+			v.locals[l] = known
 		}
-		b.WriteString(line)
+		if known.shown != printed {
+			v.renamed[printed] = known.shown
+		}
+	}
+	for _, p := range f.Params() {
+		visit(p)
+	}
+	for b := range f.Blocks() {
+		visit(b)
+		for in := range b.Instrs() {
+			if in.Type() != f.Context().Void() {
+				visit(in)
+			}
+		}
+	}
+}
+
+func (v *View) claim(hint, printed string) string {
+	if hint == "" {
+		v.nextNumber++
+		return "%" + strconv.Itoa(v.nextNumber-1)
+	}
+	name := printed
+	for n := len(v.taken); v.taken[name]; n++ {
+		name = string(ir.AppendName([]byte{'%'}, hint+"."+strconv.Itoa(n)))
+	}
+	v.taken[name] = true
+	return name
+}
+
+// Name returns the name of a local, with its %.
+func (v *View) Name(l ir.Local) string { return v.locals[l].shown }
+
+// Instrs returns the lines of a block's instructions.
+func (v *View) Instrs(block *ir.Block) string {
+	var b strings.Builder
+	for in := range block.Instrs() {
+		b.WriteString("  " + v.rename(v.formatter.Instr(in)))
+		for kind, node := range in.Attachments() {
+			if kind == "dbg" || kind == "DIAssignID" {
+				continue
+			}
+			if _, ok := v.nodes[node]; !ok {
+				v.nodes[node] = len(v.nodes)
+			}
+			b.WriteString(", !" + kind + " !" + strconv.Itoa(v.nodes[node]))
+		}
+		b.WriteByte('\n')
 	}
 	return b.String()
+}
+
+// rename puts the view's names into a line of the printer's, and cuts off its attachments.
+func (v *View) rename(line string) string {
+	var b strings.Builder
+	for {
+		at := strings.IndexAny(line, `%",`)
+		if at < 0 || strings.HasPrefix(line[at:], ", !") && isKindStart(line[at+3:]) {
+			if at >= 0 {
+				line = line[:at]
+			}
+			return b.String() + line
+		}
+		end := at + tokenLength(line[at:])
+		token := line[at:end]
+		if shown, ok := v.renamed[token]; ok {
+			token = shown
+		}
+		b.WriteString(line[:at] + token)
+		line = line[end:]
+	}
+}
+
+// isKindStart tells the kind of an attachment from a metadata operand after a '!'.
+func isKindStart(s string) bool {
+	return s != "" && !strings.ContainsRune(`0123456789{"`, rune(s[0]))
+}
+
+// tokenLength measures the name, string or comma that s starts with.
+func tokenLength(s string) int {
+	if quote := strings.IndexByte(s[:min(2, len(s))], '"'); quote >= 0 && s[0] != ',' {
+		return quote + strings.IndexByte(s[quote+1:], '"') + 2
+	}
+	if s[0] == ',' {
+		return 1
+	}
+	if n := strings.IndexAny(s, " ,()[]{}<>\n"); n >= 0 {
+		return n
+	}
+	return len(s)
 }

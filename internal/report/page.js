@@ -183,7 +183,7 @@ function remarksView(remarks) {
   const rows = html("table", { class: "remarks" });
   const row = (r) => html("tr", {}, html("td", { class: r.kind }, words[r.kind]), html("td", {}, r.pass),
     html("td", { class: "dim", title: r.position ?? "" }, r.position?.split(/[\\/]/).pop()), html("td", {}, r.message));
-  return paged(remarks, 50, rows, row, html("div", {}, rows));
+  return paged(remarks, remarks.length > 200 ? 100 : 12, rows, row, html("div", {}, rows));
 }
 
 async function functionView(f) {
@@ -196,11 +196,11 @@ async function functionView(f) {
     html("p", { class: "dim" }, d.position && d.position + " · ", sizes(f), status(f)),
     html("h2", {}, "Loop nest"),
     html("div", { class: "nests" }, nest("Before", d.before), nest("After", d.after)),
+    html("h2", {}, "Remarks"),
+    remarks.length ? remarksView(remarks) : dim("None."),
     html("h2", {}, "Changes"),
     steps.length ? paged(steps, 200, list, (step) => stepView(step, steps.length <= 2), html("div", {}, list))
       : dim(f.status === "optnone" ? "None: passes skip a function that is marked optnone." : "No pass changed this function."),
-    html("h2", {}, "Remarks"),
-    remarks.length ? remarksView(remarks) : dim("None."),
   ];
 }
 

@@ -6,12 +6,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/instrument"
 	"github.com/loopopt/loopopt/internal/irdump"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/passmgr/looppass"
 )
 
 // stepBudget limits the instructions printed for the separate steps of one function. Each step
@@ -36,6 +37,7 @@ type history struct {
 	isNew      bool
 	isOptNone  bool
 	isDeleted  bool
+	view       irdump.View
 	before     shape
 	text       string // as of the last step
 	size       int    // likewise, in instructions
@@ -72,7 +74,8 @@ func NewRecorder(m *ir.Module, filter []string, jobs int) *Recorder {
 	parallel.For(jobs, len(r.original), func(_, i int) {
 		f := r.original[i]
 		h := r.histories[f]
-		h.before, h.text, h.size = shapeOf(f), textOf(f), f.NumInstrs()
+		h.text, h.size = h.textOf(f), f.NumInstrs()
+		h.before = shapeOf(f, &h.view)
 	})
 	return r
 }
@@ -90,11 +93,11 @@ func position(p passmgr.Position) string {
 
 func isGone(f *ir.Function) bool { return !f.InModule() || f.IsDeclaration() }
 
-func textOf(f *ir.Function) string {
+func (h *history) textOf(f *ir.Function) string {
 	if isGone(f) {
 		return ""
 	}
-	return irdump.WithoutDebugInfo(text.NewFormatter(f).Function())
+	return h.view.Function(f)
 }
 
 // historyOf returns nil for a function that the report leaves out.
@@ -114,7 +117,7 @@ func (r *Recorder) Instrument() passmgr.Instrument {
 	return passmgr.Instrument{Pass: func(x passmgr.Execution) func(passmgr.Preserved, error) error {
 		functions, unit := slices.Clone(x.Unit.Functions()), ""
 		if x.Level() == "loop" {
-			unit, _, _ = strings.Cut(x.Unit.String(), " in function ")
+			unit = r.historyOf(functions[0]).loopName(x.Unit.(looppass.Unit).Loop)
 		}
 		return func(p passmgr.Preserved, err error) error {
 			if failure, ok := err.(*passmgr.Error); ok && failure.Stack != nil || p.IsUnchanged() && err == nil {
@@ -133,6 +136,13 @@ func (r *Recorder) Instrument() passmgr.Instrument {
 	}}
 }
 
+func (h *history) loopName(l *loopinfo.Loop) string {
+	if h == nil || h.view.Name(l.Header()) == "" {
+		return "a new loop"
+	}
+	return "loop " + h.view.Name(l.Header())
+}
+
 func (h *history) record(f *ir.Function, pass, unit string) {
 	if h.spent += f.NumInstrs(); h.spent <= stepBudget || len(h.steps) == 0 {
 		h.addStep(f, pass, unit)
@@ -144,7 +154,7 @@ func (h *history) record(f *ir.Function, pass, unit string) {
 }
 
 func (h *history) addStep(f *ir.Function, pass, unit string) {
-	now, size := textOf(f), f.NumInstrs()
+	now, size := h.textOf(f), f.NumInstrs()
 	switch {
 	case now == h.text:
 		return

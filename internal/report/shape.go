@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/irdump"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -24,14 +25,13 @@ type loop struct {
 	Exits    int    `json:"exits"`
 }
 
-func shapeOf(f *ir.Function) shape {
+func shapeOf(f *ir.Function, view *irdump.View) shape {
 	s := shape{Blocks: f.NumBlocks(), Instrs: f.NumInstrs(), Loops: []loop{}}
 	if !loopinfo.MayHaveLoops(f) {
 		return s
 	}
-	names := ir.NewLocalNames(f)
 	for _, l := range loopinfo.New(domtree.New(f)).Preorder() {
-		entry := loop{Header: names.Of(l.Header()), Depth: l.Depth(), Exits: len(l.ExitingBlocks())}
+		entry := loop{Header: view.Name(l.Header()), Depth: l.Depth(), Exits: len(l.ExitingBlocks())}
 		if loc := l.Loc(); loc != nil {
 			entry.Position = position(passmgr.Site{Loc: loc}.Position())
 		}

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/parallel"
-	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/internal/pending/verify"
+	"github.com/loopopt/loopopt/ir"
 )
 
 var (
@@ -110,7 +110,7 @@ func (r *Recorder) finish(f *ir.Function, mayBeBroken bool) (summary, details) {
 		h.addStep(f, "other changes", "made after a pass had finished, or not reported by it")
 	}
 	if !isBroken && !isGone(f) {
-		d.After = shapeOf(f)
+		d.After = shapeOf(f, &h.view)
 	}
 	switch {
 	case isBroken:
