@@ -170,7 +170,7 @@ func (x exitSolver) ofRelation(r relation) limit {
 	case r.a.Loop() == x.loop:
 		result = x.whileOrdered(r)
 	}
-	if result.Max == nil && !result.never {
+	if result.Max == nil && !result.never && r.a.Loop() == x.loop {
 		return x.ofUnchanging(r)
 	}
 	return result

@@ -110,12 +110,29 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 		}
 		return
 	}
+	if in.Op() != ir.OpICmp || isPrivate(in.Operand(0)) && (isPrivate(in.Operand(1)) || isConstant(in.Operand(1))) {
+		return
+	}
 	if r, ok := c.info.relationOf(in, holds, c.scope); ok {
 		c.relations = append(c.relations, r)
 		if r.pred == ir.EQ && r.b.isZero() {
 			c.addZeroRemainder(in.Operand(0))
 		}
 	}
+}
+
+// isPrivate reports whether v is read from memory or returned by a call for one use, so that no other formula has it.
+func isPrivate(v ir.Value) bool {
+	in, ok := v.(*ir.Instr)
+	if ok && in.HasOneUse() && (in.Op().IsCast() || in.Op().IsBinary() && isConstant(in.Operand(1))) {
+		in, ok = in.Operand(0).(*ir.Instr)
+	}
+	return ok && in.HasOneUse() && (in.Op() == ir.OpLoad || in.Op().IsCall() && in.Intrinsic() == "")
+}
+
+func isConstant(v ir.Value) bool {
+	_, ok := v.(ir.Constant)
+	return ok
 }
 
 // addZeroRemainder learns a divisor from the fact that v is zero.
@@ -135,7 +152,7 @@ func (c guardCollector) addZeroRemainder(v ir.Value) {
 	c.divisors = append(c.divisors, knownDivisor{c.info.OfIn(in.Operand(0), c.scope), divisor})
 }
 
-// digest derives ranges and orderings from the relations, outermost first.
+// digest derives ranges from the relations, outermost first.
 func (c guardCollector) digest() {
 	r := ranger{info: c.info, guards: c.guards}
 	for i := len(c.relations) - 1; i >= 0; i-- {
@@ -145,15 +162,24 @@ func (c guardCollector) digest() {
 			}
 		}
 	}
-	for _, known := range c.relations {
-		switch known.pred {
-		case ir.NE:
-		case ir.EQ:
-			c.orders = append(c.orders, r.orderingOf(relation{ir.ULE, known.a, known.b}), r.orderingOf(relation{ir.UGE, known.a, known.b}))
-		default:
-			c.orders = append(c.orders, r.orderingOf(known))
+}
+
+// orderings returns the guards that order two values. Few questions need them.
+func (r ranger) orderings() []ordering {
+	g := r.guards
+	if g.orders == nil {
+		g.orders, r.useCounts = []ordering{}, false
+		for _, known := range g.relations {
+			switch known.pred {
+			case ir.NE:
+			case ir.EQ:
+				g.orders = append(g.orders, r.orderingOf(relation{ir.ULE, known.a, known.b}), r.orderingOf(relation{ir.UGE, known.a, known.b}))
+			default:
+				g.orders = append(g.orders, r.orderingOf(known))
+			}
 		}
 	}
+	return g.orders
 }
 
 // addRange records a range for e, and for the parts of e that follow from it.

@@ -151,7 +151,7 @@ func (r ranger) atMost(x, y linear, steps int) bool {
 		return false
 	}
 	if r.guards != nil && x.base != nil {
-		for _, known := range r.guards.orders {
+		for _, known := range r.orderings() {
 			if known.low.sameBase(x) && r.atMost(known.high.plus(x.offset-known.low.offset), y, steps-1) {
 				return true
 			}

@@ -23,8 +23,7 @@ type simulation struct {
 func (m *simulation) include(v ir.Value, depth int) bool {
 	in, ok := v.(*ir.Instr)
 	if !ok {
-		_, isConst := v.(ir.Constant)
-		return isConst
+		return isConstant(v)
 	}
 	switch {
 	case slices.Contains(m.instrs, in):
@@ -36,9 +35,8 @@ func (m *simulation) include(v ir.Value, depth int) bool {
 			return false
 		}
 		first, next := phiInputs(in, m.loop)
-		_, isConst := first.(ir.Constant)
 		m.instrs = append(m.instrs, in)
-		return isConst && next != nil
+		return isConstant(first) && next != nil
 	}
 	for _, operand := range in.Operands() {
 		if !m.include(operand, depth+1) {

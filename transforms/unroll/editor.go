@@ -1,6 +1,7 @@
 package unroll
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
@@ -24,6 +25,7 @@ type editor struct {
 	exitBlocks []*ir.Block
 	ancestors  []*loopinfo.Loop // innermost first
 	debugUses  []debugUse       // of the loop's values, outside it
+	operands   []ir.Value       // scratch
 	jumps      []*ir.Block      // per block of the latest copy, where it was found to always go
 }
 
@@ -138,6 +140,11 @@ func values(phis []*ir.Instr) []ir.Value {
 	return result
 }
 
+func isConstant(v ir.Value) bool {
+	_, ok := v.(ir.Constant)
+	return ok
+}
+
 // addEntries gives each phi its input from a block.
 func addEntries(phis []*ir.Instr, inputs []ir.Value, from *ir.Block) {
 	for i, phi := range phis {
@@ -153,9 +160,12 @@ func (e *editor) copyTrip(entry *ir.Block, inputs []ir.Value, suffix string, dec
 	for i, phi := range e.phis {
 		e.copies.Set(phi, inputs[i])
 	}
+	if slices.ContainsFunc(inputs, isConstant) {
+		e.foldConstants()
+	}
 	entry.SetName(cfgedit.Suffixed(e.header, suffix))
 	e.copies.Set(e.header, entry)
-	copies := cloning.CloneBlocks(e.blocks, e.copies, cloning.Options{Suffix: suffix, After: e.cursor, Fold: foldConstants})
+	copies := cloning.CloneBlocks(e.blocks, e.copies, cloning.Options{Suffix: suffix, After: e.cursor})
 	e.cursor, e.added = copies[len(copies)-1], append(e.added, copies[1:]...)
 	for i, phi := range e.phis {
 		inputs[i] = e.copies.Value(phi.IncomingFor(e.latch))

@@ -102,7 +102,7 @@ func (a *advisor) carryOut(p plan) (result Result, err error) {
 	c := a.context
 	switch {
 	case result.Count == 0:
-	case p.unroll.Count == 0 && !result.Complete:
+	case p.unroll.Count == 0:
 		c.Count("loops peeled", 1)
 		c.Passed(a.site, "Peeled", " peeled loop by {PeelCount} iterations", result.Count)
 	case result.Complete && !result.Runtime:

@@ -9,20 +9,33 @@ import (
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
-// foldConstants evaluates a copy whose operands have all become constants.
-func foldConstants(in *ir.Instr) ir.Value {
-	var buffer [4]ir.Value
-	operands := buffer[:0]
+// foldConstants enters into the map the instructions that are constant in the coming copy,
+// which then leaves them out.
+func (e *editor) foldConstants() {
+	for _, block := range e.blocks {
+		for in := block.FirstNonPhi(); in != block.Last(); in = in.Next() {
+			if operands := e.constantOperands(in); operands != nil && !in.HasSideEffects() {
+				if c := constfold.Instr(in, operands); c != nil {
+					e.copies.Set(in, c)
+				}
+			}
+		}
+	}
+}
+
+// constantOperands returns the operands that a copy of in would have, if all are constants.
+func (e *editor) constantOperands(in *ir.Instr) []ir.Value {
+	e.operands = e.operands[:0]
 	for _, v := range in.Operands() {
-		if _, isConst := v.(ir.Constant); !isConst {
+		if original, ok := v.(*ir.Instr); ok {
+			v = e.copies.Lookup(original)
+		}
+		if !isConstant(v) {
 			return nil
 		}
-		operands = append(operands, v)
+		e.operands = append(e.operands, v)
 	}
-	if c := constfold.Instr(in, slices.Clone(operands)); c != nil {
-		return c
-	}
-	return nil
+	return e.operands
 }
 
 // decideCompares replaces the comparisons of counters that have one result on all the trips that are left.
