@@ -42,6 +42,7 @@ type flags struct {
 	printPasses            bool
 	printPipeline          bool
 	cpuProfile, memProfile string
+	execute                executeFlags
 }
 
 // flagSet is a flag.FlagSet that remembers the order and the headings for -help.
@@ -127,6 +128,7 @@ func (s *session) defineFlags() (*flagSet, error) {
 	set.SetOutput(io.Discard)
 	s.flags.defineBasics(set)
 	s.flags.defineChecks(set)
+	s.flags.execute.define(set)
 	s.defineViews(set)
 
 	set.section("Plugins")

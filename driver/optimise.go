@@ -14,7 +14,7 @@ import (
 	"github.com/loopopt/loopopt/internal/memory"
 	"github.com/loopopt/loopopt/internal/safefile"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/internal/pending/verify"
+	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
 )
 
@@ -71,8 +71,15 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	if filesErr != nil {
 		return filesErr
 	}
-	w.phase("writing")
-	return s.write(ctx, m, w)
+	if !s.flags.execute.run || s.flags.output != "" {
+		w.phase("writing")
+		if err := s.write(ctx, m, w); err != nil || !s.flags.execute.run {
+			return err
+		}
+	}
+	w.phase("executing")
+	w.progress.Stop()
+	return s.runMain(ctx, m, s.flags.execute.program)
 }
 
 // endsInVerify reports whether the pipeline's last step has just verified the module.

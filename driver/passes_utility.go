@@ -4,7 +4,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
-	"github.com/loopopt/loopopt/internal/pending/verify"
+	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
 )

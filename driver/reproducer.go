@@ -35,7 +35,7 @@ func (s *session) explain(ctx context.Context, source *irfile.Source, pipeline *
 	data, passes := source.Data, s.flags.passes
 	replayed, executions := s.replay(ctx, source, pipeline, nil)
 	if replayed != nil {
-		if failure == nil {
+		if failure == nil || failure.Step == replayed.Step {
 			failure, err = replayed, replayed
 		}
 		if smaller := s.isolate(ctx, source, pipeline, replayed, executions); smaller != nil {
@@ -64,6 +64,7 @@ func (s *session) replay(ctx context.Context, source *irfile.Source, pipeline *p
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	config := s.checks()
+	s.flags.execute.addChecker(ctx, &config)
 	config.Instruments = append(config.Instruments, passmgr.Instrument{
 		Serial: true,
 		Pass: func(x passmgr.Execution) func(passmgr.Preserved, error) error {
@@ -84,6 +85,9 @@ func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *
 	s.replay(ctx, source, pipeline, func(number int, x passmgr.Execution) bool {
 		if number < failing {
 			return true
+		}
+		if x.Level() == "loop" {
+			failure.Unit = x.Unit.String() // afterwards, a numbered header has another number or none
 		}
 		m := x.Context.Module()
 		whole := printed(m)
@@ -153,6 +157,7 @@ func (s *session) replayCommand(passes, path string) string {
 	for _, name := range slices.Sorted(maps.Keys(s.options)) {
 		words = append(words, "-"+name+"="+s.options[name])
 	}
+	words = append(words, f.execute.replayWords()...)
 	if f.verifyEach {
 		words = append(words, "-verify-each")
 	}

@@ -84,6 +84,7 @@ func (s *session) checks() passmgr.Config {
 func (w *watch) run(ctx context.Context, pipeline *passmgr.Pipeline, m *ir.Module) error {
 	f, config := &w.flags, w.checks()
 	w.checkFunctionFilter(m)
+	checker := f.execute.addChecker(ctx, &config)
 	flush := func() error { return nil }
 	config.Out = w.Stderr
 	// A user who follows a pass to its hang or its crash needs each line at once.
@@ -119,6 +120,9 @@ func (w *watch) run(ctx context.Context, pipeline *passmgr.Pipeline, m *ir.Modul
 	allOptNone := isAllOptNone(m)
 	err := pipeline.Run(ctx, m, config)
 	err = cmp.Or(err, flush())
+	if checker != nil && err == nil {
+		w.say("verify-semantics: %s", checker.Summary())
+	}
 	if allOptNone && skipped.Load() {
 		w.say("note: passes skipped every function, because all are marked optnone; " +
 			"compile with 'clang -O0 -Xclang -disable-O0-optnone' or 'clang -O2 -Xclang -disable-llvm-passes'")

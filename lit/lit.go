@@ -27,6 +27,9 @@ type Options struct {
 	Plugins []passmgr.Plugin
 	// OptArgs, such as "-verify-each", go before the arguments of every opt command.
 	OptArgs []string
+	// VerifySemantics adds -verify-semantics to every opt command, so that a test fails
+	// when a pass changes what a function does.
+	VerifySemantics bool
 	// Features hold in REQUIRES, UNSUPPORTED and XFAIL lines, besides the built-in ones.
 	Features []string
 }
@@ -37,6 +40,9 @@ func Run(t *testing.T, dir string, opts Options) {
 	t.Helper()
 	opt := func(ctx context.Context, args []string, dir string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return driver.Command{Args: args, Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: stderr, Plugins: opts.Plugins}.Run(ctx)
+	}
+	if opts.VerifySemantics {
+		opts.OptArgs = append([]string{"-verify-semantics"}, opts.OptArgs...)
 	}
 	littest.Run(t, dir, littest.Config{Opt: opt, OptArgs: opts.OptArgs, Features: opts.Features})
 }

@@ -139,19 +139,3 @@ func (c *Context) eachCache(unit Unit, visit func(*cache)) {
 		}
 	}
 }
-
-// verifyAnalyses compares the cached results that the configuration names with the IR.
-func (c *Context) verifyAnalyses(unit Unit) (err error) {
-	c.eachCache(unit, func(store *cache) {
-		for _, e := range store.entries {
-			name, _, _ := e.key.describe()
-			if err != nil || !c.run.VerifyEach && !slices.Contains(c.run.VerifyAnalyses, name) {
-				continue
-			}
-			if fault := e.key.verify(store.unit, e.result); fault != nil {
-				err = fmt.Errorf("it claims to preserve the analysis '%s' of %s, but broke it: %w", name, store.unit, fault)
-			}
-		}
-	})
-	return err
-}

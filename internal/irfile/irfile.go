@@ -8,9 +8,10 @@ import (
 	"io"
 	"path/filepath"
 
+	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
-	"github.com/loopopt/loopopt/internal/pending/verify"
+	"github.com/loopopt/loopopt/ir/verify"
 )
 
 // Format is a way to store a module.
@@ -73,10 +74,25 @@ func (s *Source) Parse() (*ir.Module, error) {
 }
 
 // Verify checks a module that has just been parsed from s. Where it can, the error shows the place in s.
+// Invalid debug information is dropped with a warning, as LLVM does.
 func (s *Source) Verify(m *ir.Module) error {
 	err := verify.Module(m, verify.Options{Jobs: s.Jobs})
+	fault, _ := errors.AsType[*verify.Error](err)
+	if fault != nil && fault.DebugInfo {
+		if s.Warn != nil {
+			s.Warn(fmt.Sprintf("ignoring invalid debug info in %s: %s", s.Name, fault.Message))
+		}
+		upgrade.StripDebugInfo(m)
+		err = verify.Module(m, verify.Options{Jobs: s.Jobs})
+		fault, _ = errors.AsType[*verify.Error](err)
+	}
 	if err == nil {
 		return nil
+	}
+	if fault != nil && fault.Value() != nil && FormatOf(s.Data) == Text {
+		if located := text.Locate(s.Name, s.Data, s.textOptions(), fault.Value(), fault.Message); located != nil {
+			return located
+		}
 	}
 	return fmt.Errorf("%s is not valid IR: %w", s.Name, err)
 }

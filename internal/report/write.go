@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/parallel"
-	"github.com/loopopt/loopopt/internal/pending/verify"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/verify"
 )
 
 var (
