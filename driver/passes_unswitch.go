@@ -1,10 +1,11 @@
 package driver
 
-import "github.com/loopopt/loopopt/passmgr"
+import (
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/rotate"
+	"github.com/loopopt/loopopt/transforms/unswitch"
+)
 
 func unswitchPasses() passmgr.Plugin {
-	return passmgr.Plugin{
-		Passes:   []passmgr.Pass{},
-		Analyses: []passmgr.AnyAnalysis{},
-	}
+	return passmgr.Plugin{Passes: []passmgr.Pass{rotate.Pass, unswitch.Pass}}
 }

@@ -1,0 +1,195 @@
+package rotate
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/cloning"
+	"github.com/loopopt/loopopt/utils/fold"
+	"github.com/loopopt/loopopt/utils/ssaupdate"
+)
+
+// Loop rotates l once, or leaves it alone and returns the reason. The loop must be in LCSSA form, and the
+// editor must hold both analyses. They and the loop's forms are kept up to date, and l keeps its identity
+// under the new header.
+func Loop(edit cfgedit.Editor, l *loopinfo.Loop, opts Options) error {
+	_, err := checkHeader(l, opts)
+	if err == nil {
+		rotate(edit, l)
+	}
+	return err
+}
+
+// A rotation copies the header into the preheader as a guard. The original becomes the bottom test, and
+// the body's first block the header.
+type rotation struct {
+	cfgedit.Editor
+	loop                          *loopinfo.Loop
+	preheader, header, body, exit *ir.Block
+	values                        cloning.Map // the header's values on entry
+}
+
+func rotate(edit cfgedit.Editor, l *loopinfo.Loop) {
+	r := rotation{Editor: edit, loop: l, preheader: l.Preheader(), header: l.Header()}
+	r.body, r.exit = sides(l)
+	id := l.ID()
+	l.SetID(nil)
+	for phi := range r.body.Phis() {
+		phi.ReplaceWith(phi.Operand(0))
+	}
+
+	guard := r.copyHeader()
+	r.hoistInvariants()
+	r.splitScopes()
+	r.enterThrough(guard)
+	r.repairSSA(guard)
+	r.MergeIntoPred(guard)
+	r.restoreForm()
+	r.MergeIntoPred(r.header)
+	l.SetID(id)
+}
+
+func (r *rotation) copyHeader() *ir.Block {
+	for phi := range r.header.Phis() {
+		r.values.Set(phi, phi.IncomingFor(r.preheader))
+	}
+	simplify := func(in *ir.Instr) ir.Value {
+		v := fold.Simplify(in)
+		if def, ok := v.(*ir.Instr); ok && def.Block() != nil {
+			if l := r.Loops.LoopOf(def.Block()); l != nil && !l.Contains(r.preheader) {
+				return nil // it would leave an earlier loop without a phi
+			}
+		}
+		return v
+	}
+	return cloning.CloneBlocks([]*ir.Block{r.header}, &r.values, cloning.Options{After: r.preheader, Fold: simplify})[0]
+}
+
+// hoistInvariants lets the copies stand for those instructions of the header that give the same each time.
+func (r *rotation) hoistInvariants() {
+	if r.header.Func().HasAttr(ir.AttrPresplitCoroutine) { // the address of a thread-local may change
+		return
+	}
+	for in := range r.header.Instrs() {
+		invariant := in.Op() != ir.OpPhi && in.Op() != ir.OpAlloca && !in.Op().IsTerminator() &&
+			!in.MayReadMemory() && !in.HasSideEffects()
+		for i := 0; invariant && i < in.NumOperands(); i++ {
+			invariant = r.loop.IsInvariant(in.Operand(i))
+		}
+		if invariant {
+			in.ReplaceWith(r.values.Value(in))
+		}
+	}
+}
+
+// splitScopes gives the header alias scopes apart from the body's. A scope that the header declares holds
+// for one iteration, and after rotation the header runs with the body of the iteration before.
+func (r *rotation) splitScopes() {
+	declares, start := false, r.body.InsertionPoint()
+	for in := range r.header.Instrs() {
+		if in.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
+			in.Func().CloneInstr(in, nil).MoveBefore(start)
+			declares = true
+		}
+	}
+	if declares {
+		var scopes cloning.Map
+		cloning.FreshScopes([]*ir.Block{r.header}, &scopes, "rot")
+		for in := range r.header.Instrs() {
+			cloning.RemapInstruction(in, &scopes)
+		}
+	}
+}
+
+// enterThrough makes the preheader lead to the guard instead of the header.
+func (r *rotation) enterThrough(guard *ir.Block) {
+	r.preheader.Terminator().SetSucc(0, guard)
+	for phi := range r.header.Phis() {
+		phi.RemoveIncoming(phi.IncomingIndex(r.preheader))
+	}
+	for phi := range r.exit.Phis() {
+		phi.AddIncoming(r.values.Value(phi.IncomingFor(r.header)), guard)
+	}
+	if test := guard.Terminator(); cfgedit.KnownSucc(test) == r.body {
+		cfgedit.BranchTo(guard, r.body)
+		r.shareWeights(nil)
+	} else {
+		r.shareWeights(test)
+	}
+	r.loop.SetHeader(r.body)
+	r.Update(r.preheader)
+}
+
+// Where a loop mostly repeats, one entry in this many is taken to skip it.
+const entriesPerSkip = 128
+
+// shareWeights divides the weights of the header's test between it and the guard's, if there is one.
+func (r *rotation) shareWeights(guard *ir.Instr) {
+	test := r.header.Terminator()
+	weights := test.BranchWeights()
+	if weights == nil || weights[0] == 0 || weights[1] == 0 {
+		return
+	}
+	in, out := 0, 1
+	if test.Succ(0) == r.exit {
+		in, out = 1, 0
+	}
+	runs, entries, skips := weights[in], weights[out], uint64(0)
+	switch {
+	case guard == nil:
+		runs = max(runs, entries)
+	case runs < entries:
+		skips = entries - runs
+	default:
+		runs, entries, skips = runs*entriesPerSkip, entries*entriesPerSkip, entries
+	}
+	if guard != nil {
+		weights[in], weights[out] = entries-skips, skips
+		guard.SetBranchWeights(weights...)
+	}
+	weights[in], weights[out] = runs-(entries-skips), entries-skips
+	test.SetBranchWeights(weights...)
+}
+
+// repairSSA merges each value of the old header with its copy, for the uses in the body.
+func (r *rotation) repairSSA(guard *ir.Block) {
+	updater := ssaupdate.New(r.Dom)
+	// Each new phi goes first in its block, so going backwards keeps the order.
+	for in := r.header.Last(); in != nil; in = in.Prev() {
+		if !in.HasDebugUsers() && !usedOutside(in) {
+			continue
+		}
+		updater.Reset(in.Type(), in.Name())
+		updater.Define(r.header, in)
+		updater.Define(guard, r.values.Value(in))
+		updater.RewriteAllUses(in)
+	}
+}
+
+func usedOutside(in *ir.Instr) bool {
+	for use := range in.Uses() {
+		if use.Block() != in.Block() {
+			return true
+		}
+	}
+	return false
+}
+
+// restoreForm gives the loop a preheader and a dedicated exit again, where the guard took them.
+func (r *rotation) restoreForm() {
+	if r.preheader.NumSuccs() == 1 {
+		return
+	}
+	r.SplitEdge(r.preheader, r.body).SetName(cfgedit.Suffixed(r.body, ".lr.ph"))
+	exiting := slices.DeleteFunc(slices.Collect(r.exit.Preds()), func(p *ir.Block) bool { return p == r.preheader })
+	if len(exiting) == 1 {
+		r.SplitEdge(r.header, r.exit)
+	} else {
+		r.SplitPreds(r.exit, exiting, ".loopexit")
+	}
+	if outer := r.loop.Parent(); outer != nil && !outer.Contains(r.exit) {
+		r.SplitEdge(r.preheader, r.exit)
+	}
+}

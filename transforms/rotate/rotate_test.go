@@ -1,0 +1,34 @@
+package rotate_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/cfgtest/looptest"
+	"github.com/loopopt/loopopt/transforms/rotate"
+	"github.com/loopopt/loopopt/utils/cfgedit"
+)
+
+func ExampleLoop() {
+	f, b := cfgtest.Parse("entry -> test; test -> body exit; body -> test; exit ->")
+	dom := domtree.New(f)
+	edit := cfgedit.Editor{Dom: dom, Loops: loopinfo.New(dom)}
+	loop := edit.Loops.LoopOf(b["test"])
+
+	fmt.Println(rotate.Loop(edit, loop, rotate.Options{MaxHeaderSize: 0}))
+	fmt.Println(rotate.Loop(edit, loop, rotate.Options{MaxHeaderSize: 16}))
+	fmt.Print(cfgtest.Describe(f))
+	// Output:
+	// its header has size 1, over the limit of 0
+	// <nil>
+	// entry -> body.lr.ph exit
+	// body.lr.ph -> body
+	// test.exit_crit_edge -> exit
+	// body -> body test.exit_crit_edge
+	// exit ->
+}
+
+func TestOnRandomPrograms(t *testing.T) { looptest.Check(t, nil, rotate.Pass) }

@@ -1,0 +1,82 @@
+package unswitch
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/cloning"
+)
+
+var (
+	errDisabled      = errors.New("that takes a copy of the loop, and the parameter 'nontrivial' is off")
+	errPragma        = errors.New("its metadata forbids it")
+	errOptSize       = errors.New("its function is optimised for size")
+	errDivergence    = errors.New("threads of a GPU may disagree on the condition")
+	errNotSimplified = errors.New("it is not in simplified form")
+	errIrreducible   = errors.New("it contains an irreducible cycle")
+	errConvergent    = errors.New("it contains a convergent call")
+	errAddressTaken  = errors.New("the address of one of its blocks is taken")
+	errExitPad       = errors.New("it unwinds to a pad that cannot be copied")
+)
+
+// checkCopying returns why l must not be copied under a new test, or nil.
+func checkCopying(l *loopinfo.Loop, opts *options) error {
+	switch f := l.Function(); {
+	case !opts.nontrivial:
+		return errDisabled
+	case l.Flag("llvm.loop.unswitch.nontrivial.disable"):
+		return errPragma
+	case f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize):
+		return errOptSize
+	case !opts.onGPUs && isGPU(f.Module().Triple):
+		return errDivergence
+	}
+	blocks := l.Blocks()
+	if err := cloning.CanDuplicate(blocks...); err != nil {
+		return fmt.Errorf("it cannot be copied because %w", err)
+	}
+	for _, b := range blocks {
+		if b.HasAddressTaken() {
+			return errAddressTaken
+		}
+		for in := range b.Instrs() {
+			if in.Op().IsCall() && in.HasFnAttr(ir.AttrConvergent) {
+				return errConvergent
+			}
+		}
+	}
+	for _, exit := range l.ExitBlocks() {
+		if first := exit.FirstNonPhi(); first.Op().IsPad() && first.Type().IsToken() {
+			return errExitPad
+		}
+	}
+	if !l.IsSimplified() {
+		return errNotSimplified
+	}
+	if l.HasIrreducibleCycle() {
+		return errIrreducible
+	}
+	return nil
+}
+
+func isGPU(triple string) bool {
+	arch, _, _ := strings.Cut(triple, "-")
+	return arch == "amdgcn" || arch == "r600" || arch == "nvptx" || arch == "nvptx64"
+}
+
+// runsOnEntry reports whether in is sure to run once l is entered.
+func runsOnEntry(l *loopinfo.Loop, in *ir.Instr) bool {
+	if in.Block() != l.Header() {
+		return false
+	}
+	for before := in.Prev(); before != nil; before = before.Prev() {
+		if !valuefacts.TransfersExecution(before) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,94 @@
+package ssaupdate_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/ssaupdate"
+)
+
+func ExampleUpdater() {
+	f, b := cfgtest.Parse("entry -> then join; then -> join; join -> exit; exit ->")
+	i32 := f.Context().Int(32)
+	u := ssaupdate.New(domtree.New(f))
+	u.Reset(i32, "x")
+	u.Define(b["entry"], ir.NewInt(i32, 1))
+	u.Define(b["then"], ir.NewInt(i32, 2))
+
+	phi := u.AtEnd(b["exit"]).(*ir.Instr)
+	fmt.Println(phi.Op(), phi.Name(), "in", phi.Block().Name(), "with", phi.NumOperands(), "entries")
+	// Output: phi x in join with 2 entries
+}
+
+// Each store to a slot gets a copy of its value to stand for it, and each load is rewritten as a use.
+func TestPromotingSlotsKeepsMeaning(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := cfgtest.Source(t)
+		f := cfgtest.Program(r, 2+r.IntN(40))
+		check, i32 := cfgtest.Observe(t, f), f.Context().Int(32)
+		u := ssaupdate.New(domtree.New(f))
+		for _, slot := range slices.Collect(f.Entry().Instrs()) {
+			if slot.Op() != ir.OpAlloca {
+				continue
+			}
+			u.Reset(i32, "v")
+			var reads []*ir.Instr
+			for b := range f.Blocks() {
+				var last ir.Value = ir.Poison(i32)
+				defined := false
+				for in := range b.Instrs() {
+					switch {
+					case in.Address() != ir.Value(slot):
+					case in.Op() == ir.OpStore:
+						last, defined = ir.Before(in).Add(in.Operand(0), ir.Zero(i32)), true
+						u.Define(b, last)
+						in.Erase()
+					default:
+						read := ir.Before(in).Add(last, ir.Zero(i32))
+						if in.ReplaceWith(read); !defined {
+							reads = append(reads, read)
+						}
+					}
+				}
+			}
+			for _, read := range reads {
+				u.RewriteUse(read.OperandUse(0))
+			}
+			for _, phi := range u.Phis() {
+				require.True(t, phi.HasUses())
+			}
+		}
+		check()
+	})
+}
+
+func TestDebugRecordsCauseNoPhi(t *testing.T) {
+	for _, used := range []bool{false, true} {
+		f, b := cfgtest.Parse("entry -> left right; left -> join; right -> join; join ->")
+		x, end := f.Params()[0], b["join"].Terminator()
+		left, right := ir.Before(b["left"].Terminator()).Add(x, x), ir.Before(b["right"].Terminator()).Mul(x, x)
+		record := f.NewDebugRecord(ir.RecordValue, left)
+		end.AddDebugRecord(record)
+		if used {
+			ir.Before(end).Add(left, x)
+		}
+		u := ssaupdate.New(domtree.New(f))
+		u.Reset(x.Type(), "v")
+		u.Define(b["left"], left)
+		u.Define(b["right"], right)
+		u.RewriteAllUses(left)
+		if used {
+			require.Same(t, u.Phis()[0], record.Operand(0))
+		} else {
+			require.Empty(t, u.Phis())
+			require.Same(t, ir.Poison(x.Type()), record.Operand(0))
+		}
+	}
+}
