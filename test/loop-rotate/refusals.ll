@@ -53,7 +53,8 @@ define void @large() {
 entry:
   br label %test
 test:
-  %go = load volatile i1, ptr nulln  %again = load volatile i1, ptr null
+  %go = load volatile i1, ptr null
+  %again = load volatile i1, ptr null
   br i1 %go, label %body, label %done
 body:
   call void @work()
