@@ -5,6 +5,47 @@ declare void @use(i32)
 declare i1 @more()
 declare i32 @personality(...)
 
+; CHECK:       declare void @use(i32)
+; CHECK:       declare i1 @more()
+; CHECK:       declare i32 @personality(...)
+; CHECK-LABEL: define i32 @branch(i1 %flag) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:    br label %then.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  then.us: ; preds = %loop.us
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %latch.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch.us: ; preds = %then.us
+; CHECK-NEXT:    %c.us = call i1 @more()
+; CHECK-NEXT:    br i1 %c.us, label %loop.us, label %done.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  done.us: ; preds = %latch.us
+; CHECK-NEXT:    br label %done.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:    br label %latch
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch: ; preds = %loop
+; CHECK-NEXT:    %c = call i1 @more()
+; CHECK-NEXT:    br i1 %c, label %loop, label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %latch
+; CHECK-NEXT:    br label %done.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  done.split: ; preds = %done, %done.us
+; CHECK-NEXT:    %wide.lcssa.us-phi = phi i32 [ 0, %done ], [ 1, %done.us ]
+; CHECK-NEXT:    ret i32 %wide.lcssa.us-phi
+; CHECK-NEXT:  }
 define i32 @branch(i1 %flag) {
 entry:
   br label %loop
@@ -21,6 +62,25 @@ done:
   ret i32 %wide
 }
 
+; CHECK-LABEL: define void @select(i1 %flag) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    %flag.fr = freeze i1 %flag
+; CHECK-NEXT:    br i1 %flag.fr, label %entry.split.us, label %entry.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.us: ; preds = %loop.us, %entry.split.us
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %loop, %entry.split
+; CHECK-NEXT:    call void @use(i32 2)
+; CHECK-NEXT:    br label %loop
+; CHECK-NEXT:  }
 define void @select(i1 %flag) {
 entry:
   br label %loop
@@ -30,6 +90,39 @@ loop:
   br label %loop
 }
 
+; CHECK-LABEL: define void @switch(i32 %mode) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    switch i32 %mode, label %entry.split [
+; CHECK-NEXT:      i32 1, label %entry.split.us
+; CHECK-NEXT:      i32 2, label %entry.split.us
+; CHECK-NEXT:    ]
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split.us: ; preds = %entry, %entry
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:    br label %small.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  small.us: ; preds = %loop.us
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %latch.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch.us: ; preds = %small.us
+; CHECK-NEXT:    %one.us = icmp eq i32 %mode, 1
+; CHECK-NEXT:    %x.us = zext i1 %one.us to i32
+; CHECK-NEXT:    call void @use(i32 %x.us)
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:    br label %latch
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch: ; preds = %loop
+; CHECK-NEXT:    call void @use(i32 0)
+; CHECK-NEXT:    br label %loop
+; CHECK-NEXT:  }
 define void @switch(i32 %mode) {
 entry:
   br label %loop
@@ -48,6 +141,38 @@ latch:
   br label %loop
 }
 
+; CHECK-LABEL: define void @terms(i1 noundef %flag) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.us: ; preds = %loop.backedge.us, %entry.split.us
+; CHECK-NEXT:    %c.us = call i1 @more()
+; CHECK-NEXT:    br label %then.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  then.us: ; preds = %loop.us
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %loop.backedge.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.backedge.us: ; preds = %then.us
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %loop.backedge, %entry.split
+; CHECK-NEXT:    %c = call i1 @more()
+; CHECK-NEXT:    br i1 %c, label %then, label %loop.backedge
+; CHECK-EMPTY:
+; CHECK-NEXT:  then: ; preds = %loop
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %loop.backedge
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.backedge: ; preds = %then, %loop
+; CHECK-NEXT:    br label %loop
+; CHECK-NEXT:  }
 define void @terms(i1 noundef %flag) {
 entry:
   br label %loop
@@ -60,6 +185,48 @@ then:
   br label %loop
 }
 
+; CHECK-LABEL: define void @landing_pad(i1 %flag) personality ptr @personality {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:    br label %loop.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:    br label %then.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  then.us: ; preds = %loop.us
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %latch.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch.us: ; preds = %then.us
+; CHECK-NEXT:    invoke void @use(i32 2)
+; CHECK-NEXT:            to label %loop.us unwind label %pad.us
+; CHECK-EMPTY:
+; CHECK-NEXT:  pad.us: ; preds = %latch.us
+; CHECK-NEXT:    %e.us = landingpad { ptr, i32 }
+; CHECK-NEXT:            cleanup
+; CHECK-NEXT:    br label %pad.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:    br label %latch
+; CHECK-EMPTY:
+; CHECK-NEXT:  latch: ; preds = %loop
+; CHECK-NEXT:    invoke void @use(i32 2)
+; CHECK-NEXT:            to label %loop unwind label %pad
+; CHECK-EMPTY:
+; CHECK-NEXT:  pad: ; preds = %latch
+; CHECK-NEXT:    %e = landingpad { ptr, i32 }
+; CHECK-NEXT:            cleanup
+; CHECK-NEXT:    br label %pad.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  pad.split: ; preds = %pad, %pad.us
+; CHECK-NEXT:    %e.us-phi = phi { ptr, i32 } [ %e, %pad ], [ %e.us, %pad.us ]
+; CHECK-NEXT:    resume { ptr, i32 } %e.us-phi
+; CHECK-NEXT:  }
 define void @landing_pad(i1 %flag) personality ptr @personality {
 entry:
   br label %loop

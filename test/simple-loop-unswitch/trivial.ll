@@ -3,6 +3,37 @@
 
 declare void @use(i32)
 
+; CHECK:       declare void @use(i32)
+; CHECK-LABEL: define i32 @branches(i1 %stop, i1 %go) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br i1 %stop, label %done.split, label %entry.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br i1 %go, label %entry.split1, label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split1: ; preds = %entry.split
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %body, %entry.split1
+; CHECK-NEXT:    %i = phi i32 [ 7, %entry.split1 ], [ %next, %body ]
+; CHECK-NEXT:    br label %second
+; CHECK-EMPTY:
+; CHECK-NEXT:  second: ; preds = %loop
+; CHECK-NEXT:    br label %body
+; CHECK-EMPTY:
+; CHECK-NEXT:  body: ; preds = %second
+; CHECK-NEXT:    call void @use(i32 %i)
+; CHECK-NEXT:    %next = add i32 %i, 1
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %entry.split
+; CHECK-NEXT:    %r = phi i32 [ 2, %entry.split ]
+; CHECK-NEXT:    br label %done.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  done.split: ; preds = %done, %entry
+; CHECK-NEXT:    %r.us-phi = phi i32 [ %r, %done ], [ 7, %entry ]
+; CHECK-NEXT:    ret i32 %r.us-phi
+; CHECK-NEXT:  }
 define i32 @branches(i1 %stop, i1 %go) {
 entry:
   br label %loop
@@ -20,6 +51,30 @@ done:
   ret i32 %r
 }
 
+; CHECK-LABEL: define void @terms(i1 %go, i32 %n) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    %go.fr = freeze i1 %go
+; CHECK-NEXT:    br i1 %go.fr, label %entry.split, label %done.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %body, %entry.split
+; CHECK-NEXT:    %i = phi i32 [ 0, %entry.split ], [ %next, %body ]
+; CHECK-NEXT:    %more = icmp slt i32 %i, %n
+; CHECK-NEXT:    br i1 %more, label %body, label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  body: ; preds = %loop
+; CHECK-NEXT:    call void @use(i32 %i)
+; CHECK-NEXT:    %next = add i32 %i, 1
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %loop
+; CHECK-NEXT:    br label %done.split
+; CHECK-EMPTY:
+; CHECK-NEXT:  done.split: ; preds = %done, %entry
+; CHECK-NEXT:    ret void
+; CHECK-NEXT:  }
 define void @terms(i1 %go, i32 %n) {
 entry:
   br label %loop
@@ -36,6 +91,29 @@ done:
   ret void
 }
 
+; CHECK-LABEL: define i32 @cases(i32 %mode) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    switch i32 %mode, label %other [
+; CHECK-NEXT:      i32 0, label %zero
+; CHECK-NEXT:      i32 1, label %entry.split
+; CHECK-NEXT:    ], !prof !0
+; CHECK-EMPTY:
+; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %body, %entry.split
+; CHECK-NEXT:    br label %body
+; CHECK-EMPTY:
+; CHECK-NEXT:  body: ; preds = %loop
+; CHECK-NEXT:    call void @use(i32 1)
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  zero: ; preds = %entry
+; CHECK-NEXT:    ret i32 0
+; CHECK-EMPTY:
+; CHECK-NEXT:  other: ; preds = %entry
+; CHECK-NEXT:    ret i32 1
+; CHECK-NEXT:  }
 define i32 @cases(i32 %mode) {
 entry:
   br label %loop
@@ -51,6 +129,17 @@ other:
   ret i32 1
 }
 
+; CHECK-LABEL: define void @after_an_effect(i1 %stop) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %loop, %entry
+; CHECK-NEXT:    call void @use(i32 0)
+; CHECK-NEXT:    br i1 %stop, label %done, label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %loop
+; CHECK-NEXT:    ret void
+; CHECK-NEXT:  }
 define void @after_an_effect(i1 %stop) {
 entry:
   br label %loop
@@ -62,3 +151,4 @@ done:
 }
 
 !0 = !{!"branch_weights", i32 1, i32 2, i32 300}
+; CHECK:       !0 = !{!"branch_weights", i32 1, i32 2, i32 300}
