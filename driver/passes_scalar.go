@@ -1,10 +1,12 @@
 package driver
 
-import "github.com/loopopt/loopopt/passmgr"
+import (
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/dce"
+	"github.com/loopopt/loopopt/transforms/instsimplify"
+	"github.com/loopopt/loopopt/transforms/mem2reg"
+)
 
 func scalarPasses() passmgr.Plugin {
-	return passmgr.Plugin{
-		Passes:   []passmgr.Pass{},
-		Analyses: []passmgr.AnyAnalysis{},
-	}
+	return passmgr.Plugin{Passes: []passmgr.Pass{mem2reg.Pass, instsimplify.Pass, dce.Pass}}
 }

@@ -1,0 +1,96 @@
+package mem2reg
+
+import (
+	"github.com/loopopt/loopopt/internal/dwarf"
+	"github.com/loopopt/loopopt/ir"
+)
+
+// describeValues replaces the debug records that place variables in the slot by records of the values
+// that its stores and phis give them.
+func (p *promoter) describeValues(phis []*ir.Instr) {
+	p.homes = p.homes[:0]
+	for record := range p.slot.DebugUsers() {
+		last := record.NumOperands() - 1
+		switch {
+		case record.Kind == ir.RecordAssign && record.Operand(last) == ir.Value(p.slot):
+			if record.AssignID == p.slot.Metadata("DIAssignID") {
+				p.homes = append(p.homes, record)
+			} else {
+				record.Kind, record.AssignID, record.AddressExpr = ir.RecordValue, nil, nil
+				record.SetOperands(locationOperands(record, last)...)
+			}
+		case record.Kind == ir.RecordDeclare:
+			p.homes = append(p.homes, record)
+		case record.Kind == ir.RecordValue && startsWithDeref(record.Expr):
+			record.Erase()
+		}
+	}
+	for _, home := range p.homes {
+		if p.typ != nil {
+			p.describe(home, phis)
+		}
+		home.Erase()
+	}
+}
+
+func locationOperands(record *ir.DebugRecord, n int) []ir.Value {
+	operands := make([]ir.Value, n)
+	for i := range operands {
+		operands[i] = record.Operand(i)
+	}
+	return operands
+}
+
+// describe gives the variable of a record a value at each store and phi.
+func (p *promoter) describe(home *ir.DebugRecord, phis []*ir.Instr) {
+	loc, whole := p.f.Module().Location(0, 0, home.Loc.Scope(), home.Loc.InlinedAt()), p.holdsWhole(home)
+	record := func(v ir.Value) *ir.DebugRecord {
+		if !whole {
+			v = ir.Poison(p.typ)
+		}
+		r := p.f.NewDebugRecord(ir.RecordValue, v)
+		r.Variable, r.Expr, r.Loc = home.Variable, home.Expr, loc
+		return r
+	}
+	for _, store := range p.stores {
+		if home.Kind == ir.RecordDeclare || store.Metadata("DIAssignID") == nil {
+			store.AddDebugRecord(record(store.Operand(0)))
+		}
+	}
+	for _, phi := range phis {
+		if at := phi.Block().InsertionPoint(); at != nil {
+			at.PrependDebugRecord(record(phi))
+		}
+	}
+}
+
+// holdsWhole reports whether a value of the slot, under the record's expression, is all that the record describes.
+func (p *promoter) holdsWhole(home *ir.DebugRecord) bool {
+	layout := p.f.Module().DataLayout()
+	var bits uint64
+	switch expr := home.Expr.Nums(); {
+	case len(expr) == 0:
+		bits = sizeInBits(home.Variable.Field("type"))
+	case expr[0] == dwarf.OpFragment:
+		bits = expr[len(expr)-1]
+	default:
+		return len(expr) == 1 && startsWithDeref(home.Expr)
+	}
+	return !layout.HasFixedSize(p.typ) || bits <= 8*layout.AllocSize(p.typ)
+}
+
+func startsWithDeref(expr *ir.Metadata) bool {
+	return len(expr.Nums()) > 0 && expr.Nums()[0] == dwarf.OpDeref
+}
+
+// sizeInBits returns the size of a source type, or 0 if it is unknown.
+func sizeInBits(t *ir.Metadata) uint64 {
+	const maxAliases = 64
+	for n := 0; t != nil && n < maxAliases; n++ {
+		if size, _ := t.Field("size").Uint(); size > 0 {
+			return size
+		}
+		t = t.Field("baseType")
+	}
+	return 0
+}
