@@ -115,12 +115,17 @@ func (w *walker) judge(site Site, summaryOf func(*ir.Function) *summary) (Cost, 
 		return Cost{Never: errNoDuplicate}, nil
 	case forced && body.callsItself:
 		return Cost{Never: errRecursive}, nil
-	case forced:
-		return Cost{Always: true}, body
 	}
-	cost := w.walk(site.Call, body, w.budgetFor(site))
-	if cost.Never == nil && w.stackBytes > maxRecursiveStack && w.isRecursive(site.Call.Func()) {
-		cost.Never = errRecursiveStack
+	cost := Cost{Always: true}
+	if !forced {
+		cost = w.walk(site.Call, body, w.budgetFor(site))
+	}
+	switch {
+	case !cost.Pays():
+	case !forced && w.stackBytes > maxRecursiveStack && w.isRecursive(site.Call.Func()):
+		cost = Cost{Never: errRecursiveStack}
+	case checkExceptionType(site.Call, body) != nil:
+		cost = Cost{Never: errExceptionType}
 	}
 	return cost, body
 }

@@ -12,6 +12,9 @@ func (s *splicer) rewriteDebugInfo() {
 	if site == nil && s.caller.Subprogram() != nil {
 		site = s.module.Location(0, 0, s.caller.Subprogram(), nil)
 	}
+	if s.body.hasAssignIDs {
+		s.refreshAssignIDs()
+	}
 	if site == nil {
 		return
 	}
@@ -35,13 +38,10 @@ func (s *splicer) rewriteDebugInfo() {
 				record.Erase()
 				continue
 			}
-			record.Loc, record.AssignID = s.inlinedLocation(record.Loc, inlinedAt), s.freshAssignID(record.AssignID)
+			record.Loc = s.inlinedLocation(record.Loc, inlinedAt)
 		}
 		if !in.HasAttachments() {
 			continue
-		}
-		if id := in.Metadata("DIAssignID"); id != nil {
-			in.SetMetadata("DIAssignID", s.freshAssignID(id))
 		}
 		if id := in.Metadata("llvm.loop"); id != nil {
 			in.SetMetadata("llvm.loop", s.inlinedLoopID(id, inlinedAt))
@@ -70,6 +70,18 @@ func (s *splicer) inlinedLocation(loc, inlinedAt *ir.Metadata) *ir.Metadata {
 	}
 	s.chain = chain
 	return inlinedAt
+}
+
+// refreshAssignIDs gives the inlined stores and their records identities of their own.
+func (s *splicer) refreshAssignIDs() {
+	for _, in := range s.copies {
+		for record := range in.DebugRecords() {
+			record.AssignID = s.freshAssignID(record.AssignID)
+		}
+		if id := in.Metadata("DIAssignID"); id != nil {
+			in.SetMetadata("DIAssignID", s.freshAssignID(id))
+		}
+	}
 }
 
 func (s *splicer) freshAssignID(id *ir.Metadata) *ir.Metadata {

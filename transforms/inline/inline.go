@@ -47,7 +47,7 @@ type Result struct {
 // The callee is only read. No analysis of the caller is preserved, and either part of the call's
 // block may end up in a new block.
 func InlineFunction(call *ir.Instr, opts Options) (Result, error) {
-	body, err := check(call, summarize)
+	body, err := checkAll(call)
 	if err != nil {
 		return Result{}, err
 	}
@@ -92,6 +92,7 @@ func (s *splicer) inline(call *ir.Instr, body *summary) error {
 	s.cloned.Reset()
 	s.calls, s.helpers, s.allocas = s.calls[:0], s.helpers[:0], s.allocas[:0]
 
+	s.adoptHeader() // first, since folding goes by the caller's attributes
 	byval := s.bindArguments()
 	var err error
 	s.returns, err = cloning.CloneAndPruneFunctionInto(s.caller, s.callee, &s.values,
@@ -100,7 +101,6 @@ func (s *splicer) inline(call *ir.Instr, body *summary) error {
 		return err
 	}
 	s.entry = call.Block().Next()
-	s.adoptHeader()
 	s.rewriteDebugInfo()
 	s.rewriteAliasInfo()
 	s.propagateResultAttributes()

@@ -18,12 +18,14 @@ var (
 	errStrictFP       = errors.New("strictfp callee in a caller that is not")
 	errGC             = errors.New("incompatible GC")
 	errPersonality    = errors.New("incompatible personality")
+	errExceptionType  = errors.New("incompatible landing pad types")
 	errBundle         = errors.New("unsupported operand bundle")
 	errByValSpace     = errors.New("byval arguments without alloca address space")
 	errTarget         = errors.New("conflicting target attributes")
 	errCatchInCleanup = errors.New("catch in cleanup funclet")
 	errSEHInCleanup   = errors.New("SEH in cleanup funclet")
 	errConvergence    = errors.New("convergent call needs convergencectrl operand")
+	errDeoptimize     = errors.New("deoptimize with a custom calling convention")
 	errBlockAddress   = errors.New("blockaddress used")
 	errIndirectBranch = errors.New("indirect branch")
 	errReturnsTwice   = errors.New("exposes returns twice")
@@ -33,13 +35,23 @@ var (
 
 // CanInline returns nil if inlining the call keeps the program valid and its meaning, and else the
 // reason why not. It ignores cost, and wishes such as noinline. A body that the linker may replace
-// is refused unless the call or the callee is alwaysinline.
+// is refused unless the call or the callee is alwaysinline. It cannot see other calls, so a callee
+// with a noduplicate call is accepted; [EstimateCost] refuses that but for the last call.
 func CanInline(call *ir.Instr) error {
-	_, err := check(call, summarize)
+	_, err := checkAll(call)
 	return err
 }
 
-// check is CanInline. It asks for the callee's summary only if the signatures do not settle the matter.
+func checkAll(call *ir.Instr) (*summary, error) {
+	body, err := check(call, summarize)
+	if err != nil {
+		return nil, err
+	}
+	return body, checkExceptionType(call, body)
+}
+
+// check makes the tests that do not search the caller. It asks for the callee's summary only if the
+// signatures do not settle the matter.
 func check(call *ir.Instr, summaryOf func(*ir.Function) *summary) (*summary, error) {
 	if err := checkSite(call); err != nil {
 		return nil, err
@@ -94,6 +106,9 @@ func checkBody(call *ir.Instr, body *summary) error {
 	if !targetAllows(call.Func(), call.CalledFunc(), body) {
 		return errTarget
 	}
+	if body.deoptimizesOddly && call.Type() != call.Func().Signature().Result() {
+		return errDeoptimize
+	}
 	if body.convergenceEntry != nil && bundleOperand(call, "convergencectrl") == nil {
 		return errConvergence
 	}
@@ -109,6 +124,41 @@ func checkBody(call *ir.Instr, body *summary) error {
 				return errSEHInCleanup
 			}
 		}
+	}
+	return nil
+}
+
+// checkExceptionType holds the rule that all landing pads and resumes of a function have one type.
+// It searches outwards from the call, and so soon finds the pads of the last inlining.
+func checkExceptionType(call *ir.Instr, body *summary) error {
+	if body.exceptionType == nil || call.Func().Personality == nil {
+		return nil
+	}
+	var own *ir.Type
+	if call.Op() == ir.OpInvoke {
+		own = exceptionTypeIn(call.UnwindDest())
+	}
+	for up, down := call.Block(), call.Block().Next(); own == nil && (up != nil || down != nil); {
+		if up != nil {
+			own, up = exceptionTypeIn(up), up.Prev()
+		}
+		if down != nil && own == nil {
+			own, down = exceptionTypeIn(down), down.Next()
+		}
+	}
+	if own != nil && own != body.exceptionType {
+		return errExceptionType
+	}
+	return nil
+}
+
+// exceptionTypeIn returns the type of a block's landing pad or resume, or nil.
+func exceptionTypeIn(b *ir.Block) *ir.Type {
+	if pad := b.FirstNonPhi(); pad.Op() == ir.OpLandingPad {
+		return pad.Type()
+	}
+	if term := b.Last(); term.Op() == ir.OpResume {
+		return term.Operand(0).Type()
 	}
 	return nil
 }

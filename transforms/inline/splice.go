@@ -19,6 +19,9 @@ func (s *splicer) splice() {
 		return
 	}
 
+	if call.Block().IsEntry() {
+		keepFrameInEntry(call)
+	}
 	last := s.caller.LastBlock()
 	if s.end != nil {
 		last = s.end.Prev()
@@ -39,6 +42,17 @@ func (s *splicer) splice() {
 	s.finish(s.mergeResults(tail))
 	for _, ret := range s.returns {
 		replaceTerminator(ret, ir.Before(ret).Br(tail))
+	}
+}
+
+// keepFrameInEntry moves ahead of the call what would change its meaning by leaving the entry block.
+func keepFrameInEntry(call *ir.Instr) {
+	for in := call.Next(); in != nil; {
+		next := in.Next()
+		if in.IsStaticAlloca() || in.Op() == ir.OpCall && in.Intrinsic() == "llvm.localescape" {
+			in.MoveBefore(call)
+		}
+		in = next
 	}
 }
 

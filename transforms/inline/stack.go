@@ -109,7 +109,7 @@ func needsLifetime(slot *ir.Instr) bool {
 
 func (s *splicer) copyByVal(c byValCopy, pos *ir.Instr) {
 	ctx := s.module.Context()
-	size := ir.NewInt(ctx.Int(64), int64(s.module.DataLayout().AllocSize(c.slot.ElemType())))
+	size := ir.NewInt(ctx.Int(64), int64(s.module.DataLayout().StoreSize(c.slot.ElemType())))
 	memcpy := s.module.DeclareIntrinsic("llvm.memcpy", c.slot.Type(), c.source.Type(), size.Type())
 	in := s.intrinsic(pos, memcpy, c.slot, c.source, size, ctx.Bool(false))
 	aligned := func(bytes uint64) *ir.AttrSet { return ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: max(bytes, 1)}) }

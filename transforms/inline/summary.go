@@ -19,10 +19,13 @@ type summary struct {
 	obstacle         error // why no call of the function can be inlined
 	callsItself      bool
 	hasNoDuplicate   bool
-	hasPads          bool
+	hasPads          bool     // or a resume: it needs its personality
+	exceptionType    *ir.Type // of its landing pads and resumes
 	hasCatchSwitch   bool
 	hasScopes        bool // alias scopes on instructions
+	hasAssignIDs     bool
 	passesVectors    bool // in a call whose convention depends on the target's features
+	deoptimizesOddly bool // with a calling convention that a new declaration would lack
 	convergenceEntry *ir.Instr
 
 	// What only some calls need is computed on demand.
@@ -65,15 +68,29 @@ func summarize(f *ir.Function) *summary {
 				s.noteCall(in)
 			case op == ir.OpIndirectBr:
 				s.obstacle = errIndirectBranch
+			case op == ir.OpLandingPad, op == ir.OpResume:
+				s.hasPads, s.exceptionType = true, exceptionTypeIn(b)
 			case op.IsPad():
 				s.hasPads, s.hasCatchSwitch = true, s.hasCatchSwitch || op == ir.OpCatchSwitch
 			}
-			if !s.hasScopes && in.HasAttachments() {
-				s.hasScopes = in.Metadata("alias.scope") != nil || in.Metadata("noalias") != nil
-			}
+			s.noteMetadata(in)
 		}
 	}
 	return s
+}
+
+func (s *summary) noteMetadata(in *ir.Instr) {
+	if in.HasAttachments() {
+		for kind := range in.Attachments() {
+			s.hasScopes = s.hasScopes || kind == "alias.scope" || kind == "noalias"
+			s.hasAssignIDs = s.hasAssignIDs || kind == "DIAssignID"
+		}
+	}
+	if in.HasDebugRecords() {
+		for record := range in.DebugRecords() {
+			s.hasAssignIDs = s.hasAssignIDs || record.AssignID != nil
+		}
+	}
 }
 
 func (s *summary) noteCall(in *ir.Instr) {
@@ -91,6 +108,8 @@ func (s *summary) noteCall(in *ir.Instr) {
 		}
 	case "llvm.assume":
 		s.hasAssumptions = true
+	case deoptimize:
+		s.deoptimizesOddly = s.deoptimizesOddly || in.CalledFunc().CallConv != ir.CallConvC
 	case "llvm.va_start":
 		s.obstacle = errVarArgs
 	case "llvm.localescape", "llvm.icall.branch.funnel":

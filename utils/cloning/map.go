@@ -16,6 +16,8 @@ type Map struct {
 	shared   map[ir.Value]ir.Value // globals and constants
 	metadata table[*ir.Metadata, *ir.Metadata]
 	pruner   *pruner
+	// hasAddresses says that a block in the map has its address taken, so constants may change.
+	hasAddresses bool
 }
 
 // hashLocal goes by address, since one map may hold the locals of many functions, whose IDs clash.
@@ -38,6 +40,9 @@ func hashLocal(v ir.Value) (hash uint32, isLocal bool) {
 func (m *Map) Set(from, to ir.Value) {
 	if hash, isLocal := hashLocal(from); isLocal {
 		m.locals.set(from, hash, to)
+		if b, ok := from.(*ir.Block); ok && b.HasAddressTaken() {
+			m.hasAddresses = true
+		}
 		return
 	}
 	if m.shared == nil {
@@ -95,7 +100,7 @@ func (m *Map) LookupMetadata(md *ir.Metadata) (*ir.Metadata, bool) {
 func (m *Map) Reset() {
 	m.locals.reset()
 	m.metadata.reset()
-	m.shared = nil
+	m.shared, m.hasAddresses = nil, false
 }
 
 // orNew lets callers pass nil for a map that they do not need.

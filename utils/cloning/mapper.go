@@ -172,13 +172,18 @@ func isConstant(v ir.Value) bool {
 	return ok
 }
 
+// touchesGlobals reports whether the address of any global or block can change.
+func (mp *Mapper) touchesGlobals() bool {
+	return len(mp.values.shared) > 0 || mp.values.hasAddresses || mp.opts.Materialize != nil || mp.opts.Changes == AcrossModules
+}
+
 // compound rebuilds a constant whose type or globals change.
 func (mp *Mapper) compound(c *ir.Const) ir.Value {
 	switch {
 	case c.Kind() == ir.ConstBlockAddress:
 		return mp.blockAddress(c)
 	case mp.opts.RemapType != nil:
-	case !c.MentionsGlobal(), len(mp.values.shared) == 0 && mp.opts.Materialize == nil && mp.opts.Changes != AcrossModules:
+	case !c.MentionsGlobal(), !mp.touchesGlobals():
 		return c
 	}
 	t := mp.Type(c.Type())
@@ -225,10 +230,15 @@ func (mp *Mapper) blockAddress(c *ir.Const) ir.Value {
 	if !ok || f == block.Func() {
 		return c
 	}
-	promise := f.AddBlock(block.Name())
-	mp.values.Set(block, promise)
-	mp.promised = append(mp.promised, promise)
-	return ir.BlockAddress(promise)
+	return ir.BlockAddress(mp.promise(block, f, block.Name()))
+}
+
+// promise makes the block that b will be copied to, so that its address can be used beforehand.
+func (mp *Mapper) promise(b *ir.Block, into *ir.Function, name string) *ir.Block {
+	block := into.AddBlock(name)
+	mp.values.Set(b, block)
+	mp.promised = append(mp.promised, block)
+	return block
 }
 
 // Attrs returns the attributes with their types remapped.

@@ -88,6 +88,11 @@ func (p *pruner) run(src *ir.Function) []*ir.Instr {
 	if p.After == nil {
 		p.After = p.into.LastBlock()
 	}
+	for b := range src.Blocks() {
+		if b.HasAddressTaken() && p.values.Lookup(b) == nil {
+			p.promise(b, p.into, suffixed(b.Name(), p.Suffix))
+		}
+	}
 	p.of(src.Entry()).liveEdges = 1
 	for _, b := range p.order {
 		if state := p.of(b); state.liveEdges > 0 || state.isHeader && p.hasSideEntry(b) {
