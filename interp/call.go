@@ -51,8 +51,8 @@ func (m *machine) callAt(f *frame, op *operation) value {
 		m.fail(Undefined, "a noreturn call returns")
 	}
 	result = m.underFlags(in.Flags()&ir.FastMath, op.typ, m.underAttrs(in.Attrs().Ret(), op.typ, result))
-	if in.HasAttachments() {
-		result = m.underMetadata(in, result)
+	if op.promise != nil {
+		result = m.under(op.promise, op.typ, result)
 	}
 	return result
 }

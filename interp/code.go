@@ -29,6 +29,7 @@ type operation struct {
 	from     *ir.Type // of the first operand
 	size     uint64   // of the memory that it accesses or allocates
 	path     []step
+	promise  *promise // of its metadata
 }
 
 // edge is a jump, with the values that it gives to the phis.
@@ -88,7 +89,7 @@ func (m *machine) operationOf(c *code, in *ir.Instr) operation {
 			op.from = operand.Type()
 		}
 	}
-	op.vector = op.typ.IsVector()
+	op.vector, op.promise = op.typ.IsVector(), metadataPromise(in)
 	switch op.opcode {
 	case ir.OpStore:
 		op.typ = op.from

@@ -129,8 +129,8 @@ func (m *machine) perform(f *frame, op *operation) value {
 			m.observeVolatile("volatile load", in, pointer)
 		}
 		v := m.load(op.typ, op.size, pointer, in.Align())
-		if in.HasAttachments() {
-			v = m.underMetadata(in, v)
+		if op.promise != nil {
+			v = m.under(op.promise, op.typ, v)
 		}
 		return v
 	case ir.OpStore:

@@ -17,13 +17,14 @@ type world struct {
 	freeShared []uint64
 	globals    map[ir.Value]*object // by global or by block
 	code       map[*ir.Function]*code
+	promises   map[*ir.AttrSet]*promise
 }
 
 func newWorld(ctx context.Context, module *ir.Module) *world {
 	layout := module.DataLayout()
 	return &world{
 		ctx: ctx, module: module, layout: layout, addressSpace: newAddressSpace(layout.PointerWidth(0)),
-		globals: map[ir.Value]*object{}, code: map[*ir.Function]*code{},
+		globals: map[ir.Value]*object{}, code: map[*ir.Function]*code{}, promises: map[*ir.AttrSet]*promise{},
 	}
 }
 

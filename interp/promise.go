@@ -61,6 +61,10 @@ func (p *promise) addMetadata(in *ir.Instr) {
 	}
 }
 
+func (p *promise) limitsValues() bool {
+	return p.nonNull || p.align > 1 || p.notClasses != 0 || p.bounds != nil
+}
+
 func (p *promise) allows(t *ir.Type, v value) bool {
 	switch {
 	case t.IsPointer():
@@ -79,7 +83,7 @@ func (p *promise) allows(t *ir.Type, v value) bool {
 
 // under returns a value as the program sees it under a promise: poison where it breaks it.
 func (m *machine) under(p *promise, t *ir.Type, v value) value {
-	if p.nonNull || p.align > 1 || p.notClasses != 0 || p.bounds != nil {
+	if p.limitsValues() {
 		v = rebuild(t, v, func(t *ir.Type, v value) value {
 			if !v.defined() {
 				return m.mayBePoison(v, true)
@@ -104,13 +108,23 @@ func (m *machine) underAttrs(set *ir.AttrSet, t *ir.Type, v value) value {
 	if set == nil {
 		return v
 	}
-	var p promise
-	p.addAttrs(set)
-	return m.under(&p, t, v)
+	p := m.promises[set]
+	if p == nil {
+		p = new(promise)
+		p.addAttrs(set)
+		m.promises[set] = p
+	}
+	return m.under(p, t, v)
 }
 
-func (m *machine) underMetadata(in *ir.Instr, v value) value {
-	var p promise
-	p.addMetadata(in)
-	return m.under(&p, in.Type(), v)
+// metadataPromise returns what an instruction's metadata says about its result, or nil.
+func metadataPromise(in *ir.Instr) *promise {
+	if !in.HasAttachments() {
+		return nil
+	}
+	p := new(promise)
+	if p.addMetadata(in); !p.noUndef && !p.limitsValues() {
+		return nil
+	}
+	return p
 }
