@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/cli"
+	"github.com/loopopt/loopopt/internal/instrument"
 	"github.com/loopopt/loopopt/internal/irfile"
 	"github.com/loopopt/loopopt/internal/pluginhost"
 	"github.com/loopopt/loopopt/internal/safefile"
@@ -43,7 +44,7 @@ func (s *session) explain(ctx context.Context, source *irfile.Source, pipeline *
 		}
 	}
 	if failure != nil && failure.Stack != nil {
-		err = fmt.Errorf("%w\n%s", err, passFrames(string(failure.Stack)))
+		err = fmt.Errorf("%w\n%s", err, instrument.PassFrames(failure.Stack))
 	}
 	path, writeErr := s.saveReproducer(ctx, data)
 	if writeErr != nil {
@@ -187,28 +188,4 @@ func (s *session) program() string {
 		return outer
 	}
 	return cli.Quote(os.Args[0])
-}
-
-// passFrames cuts a stack trace down to the frames between the panic and the pass manager.
-func passFrames(stack string) string {
-	lines := strings.Split(strings.TrimSpace(stack), "\n")[1:]
-	var frames []string
-	for i := 0; i+1 < len(lines); i += 2 {
-		call, place := lines[i], strings.TrimSpace(lines[i+1])
-		if strings.HasPrefix(call, "panic(") {
-			frames = frames[:0]
-			continue
-		}
-		if strings.Contains(call, "passmgr.(*Context).guard(") {
-			break
-		}
-		if at := strings.LastIndexByte(call, '('); at > 0 && !strings.HasPrefix(call, "runtime.") {
-			place, _, _ = strings.Cut(place, " +0x")
-			frames = append(frames, "  "+call[:at]+"\n      "+place)
-		}
-	}
-	for len(frames) > 1 && strings.HasPrefix(frames[len(frames)-1], "  "+pluginhost.ModulePath+"/passmgr") {
-		frames = frames[:len(frames)-1]
-	}
-	return strings.Join(frames, "\n")
 }

@@ -37,7 +37,7 @@ type watch struct {
 func (s *session) newWatch() *watch {
 	w := &watch{session: s, stopPhase: func() {}}
 	if columns := cli.Columns(s.Stderr); columns > 0 {
-		w.progress = instrument.NewProgress(s.Stderr, columns, progressDelay)
+		w.progress = instrument.NewProgress("opt", s.Stderr, columns, progressDelay)
 		s.Stderr = w.progress
 	}
 	if s.flags.timePasses {

@@ -12,6 +12,7 @@ import (
 // Progress shows a status line on a terminal once a run has lasted a while.
 // All other text for that terminal must go through its Write.
 type Progress struct {
+	command  string
 	terminal io.Writer
 	columns  int
 	start    time.Time
@@ -31,8 +32,8 @@ const (
 )
 
 // NewProgress starts the clock. The line appears after the delay, and Stop removes it.
-func NewProgress(terminal io.Writer, columns int, delay time.Duration) *Progress {
-	p := &Progress{terminal: terminal, columns: columns, start: time.Now()}
+func NewProgress(command string, terminal io.Writer, columns int, delay time.Duration) *Progress {
+	p := &Progress{command: command, terminal: terminal, columns: columns, start: time.Now()}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer = time.AfterFunc(delay, p.draw)
@@ -75,7 +76,7 @@ func (p *Progress) draw() {
 	if p.midLine {
 		return
 	}
-	line := fmt.Sprintf("opt: %.0f s: %s", time.Since(p.start).Seconds(), p.phase)
+	line := fmt.Sprintf("%s: %.0f s: %s", p.command, time.Since(p.start).Seconds(), p.phase)
 	if p.total > 0 {
 		line += fmt.Sprintf(", %d of %d done", p.done, p.total)
 	}

@@ -12,7 +12,7 @@ import (
 func TestProgressGivesWayToOtherText(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var terminal strings.Builder
-		p := NewProgress(&terminal, 80, time.Second)
+		p := NewProgress("opt", &terminal, 80, time.Second)
 		p.Instrument().Progress("function", 3, 7)
 		logf(p, "early\n")
 		time.Sleep(time.Second + progressInterval/2)
