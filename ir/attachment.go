@@ -3,6 +3,7 @@ package ir
 import (
 	"iter"
 	"slices"
+	"sort"
 )
 
 // attachment is an immutable list, which an instruction shares with its copies.
@@ -48,13 +49,10 @@ func (list *attachment) all(yield func(string, *Metadata) bool) {
 	}
 }
 
-// attachmentCells allocates list cells, from a function's slab if there is one.
+// attachmentCells allocates list cells from a function's slab.
 type attachmentCells struct{ fn *Function }
 
 func (c attachmentCells) cons(kind string, node *Metadata, next *attachment) *attachment {
-	if c.fn == nil {
-		return &attachment{kind, node, next}
-	}
 	cell := &c.fn.attachmentSlab.take(1, int(c.fn.valueCount)/4)[0]
 	*cell = attachment{kind, node, next}
 	return cell
@@ -89,11 +87,10 @@ func (c attachmentCells) set(list *attachment, kind string, node *Metadata) *att
 	case list.kind != kind:
 		return c.cons(list.kind, list.node, c.set(list.next, kind, node))
 	}
-	rest := c.filter(list.next, func(other string) bool { return other != kind })
 	if node == nil {
-		return rest
+		return list.next
 	}
-	return c.cons(kind, node, rest)
+	return c.cons(kind, node, list.next)
 }
 
 // Metadata returns the node attached under a kind such as "tbaa", or nil.
@@ -128,18 +125,51 @@ func (in *Instr) KeepMetadata(keep func(kind string) bool) {
 // CopyMetadata replaces the location and the attachments with another instruction's.
 func (in *Instr) CopyMetadata(from *Instr) { in.loc, in.attachments = from.loc, from.attachments }
 
+// globalAttachment is an entry of a global's list, which may hold a kind many times.
+type globalAttachment struct {
+	kind string
+	node *Metadata
+}
+
 // Metadata returns the first node attached under a kind such as "dbg", or nil.
-func (g *global) Metadata(kind string) *Metadata { return g.attachments.find(kind) }
+func (g *global) Metadata(kind string) *Metadata {
+	for _, a := range g.attachments {
+		if a.kind == kind {
+			return a.node
+		}
+	}
+	return nil
+}
 
 // SetMetadata makes a node the only one of its kind; nil removes all of the kind.
 func (g *global) SetMetadata(kind string, node *Metadata) {
-	g.attachments = attachmentCells{}.set(g.attachments, kind, node)
+	ofKind := func(a globalAttachment) bool { return a.kind == kind }
+	first := slices.IndexFunc(g.attachments, ofKind)
+	g.attachments = slices.DeleteFunc(g.attachments, ofKind)
+	switch {
+	case node == nil:
+	case first < 0:
+		g.AddMetadata(kind, node)
+	default:
+		g.attachments = slices.Insert(g.attachments, first, globalAttachment{kind, node})
+	}
 }
 
 // AddMetadata attaches a node beside any others of its kind.
 func (g *global) AddMetadata(kind string, node *Metadata) {
-	g.attachments = attachmentCells{}.add(g.attachments, kind, node)
+	rank := attachmentRank(kind)
+	at := sort.Search(len(g.attachments), func(i int) bool { return attachmentRank(g.attachments[i].kind) > rank })
+	g.attachments = slices.Insert(g.attachments, at, globalAttachment{kind, node})
 }
 
 // Attachments yields the kinds and nodes in printing order. The loop body may change them.
-func (g *global) Attachments() iter.Seq2[string, *Metadata] { return g.attachments.all }
+func (g *global) Attachments() iter.Seq2[string, *Metadata] {
+	return func(yield func(string, *Metadata) bool) {
+		var few [4]globalAttachment
+		for _, a := range append(few[:0], g.attachments...) {
+			if !yield(a.kind, a.node) {
+				return
+			}
+		}
+	}
+}

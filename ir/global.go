@@ -54,7 +54,7 @@ type global struct {
 	module         *Module
 	serial         uint32
 	slot           int32 // position in the module's list, or notListed
-	attachments    *attachment
+	attachments    []globalAttachment
 }
 
 const notListed = -1

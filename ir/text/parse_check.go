@@ -41,49 +41,9 @@ func (p *parser) checkFastMath(t *ir.Type, pos int) {
 }
 
 func (p *parser) checkCast(op ir.Opcode, from, to *ir.Type, pos int) {
-	if !canCast(op, from, to) {
+	if !op.CanCast(from, to) {
 		p.failAt(pos, "invalid cast opcode for cast from '%s' to '%s'", typeName(from), typeName(to))
 	}
-}
-
-func lanes(t *ir.Type) uint64 {
-	if t.IsVector() {
-		return t.Len()
-	}
-	return 1
-}
-
-func canCast(op ir.Opcode, from, to *ir.Type) bool {
-	a, b := from.Scalar(), to.Scalar()
-	switch {
-	case from.IsScalable() != to.IsScalable():
-		return false
-	case op == ir.OpBitCast && (a.IsPointer() || b.IsPointer()):
-		return a == b && lanes(from) == lanes(to)
-	case op == ir.OpBitCast:
-		return uint64(a.Width())*lanes(from) == uint64(b.Width())*lanes(to) && (a.Width() > 0 || a == b && a.Kind() == ir.TypeTarget)
-	case from.IsVector() != to.IsVector() || lanes(from) != lanes(to):
-		return false
-	}
-	switch op {
-	case ir.OpTrunc:
-		return a.IsInt() && b.IsInt() && a.Width() > b.Width()
-	case ir.OpZExt, ir.OpSExt:
-		return a.IsInt() && b.IsInt() && a.Width() < b.Width()
-	case ir.OpFPTrunc:
-		return a.IsFloat() && b.IsFloat() && a.Width() > b.Width()
-	case ir.OpFPExt:
-		return a.IsFloat() && b.IsFloat() && a.Width() < b.Width()
-	case ir.OpFPToUI, ir.OpFPToSI:
-		return a.IsFloat() && b.IsInt()
-	case ir.OpUIToFP, ir.OpSIToFP:
-		return a.IsInt() && b.IsFloat()
-	case ir.OpPtrToInt, ir.OpPtrToAddr:
-		return a.IsPointer() && b.IsInt()
-	case ir.OpIntToPtr:
-		return a.IsInt() && b.IsPointer()
-	}
-	return a.IsPointer() && b.IsPointer() && a != b
 }
 
 // vectorResult checks the operands of a select or a vector operation, and returns the result's type.

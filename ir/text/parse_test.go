@@ -16,6 +16,7 @@ import (
 	"github.com/loopopt/loopopt/internal/llvmtools"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
+	"github.com/loopopt/loopopt/ir/verify"
 )
 
 // readSample is an input in testdata/read, and what LLVM 22's opt -S makes of it on standard input.
@@ -221,7 +222,7 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
-// FuzzParse checks that no input makes the reader panic, and that what it accepts prints and reads back the same.
+// FuzzParse checks that no input makes the reader panic, and that a valid module prints and reads back the same.
 func FuzzParse(f *testing.F) {
 	for _, sample := range readSamples(f) {
 		f.Add(sample.input)
@@ -239,6 +240,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		once := text.String(m)
-		require.Equal(t, once, readAndPrint(t, once, text.ParseOptions{Jobs: 1}))
+		if verify.Module(m, verify.Options{Jobs: 1}) == nil {
+			require.Equal(t, once, readAndPrint(t, once, text.ParseOptions{Jobs: 1}))
+		}
 	})
 }

@@ -149,7 +149,7 @@ func (v *verifier) debugNode(md *ir.Metadata) {
 	case ir.DICompileUnit:
 		v.requireDebug(md.IsDistinct(), "a compile unit must be distinct")
 		v.requireDebug(md.Filename() != "", "a compile unit needs a file name")
-		v.requireDebug(v.whole.units[md], "a compile unit is not listed in !llvm.dbg.cu")
+		v.requireDebug(v.whole.units[md] || len(v.whole.units) == 0, "a compile unit is not listed in !llvm.dbg.cu")
 	case ir.DIGlobalVariable:
 		v.requireDebug(md.Field("type") != nil || md.NumField("isDefinition") == 0, "the definition of a variable needs a type")
 	case ir.DIGlobalVariableExpression:
