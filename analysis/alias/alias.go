@@ -20,6 +20,9 @@ const (
 	Anywhere uint64 = 1<<64 - 1
 )
 
+// errnoSize is the most bytes that errno has.
+const errnoSize = 4
+
 // A Location is the memory that one access touches.
 type Location struct {
 	Ptr  ir.Value
@@ -78,11 +81,12 @@ func (r Result) String() string { return [...]string{"MayAlias", "NoAlias", "Mus
 // Info answers queries about one function. It remembers which objects escape, so make a new one after a
 // change that passes an address to a call, stores it, or turns it into an integer.
 type Info struct {
-	layout  *ir.DataLayout
-	useTBAA bool
-	escapes map[ir.Value]bool
-	loop    *loopinfo.Loop
-	renewed map[*ir.Metadata]bool // the scope domains that are declared in loop
+	layout   *ir.DataLayout
+	useTBAA  bool
+	escapes  map[ir.Value]bool
+	loop     *loopinfo.Loop
+	upstream map[*ir.Block]bool    // the blocks that lead to loop
+	renewed  map[*ir.Metadata]bool // the scope domains that are declared in loop
 }
 
 // New returns an Info that compares accesses as they run at one time: a value has one meaning in both.
@@ -128,7 +132,7 @@ func (a *Info) separateTags(x, y Location) bool {
 }
 
 // ModRef returns what an instruction may do to a location. Fences and ordered atomics count as reading
-// and writing whatever another thread can reach.
+// and writing all memory.
 func (a *Info) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 	var access ir.ModRef
 	switch op := in.Op(); {
@@ -179,8 +183,11 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	if a.separateTags(tags, loc) {
 		return ir.NoAccess
 	}
-	access := effects.On(ir.OtherMemory) | effects.On(ir.ErrnoMemory)
-	if access != ir.NoAccess && object != ir.Value(call) && a.isPrivate(object) && !call.HasFnAttr(ir.AttrReturnsTwice) {
+	access := effects.On(ir.OtherMemory)
+	if (loc.Size <= errnoSize || loc.Size >= Onwards) && !IsLocalObject(object) {
+		access |= effects.On(ir.ErrnoMemory)
+	}
+	if access != ir.NoAccess && object != ir.Value(call) && a.IsPrivate(object) && !call.HasFnAttr(ir.AttrReturnsTwice) {
 		access = ir.NoAccess
 	}
 	for i := 0; i < call.NumArgs() && access != ir.ReadsWrites; i++ {

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxChoices = 8   // phis, selects and objects behind one pointer
-	maxUses    = 512 // uses followed before an address is taken to escape
+	maxChoices  = 8   // phis, selects and objects behind one pointer
+	maxUses     = 512 // uses followed before an address is taken to escape
+	maxUpstream = 256 // blocks searched for those that lead to a loop
 
 	// capturesProvenance selects the bits of the captures attribute that let a copy of the pointer access memory.
 	capturesProvenance = 0xcc
@@ -31,7 +32,9 @@ func IsLocalObject(v ir.Value) bool {
 	return false
 }
 
-func isIdentified(v ir.Value) bool {
+// IsIdentified reports whether a value is an object that shares no memory with any other such: a global
+// variable, a function or a local object.
+func IsIdentified(v ir.Value) bool {
 	switch v.(type) {
 	case *ir.Variable, *ir.Function:
 		return true
@@ -92,19 +95,21 @@ func (a *Info) separateObjects(x, y ir.Value, sizeX, sizeY uint64) bool {
 
 // excludes reports whether an access of some size through other cannot reach the object.
 func (a *Info) excludes(object, other ir.Value, size uint64) bool {
-	if !isIdentified(object) {
+	if !IsIdentified(object) {
 		return false
 	}
-	if _, isParam := other.(*ir.Param); isIdentified(other) || isParam && IsLocalObject(object) {
+	if _, isParam := other.(*ir.Param); IsIdentified(other) || isParam && IsLocalObject(object) {
 		return true
 	}
 	if room, ok := valuefacts.ObjectSize(a.layout, object); ok && size < Onwards && size > room {
 		return true
 	}
-	return comesFromOutside(other) && a.isPrivate(object)
+	return comesFromOutside(other) && a.IsPrivate(object)
 }
 
-func (a *Info) isPrivate(object ir.Value) bool {
+// IsPrivate reports whether a value is a local object that no callee, other thread or loaded pointer can
+// reach unless it is handed the address. For [Across], an escape that cannot precede the loop does not count.
+func (a *Info) IsPrivate(object ir.Value) bool {
 	if !IsLocalObject(object) {
 		return false
 	}
@@ -113,7 +118,7 @@ func (a *Info) isPrivate(object ir.Value) bool {
 		if a.escapes == nil {
 			a.escapes = map[ir.Value]bool{}
 		}
-		escapes = Escapes(object)
+		escapes = escapesWhere(object, a.mayPrecede)
 		a.escapes[object] = escapes
 	}
 	return !escapes
@@ -121,7 +126,30 @@ func (a *Info) isPrivate(object ir.Value) bool {
 
 // Escapes reports whether the function may leave a copy of a pointer where a callee, another thread or
 // a load could find it. Comparing it and returning it do not count. It is true for all constants.
-func Escapes(ptr ir.Value) bool {
+func Escapes(ptr ir.Value) bool { return escapesWhere(ptr, func(*ir.Block) bool { return true }) }
+
+// mayPrecede reports whether b may run before an access that the queries are about.
+func (a *Info) mayPrecede(b *ir.Block) bool {
+	if a.loop == nil || a.loop.Contains(b) {
+		return true
+	}
+	if a.upstream == nil {
+		a.upstream = map[*ir.Block]bool{}
+		for work := []*ir.Block{a.loop.Header()}; len(work) > 0; work = work[1:] {
+			for p := range work[0].Preds() {
+				if !a.upstream[p] {
+					a.upstream[p], work = true, append(work, p)
+				}
+				if len(a.upstream) >= maxUpstream {
+					return true
+				}
+			}
+		}
+	}
+	return a.upstream[b] || len(a.upstream) >= maxUpstream
+}
+
+func escapesWhere(ptr ir.Value, counts func(*ir.Block) bool) bool {
 	start, ok := ptr.(ir.Local)
 	if !ok {
 		return true
@@ -144,7 +172,7 @@ func Escapes(ptr ir.Value) bool {
 					copies, merges = append(copies, user), append(merges, user)
 				}
 			default:
-				if leaks(u) {
+				if leaks(u) && counts(user.Block()) {
 					return true
 				}
 			}

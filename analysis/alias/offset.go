@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	maxTerms = 8       // variable indices in two addresses
-	maxGEPs  = 6       // steps from a base to an address
-	maxSpan  = 1 << 30 // offsets and sizes beyond this are not reasoned about, so that nothing overflows
+	maxTerms  = 8 // variable indices in two addresses
+	maxGEPs   = 6 // steps from a base to an address
+	spareBits = 5 // of the index width, so that a sum of maxTerms terms and an offset cannot overflow
 )
 
 // A difference is the distance between two addresses: offset plus each term's index*scale.
@@ -34,17 +34,18 @@ func (a *Info) byOffsets(x, y Location) Result {
 	width := a.layout.IndexWidth(x.Ptr.Type().AddrSpace())
 	var d difference
 	base := a.addAddress(&d, x.Ptr, 1, width)
-	if a.addAddress(&d, y.Ptr, -1, width) != base || !a.isSteady(base) || d.lost || width < 32 {
+	if a.addAddress(&d, y.Ptr, -1, width) != base || !a.isSteady(base) || d.lost || width < 16 {
 		return MayAlias
 	}
-	least, most, stride := d.bounds(width)
-	switch bounded := -maxSpan < least && most < maxSpan; {
-	case least == 0 && most == 0:
+	least, most, bounded := d.bounds(width)
+	switch {
+	case bounded && least == 0 && most == 0:
 		return MustAlias
 	case bounded && least >= 0 && uint64(least) >= y.Size, bounded && most <= 0 && uint64(-most) >= x.Size:
 		return NoAlias
 	}
 	// Whatever the indices are, and even if the sum wraps, they move the address by a multiple of stride.
+	stride := d.stride(width)
 	if within := uint64(d.offset) & (stride - 1); stride > 0 && within >= y.Size && stride-within >= x.Size {
 		return NoAlias
 	}
@@ -85,31 +86,43 @@ func (d *difference) addTerm(index ir.Value, scale int64, mayCancel bool) {
 	}
 }
 
-// bounds returns the least and the greatest distance, which are beyond maxSpan if unknown, and the
-// greatest power of two that divides all scales; 0 if there are none.
-func (d *difference) bounds(width int) (least, most int64, stride uint64) {
+// bounds returns the least and the greatest distance, if they are known and far from wrapping.
+func (d *difference) bounds(width int) (least, most int64, ok bool) {
 	least, most = d.offset, d.offset
-	known, scales := true, uint64(0)
+	room := min(width, 64) - spareBits
+	if magnitude(d.offset) > room {
+		return 0, 0, false
+	}
 	for _, t := range d.terms[:d.count] {
 		if t.scale == 0 {
 			continue
 		}
-		scales |= uint64(t.scale)
 		index, isLocal := t.index.(ir.Local)
-		if known = known && isLocal && -maxSpan < min(t.scale, least) && max(t.scale, most) < maxSpan; !known {
-			continue
+		if !isLocal {
+			return 0, 0, false
 		}
 		r := valuefacts.In(index.Func()).Range(index)
 		low, high := r.SMin(), r.SMax()
-		known = low.SignificantBits() < 32 && high.SignificantBits() < 32
+		if max(low.SignificantBits(), high.SignificantBits())+magnitude(t.scale) > room {
+			return 0, 0, false
+		}
 		least += min(low.Int64()*t.scale, high.Int64()*t.scale)
 		most += max(low.Int64()*t.scale, high.Int64()*t.scale)
 	}
-	if !known {
-		least, most = -maxSpan, maxSpan
+	return least, most, true
+}
+
+// magnitude returns the bits of a number's absolute value.
+func magnitude(n int64) int { return bits.Len64(uint64(max(n, -n))) }
+
+// stride returns the greatest power of two that divides all scales; 0 if there are none.
+func (d *difference) stride(width int) uint64 {
+	var scales uint64
+	for _, t := range d.terms[:d.count] {
+		scales |= uint64(t.scale)
 	}
-	if scales != 0 {
-		stride = 1 << min(bits.TrailingZeros64(scales), width-1)
+	if scales == 0 {
+		return 0
 	}
-	return least, most, stride
+	return 1 << min(bits.TrailingZeros64(scales), width-1)
 }
