@@ -21,10 +21,23 @@ func (r *request) argType(i int) *ir.Type {
 	return r.site.Operand(i).Type()
 }
 
+// newRequest returns memory that the next call at the same depth reuses.
+func (m *machine) newRequest(f *frame, site *ir.Instr, args []slot) *request {
+	for len(m.requests) <= m.depth {
+		m.requests = append(m.requests, new(request))
+	}
+	r := m.requests[m.depth]
+	r.site, r.callee, r.target, r.args = site, nil, nil, r.args[:0]
+	for _, s := range args {
+		r.args = append(r.args, f.get(s))
+	}
+	return r
+}
+
 // callAt executes a call, invoke or callbr.
 func (m *machine) callAt(f *frame, op *operation) value {
 	in := op.in
-	r := request{site: in, args: slices.Clone(m.gather(f, op.operands[:in.NumArgs()]))}
+	r := m.newRequest(f, in, op.operands[:in.NumArgs()])
 	if _, isAsm := in.Callee().(*ir.InlineAsm); !isAsm {
 		r.target = m.callTarget(f.get(op.operands[len(op.operands)-1]))
 		r.callee, _ = r.target.source.(*ir.Function)
@@ -35,12 +48,12 @@ func (m *machine) callAt(f *frame, op *operation) value {
 	if r.callee != nil && r.callee.CallConv != in.CallConv() {
 		m.fail(Undefined, "the calling conventions of the call and of @%s differ", r.callee.Name())
 	}
-	if in.Has(ir.MustTail) && m.trial == nil && !r.callee.IsDeclaration() && !m.passesMemory(&r) {
-		later := r
-		f.tailCall = &later
+	if in.Has(ir.MustTail) && m.trial == nil && r.callee != nil && !r.callee.IsDeclaration() && !m.passesMemory(r) {
+		later := *r
+		later.args, f.tailCall = slices.Clone(r.args), &later
 		return value{}
 	}
-	result := m.dispatch(f, &r)
+	result := m.dispatch(f, r)
 	m.at = in
 	switch {
 	case m.thrown != nil && in.HasFnAttr(ir.AttrNoUnwind):

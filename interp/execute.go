@@ -61,7 +61,11 @@ func (m *machine) execute(f *frame) value {
 			e = m.edgeOf(f.code, block, successor)
 		}
 		for i, v := range m.gather(f, e.sources) {
-			f.registers[e.phis[i].ID()] = m.underFlags(e.phis[i].Flags(), e.phis[i].Type(), v)
+			phi := e.phis[i]
+			if phi.Flags() != 0 {
+				v = m.underFlags(phi.Flags(), phi.Type(), v)
+			}
+			f.registers[phi.ID()] = v
 		}
 		block = e.to
 	}
@@ -152,6 +156,13 @@ func (m *machine) perform(f *frame, op *operation) value {
 		return f.registers[op.result] // set by afterInvoke
 	case ir.OpVAArg:
 		return m.nextVararg(op.typ, f.get(op.operands[0]))
+	}
+	switch { // the commonest, without gathering
+	case op.vector:
+	case op.opcode.IsBinary():
+		return m.binary(op.opcode, in.Flags(), op.typ, f.get(op.operands[0]), f.get(op.operands[1]))
+	case op.opcode == ir.OpICmp:
+		return m.compare(in.Predicate(), in.Flags(), op.from, f.get(op.operands[0]), f.get(op.operands[1]))
 	}
 	x := m.gather(f, op.operands)
 	switch op.opcode {

@@ -43,6 +43,7 @@ type machine struct {
 	born      uint64 // counts the local objects made
 	registers []value
 	scratch   []value
+	requests  []*request // by depth
 	thrown    *exception // set while unwinding
 
 	host  *host  // the C library's state, in Run

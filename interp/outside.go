@@ -90,7 +90,7 @@ func (m *machine) callOutside(r *request) value {
 	if m.sealed != 0 {
 		m.fail(Undefined, "a call that promises not to write memory has effects")
 	}
-	e := &event{name: r.name()}
+	e := &event{name: r.name(), args: make([]observed, 0, len(r.args))}
 	for i, arg := range r.args {
 		e.args = append(e.args, m.observe(r.argType(i), arg, argAccess(site, i)&ir.Reads != 0))
 	}

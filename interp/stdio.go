@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -51,7 +52,7 @@ func processFunction(name string, r *request) (libraryFunction, bool) {
 		return f{"", func(m *machine, _ []value) value { m.exit(statusAbort); return value{} }}, true
 	case "atexit", "__cxa_atexit":
 		return f{"p", func(m *machine, x []value) value {
-			m.host.atExit = append(m.host.atExit, request{target: m.callTarget(x[0]), args: x[1:]})
+			m.host.atExit = append(m.host.atExit, request{target: m.callTarget(x[0]), args: slices.Clone(x[1:])})
 			return value{}
 		}}, true
 	}
