@@ -3,6 +3,7 @@ package inline
 import (
 	"errors"
 
+	"github.com/loopopt/loopopt/analysis/blockfreq"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/sccpass"
@@ -153,9 +154,9 @@ func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
 		}
 	}
 	if weighed && !in.onlyForced {
-		estimate := estimateFrequencies(f)
+		estimate := blockfreq.New(f)
 		for i := range in.queue {
-			in.queue[i].frequency = estimate.of(in.queue[i].call.Block())
+			in.queue[i].frequency = estimate.Of(in.queue[i].call.Block())
 		}
 	}
 	limit := growthFactor*f.NumInstrs() + in.maxGrowth
@@ -222,7 +223,7 @@ func (in *inliner) inline(next candidate, body *summary) error {
 		}
 		found := candidate{call: site.Instr, frequency: next.frequency, origin: int32(len(in.history)), cycleDepth: next.cycleDepth}
 		if !in.onlyForced && !site.Instr.HasFnAttr(ir.AttrNoInline) {
-			found.frequency *= body.frequencies().of(site.Original.Block())
+			found.frequency *= body.frequencies().Of(site.Original.Block())
 		}
 		if in.c.ComponentOf(site.Instr.CalledFunc()) == in.c.ComponentOf(callee) {
 			found.cycleDepth++

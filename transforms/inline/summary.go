@@ -3,6 +3,7 @@ package inline
 import (
 	"sync"
 
+	"github.com/loopopt/loopopt/analysis/blockfreq"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -30,7 +31,7 @@ type summary struct {
 
 	// What only some calls need is computed on demand.
 	lazyPrices      lazy[[]price]
-	lazyFrequencies lazy[frequencies]
+	lazyFrequencies lazy[blockfreq.Frequencies]
 	lazyNoAlias     lazy[*noAliasFacts]
 }
 
@@ -48,8 +49,8 @@ func (s *summary) prices() []price {
 	return s.lazyPrices.get(func() []price { return pricesOf(s.fn, s.hasAssumptions) })
 }
 
-func (s *summary) frequencies() frequencies {
-	return s.lazyFrequencies.get(func() frequencies { return estimateFrequencies(s.fn) })
+func (s *summary) frequencies() blockfreq.Frequencies {
+	return s.lazyFrequencies.get(func() blockfreq.Frequencies { return blockfreq.New(s.fn) })
 }
 
 func (s *summary) noAlias() *noAliasFacts {

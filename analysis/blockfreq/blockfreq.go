@@ -1,4 +1,8 @@
-package inline
+// Package blockfreq estimates how often each block runs per call of its function.
+//
+// Branch weights decide where there are any. Elsewhere loops are taken to repeat, and paths that
+// lead to unreachable, to an exception handler or to a cold call are taken to be rare.
+package blockfreq
 
 import (
 	"slices"
@@ -8,15 +12,15 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// frequencies estimates how often each block runs per call of its function, by block ID. Nil
-// stands for once each.
-type frequencies []float32
+// Frequencies holds the estimates for one function. The zero value says once for each block.
+type Frequencies struct{ byID []float32 }
 
-func (fr frequencies) of(b *ir.Block) float32 {
-	if b.ID() >= len(fr) {
+// Of returns how often b runs per call of its function; 1 for a block that is newer than the estimate.
+func (fr Frequencies) Of(b *ir.Block) float32 {
+	if b.ID() >= len(fr.byID) {
 		return 1
 	}
-	return fr[b.ID()]
+	return fr.byID[b.ID()]
 }
 
 // How likely a block is to be chosen over its siblings, where no branch weights say.
@@ -37,23 +41,24 @@ type estimator struct {
 	rank    []int32
 	weight  []float32
 	trips   []float32 // of the loop that a block heads, less one
-	mass    frequencies
+	mass    []float32
 	chances []float32
 }
 
-func estimateFrequencies(f *ir.Function) frequencies {
+// New estimates the frequencies of the blocks of f. If its loops nest more than 12 deep, all are 1.
+func New(f *ir.Function) Frequencies {
 	if f.NumBlocks() <= 1 {
-		return nil
+		return Frequencies{}
 	}
 	n := f.BlockIDLimit()
 	numbers := make([]float32, 2*n)
-	e := estimator{rank: make([]int32, n), weight: numbers[:n], trips: numbers[n:], mass: make(frequencies, n)}
+	e := estimator{rank: make([]int32, n), weight: numbers[:n], trips: numbers[n:], mass: make([]float32, n)}
 	order, cyclic := e.weigh(f)
 	if cyclic {
 		e.loops = loopinfo.New(domtree.New(f))
 		for _, l := range e.loops.Postorder() {
 			if l.Depth() > maxEstimatedDepth {
-				return nil
+				return Frequencies{}
 			}
 			blocks := l.Blocks()
 			slices.SortFunc(blocks, func(a, b *ir.Block) int { return int(e.rank[a.ID()] - e.rank[b.ID()]) })
@@ -62,7 +67,7 @@ func estimateFrequencies(f *ir.Function) frequencies {
 	}
 	clear(e.mass)
 	e.spread(order)
-	return e.mass
+	return Frequencies{e.mass}
 }
 
 // weigh gives each block the weight of its likeliest way on, and returns the reverse postorder.
