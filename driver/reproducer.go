@@ -83,7 +83,7 @@ func (s *session) replay(ctx context.Context, source *irfile.Source, pipeline *p
 // Where it can, it drops the bodies of the other functions.
 func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *passmgr.Pipeline, failure *passmgr.Error, failing int) []byte {
 	var candidates [][]byte
-	s.replay(ctx, source, pipeline, func(number int, x passmgr.Execution) bool {
+	_, _ = s.replay(ctx, source, pipeline, func(number int, x passmgr.Execution) bool {
 		if number < failing {
 			return true
 		}

@@ -113,10 +113,10 @@ var (
 
 // depth orders levels from coarse to fine: module, SCC, function, loop.
 func (l *level) depth() int {
-	switch {
-	case l == moduleLevel:
+	switch l {
+	case moduleLevel:
 		return 0
-	case l == functionLevel:
+	case functionLevel:
 		return 2
 	}
 	return l.parent.depth() + 1
