@@ -1,0 +1,12 @@
+package trips
+
+import (
+	"testing"
+
+	"github.com/loopopt/loopopt/lit"
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+func TestLit(t *testing.T) {
+	lit.Run(t, "testdata", lit.Options{Plugins: []passmgr.Plugin{Plugin}, OptArgs: []string{"-verify-each"}})
+}

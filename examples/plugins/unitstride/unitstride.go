@@ -1,0 +1,108 @@
+// Package unitstride is a plugin that versions loops on a run-time condition.
+//
+// A loop that walks memory with a stride known only at run time gets a copy for the common stride 1,
+// which later passes and the vectoriser can do much more with:
+//
+//	for (i = 0; i < n; i++)        if (s == 1) for (i = 0; i < n; i++) a[i] = 0;
+//	  a[i * s] = 0;           =>   else        for (i = 0; i < n; i++) a[i * s] = 0;
+package unitstride
+
+import (
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/passmgr/looppass"
+	"github.com/loopopt/loopopt/utils/cloning"
+)
+
+// Plugin offers the pass, and adds it to -O1, -O2 and -O3.
+var Plugin = passmgr.Plugin{
+	Name:       "unitstride",
+	Passes:     []passmgr.Pass{Pass},
+	Extensions: []passmgr.Extension{{At: passmgr.LoopOptimizerEnd, Passes: "unit-stride"}},
+}
+
+// Pass is unit-stride<max-size=N>.
+var Pass = looppass.Pass{
+	Name: "unit-stride",
+	Doc:  "give loops with a variable stride a copy for stride 1",
+	Setup: func(s *passmgr.Setup) looppass.Func {
+		maxSize := s.Params.Uint("max-size", 100, "the most instructions to copy for one loop")
+		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			return passmgr.ChangedIf(run(c, l, maxSize)), nil
+		}
+	},
+}
+
+// done marks both versions, so that running the pass again copies neither.
+const done = "unitstride.done"
+
+func run(c *looppass.Context, l *loopinfo.Loop, maxSize int) bool {
+	if !l.IsInnermost() || l.Preheader() == nil || l.Flag(done) {
+		return false
+	}
+	stride, size := survey(l)
+	if stride == nil {
+		return false
+	}
+	if size > maxSize {
+		c.Missed(l.Site(), "TooLarge", "not versioned: {Size} instructions are more than {Limit}", size, maxSize)
+		return false
+	}
+	if err := cloning.CanDuplicate(l.Blocks()...); err != nil {
+		c.Missed(l.Site(), "CannotCopy", "not versioned: {Reason}", err)
+		return false
+	}
+	c.Passed(l.Site(), "Versioned", "versioned {Loop} on {Stride} == 1", l, stride)
+	c.Count("loops versioned", 1)
+	version(c, l, stride)
+	return true
+}
+
+// survey returns the size of the loop, and the first s that it uses in an index x*s, where x varies and s does not.
+func survey(l *loopinfo.Loop) (stride ir.Value, size int) {
+	for _, b := range l.Blocks() {
+		size += b.Len()
+		for in := range b.Instrs() {
+			if stride != nil || in.Op() != ir.OpGEP {
+				continue
+			}
+			product := ir.AsInstr(in.Operand(in.NumOperands()-1), ir.OpMul)
+			if product == nil || l.IsInvariant(product) || !product.Type().IsInt() {
+				continue
+			}
+			for i := range 2 {
+				s, x := product.Operand(i), product.Operand(1-i)
+				if _, isConstant := s.(ir.Constant); !isConstant && l.IsInvariant(s) && !l.IsInvariant(x) {
+					stride = s
+				}
+			}
+		}
+	}
+	return stride, size
+}
+
+func version(c *looppass.Context, l *loopinfo.Loop, stride ir.Value) {
+	// The old preheader will hold the test, and each version gets an empty one of its own.
+	test := l.Preheader()
+	general := c.SplitBlock(test.Terminator(), "strided")
+
+	// What is in the map beforehand is replaced in the copy.
+	one := ir.NewInt(stride.Type(), 1)
+	var values cloning.Map
+	values.Set(stride, one)
+	unit := cloning.CloneLoop(l, &values, cloning.LoopOptions{
+		Options: cloning.Options{Suffix: ".unit"}, Dom: c.Dom, WithPreheader: true,
+	})
+
+	// The loop may never have used a stride that is poison, but a branch on it would be undefined.
+	jump := test.Terminator()
+	b := ir.Before(jump)
+	b.CondBr(b.Cmp(ir.EQ, b.Freeze(stride), one).Named("is.unit"), values.Block(general), general)
+	jump.Erase()
+	c.Update(test)
+
+	l.SetProperty(done)
+	unit.SetProperty(done)
+	c.Enqueue(unit)
+}
