@@ -34,9 +34,10 @@ type Context struct {
 	work    []*loopinfo.Loop // a stack
 	current *loopinfo.Loop
 	revisit bool
-	// Once a pass has changed the function, each loop's form is checked again before it is used.
-	changed bool
-	formed  bool
+	// Once a pass may have broken the forms, each loop's are checked again before it is used.
+	inDoubt bool
+	formed  bool // the current loop is known to have them
+	keeps   bool // the running pass has called KeepsForms
 	states  []any
 }
 
@@ -72,6 +73,10 @@ func (c *Context) Revisit() {
 		c.work = append(c.work, c.current)
 	}
 }
+
+// KeepsForms promises that this run of the pass leaves all loops of the function in the canonical forms
+// that they had. It spares the adaptor a walk over each loop that follows a change.
+func (c *Context) KeepsForms() { c.keeps = true }
 
 // State returns a value of type T that is zero at first, and lasts while the adaptor works on one
 // function. A pass keeps there what spans loops, such as a growth budget.
@@ -110,13 +115,14 @@ func inForm(run Func) Func {
 	kept := []passmgr.Key{domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis}
 	return func(c *Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
 		before := passmgr.Unchanged()
-		if c.changed && !c.formed && loopform.Canonicalize(c.Dom, l) {
+		if c.inDoubt && !c.formed && loopform.Canonicalize(c.Dom, l) {
 			before = passmgr.Changed(kept...)
 			c.Invalidate(l.Function(), before)
 		}
+		c.keeps = false
 		p, err := run(c, l)
-		c.formed = p.IsUnchanged()
-		c.changed = c.changed || !c.formed
+		c.formed = c.keeps || p.IsUnchanged()
+		c.inDoubt = c.inDoubt || !c.formed
 		return before.Intersect(p.With(kept...)), err
 	}
 }

@@ -13,16 +13,16 @@ declare void @use(i32)
 ; CHECK-NEXT:  body.lr.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %body
 ; CHECK-EMPTY:
-; CHECK-NEXT:  test.done_crit_edge: ; preds = %body
-; CHECK-NEXT:    %i.lcssa.ph = phi i32 [ %next, %body ]
-; CHECK-NEXT:    br label %done
-; CHECK-EMPTY:
 ; CHECK-NEXT:  body: ; preds = %body, %body.lr.ph
-; CHECK-NEXT:    %i = phi i32 [ %next, %body ], [ 0, %body.lr.ph ]
+; CHECK-NEXT:    %i = phi i32 [ 0, %body.lr.ph ], [ %next, %body ]
 ; CHECK-NEXT:    call void @use(i32 %i)
 ; CHECK-NEXT:    %next = add i32 %i, 1
 ; CHECK-NEXT:    %go1 = icmp slt i32 %next, %limit
 ; CHECK-NEXT:    br i1 %go1, label %body, label %test.done_crit_edge, !prof !1, !llvm.loop !2
+; CHECK-EMPTY:
+; CHECK-NEXT:  test.done_crit_edge: ; preds = %body
+; CHECK-NEXT:    %i.lcssa.ph = phi i32 [ %next, %body ]
+; CHECK-NEXT:    br label %done
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  done: ; preds = %test.done_crit_edge, %entry
 ; CHECK-NEXT:    %i.lcssa = phi i32 [ %i.lcssa.ph, %test.done_crit_edge ], [ 0, %entry ]
@@ -49,7 +49,7 @@ done:
 ; CHECK-NEXT:    br label %body
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  body: ; preds = %body, %entry
-; CHECK-NEXT:    %i = phi i32 [ %next, %body ], [ 0, %entry ]
+; CHECK-NEXT:    %i = phi i32 [ 0, %entry ], [ %next, %body ]
 ; CHECK-NEXT:    call void @use(i32 %i)
 ; CHECK-NEXT:    %next = add i32 %i, 1
 ; CHECK-NEXT:    %go = icmp slt i32 %next, 100
@@ -111,15 +111,15 @@ done:
 ; CHECK-NEXT:  body.lr.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %body
 ; CHECK-EMPTY:
-; CHECK-NEXT:  test.done_crit_edge: ; preds = %body
-; CHECK-NEXT:    br label %done
-; CHECK-EMPTY:
 ; CHECK-NEXT:  body: ; preds = %body, %body.lr.ph
 ; CHECK-NEXT:    call void @llvm.experimental.noalias.scope.decl(metadata !7)
 ; CHECK-NEXT:    store i32 0, ptr %q, align 4, !noalias !7
 ; CHECK-NEXT:    call void @llvm.experimental.noalias.scope.decl(metadata !9)
 ; CHECK-NEXT:    %go1 = load i1, ptr %p, align 1, !alias.scope !9
 ; CHECK-NEXT:    br i1 %go1, label %body, label %test.done_crit_edge
+; CHECK-EMPTY:
+; CHECK-NEXT:  test.done_crit_edge: ; preds = %body
+; CHECK-NEXT:    br label %done
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  done: ; preds = %test.done_crit_edge, %entry
 ; CHECK-NEXT:    ret void

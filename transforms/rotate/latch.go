@@ -24,7 +24,9 @@ func foldLatch(edit cfgedit.Editor, l *loopinfo.Loop) bool {
 	}
 	branch.ReplaceSucc(latch, l.Header())
 	l.Header().ReplacePhiPred(latch, test)
-	edit.UpdateAndPrune(test)
+	edit.Dom.Update(test)
+	edit.Loops.SetLoop(latch, nil)
+	latch.Erase()
 	l.SetID(id)
 	return true
 }
@@ -48,14 +50,24 @@ func onlySteps(l *loopinfo.Loop, latch *ir.Block) bool {
 		}
 	}
 	// Were the old count needed behind the loop, it and the new one would both be held in registers.
-	if counter != nil && len(l.ExitingBlocks()) > 1 {
+	if counter != nil {
 		for use := range counter.Uses() {
 			if !l.Contains(use.User().Block()) {
-				return false
+				return !leavesElsewhere(l, latch.SinglePred())
 			}
 		}
 	}
 	return true
+}
+
+// leavesElsewhere reports whether l has an exiting block besides test.
+func leavesElsewhere(l *loopinfo.Loop, test *ir.Block) bool {
+	for from := range l.ExitEdges() {
+		if from != test {
+			return true
+		}
+	}
+	return false
 }
 
 // steppedBy returns the one operand of in that varies in l, or nil.

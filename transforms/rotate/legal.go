@@ -24,6 +24,7 @@ var (
 	errNotSimplified   = errors.New("it is not in simplified form")
 	errAddressTaken    = errors.New("the address of its header is taken")
 	errConvergent      = errors.New("its header has a convergent call")
+	errAlloca          = errors.New("its header allocates stack memory")
 	errInlineCandidate = errors.New("its header has a call that may be inlined later")
 )
 
@@ -36,13 +37,24 @@ func sides(l *loopinfo.Loop) (body, exit *ir.Block) {
 	return body, exit
 }
 
+// inShape tests the part of the simplified form that rotation needs, which takes no walk over the nest.
+func inShape(l *loopinfo.Loop) bool {
+	body, exit := sides(l)
+	for p := range exit.Preds() {
+		if !l.Contains(p) {
+			return false
+		}
+	}
+	return body.SinglePred() != nil && l.Preheader() != nil && l.Latch() != nil
+}
+
 // checkHeader returns the size of the header, or why l cannot be rotated.
 func checkHeader(l *loopinfo.Loop, opts Options) (size int, err error) {
 	header := l.Header()
 	if header.Terminator().Op() != ir.OpCondBr || !l.IsExiting(header) || l.IsLatch(header) {
 		return 0, errNoExitTest
 	}
-	if body, _ := sides(l); body.SinglePred() == nil || !l.IsSimplified() {
+	if !inShape(l) {
 		return 0, errNotSimplified
 	}
 	if header.HasAddressTaken() {
@@ -54,6 +66,9 @@ func checkHeader(l *loopinfo.Loop, opts Options) (size int, err error) {
 	for in := range header.Instrs() {
 		if in.HasFnAttr(ir.AttrConvergent) {
 			return 0, errConvergent
+		}
+		if in.Op() == ir.OpAlloca { // lifetime markers and swifterror uses must name it, and not a phi
+			return 0, errAlloca
 		}
 		if opts.KeepInlineCandidates && in.CalledFunc() != nil && in.Intrinsic() == "" && !in.HasFnAttr(ir.AttrNoInline) {
 			return 0, errInlineCandidate

@@ -29,6 +29,7 @@ var Pass = looppass.Pass{
 			opts.KeepInlineCandidates = true
 		}
 		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			c.KeepsForms()
 			opts := opts
 			// A vectoriser needs the loop rotated, so a pragma for it outweighs size.
 			if (!duplicate || l.Function().HasAttr(ir.AttrMinSize)) && !l.Flag("llvm.loop.vectorize.enable") {

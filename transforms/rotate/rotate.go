@@ -8,7 +8,6 @@ import (
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/cloning"
 	"github.com/loopopt/loopopt/utils/fold"
-	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
 
 // Loop rotates l once, or leaves it alone and returns the reason. The loop must be in LCSSA form, and the
@@ -73,8 +72,7 @@ func (r *rotation) hoistInvariants() {
 		return
 	}
 	for in := range r.header.Instrs() {
-		invariant := in.Op() != ir.OpPhi && in.Op() != ir.OpAlloca && !in.Op().IsTerminator() &&
-			!in.MayReadMemory() && !in.HasSideEffects()
+		invariant := in.Op() != ir.OpPhi && !in.Op().IsTerminator() && !in.MayReadMemory() && !in.HasSideEffects()
 		for i := 0; invariant && i < in.NumOperands(); i++ {
 			invariant = r.loop.IsInvariant(in.Operand(i))
 		}
@@ -118,8 +116,10 @@ func (r *rotation) enterThrough(guard *ir.Block) {
 	} else {
 		r.shareWeights(test)
 	}
+	// No cycle has come or gone, so loop info is spared a search of the whole nest.
 	r.loop.SetHeader(r.body)
-	r.Update(r.preheader)
+	r.Loops.SetLoop(guard, r.loop.Parent())
+	r.Dom.Update(r.preheader)
 }
 
 // Where a loop mostly repeats, one entry in this many is taken to skip it.
@@ -153,28 +153,41 @@ func (r *rotation) shareWeights(guard *ir.Instr) {
 	test.SetBranchWeights(weights...)
 }
 
-// repairSSA merges each value of the old header with its copy, for the uses in the body.
+// repairSSA merges each value of the old header with its copy, for the uses in the body. The new header
+// is the only place where the two meet, as in LCSSA form all other uses are phis in exit blocks.
 func (r *rotation) repairSSA(guard *ir.Block) {
-	updater := ssaupdate.New(r.Dom)
-	// Each new phi goes first in its block, so going backwards keeps the order.
-	for in := r.header.Last(); in != nil; in = in.Prev() {
-		if !in.HasDebugUsers() && !usedOutside(in) {
-			continue
+	start := r.body.First()
+	for in := range r.header.Instrs() {
+		var merge *ir.Instr
+		for use := range in.Uses() {
+			if use.Block() == r.header {
+				continue
+			}
+			if merge == nil {
+				merge = in.Func().NewInstr(ir.OpPhi, in.Type()).Named(in.Name())
+				merge.MoveBefore(start)
+			}
+			use.Set(merge)
 		}
-		updater.Reset(in.Type(), in.Name())
-		updater.Define(r.header, in)
-		updater.Define(guard, r.values.Value(in))
-		updater.RewriteAllUses(in)
+		if merge != nil {
+			merge.AddIncoming(r.values.Value(in), guard)
+			merge.AddIncoming(in, r.header)
+		}
+		r.repairDebugUses(in, merge, guard)
 	}
 }
 
-func usedOutside(in *ir.Instr) bool {
-	for use := range in.Uses() {
-		if use.Block() != in.Block() {
-			return true
+// repairDebugUses points the records that lost sight of in at its merge, which may be nil.
+func (r *rotation) repairDebugUses(in, merge *ir.Instr, guard *ir.Block) {
+	for record := range in.DebugUsers() {
+		switch at := record.Block(); {
+		case at == nil || r.Dom.Dominates(r.header, at):
+		case merge != nil && (r.loop.Contains(at) || guard.NumSuccs() == 2 && r.Dom.Dominates(r.body, at)):
+			record.ReplaceOperand(in, merge)
+		default:
+			record.ReplaceOperand(in, ir.Poison(in.Type()))
 		}
 	}
-	return false
 }
 
 // restoreForm gives the loop a preheader and a dedicated exit again, where the guard took them.
@@ -185,7 +198,7 @@ func (r *rotation) restoreForm() {
 	r.SplitEdge(r.preheader, r.body).SetName(cfgedit.Suffixed(r.body, ".lr.ph"))
 	exiting := slices.DeleteFunc(slices.Collect(r.exit.Preds()), func(p *ir.Block) bool { return p == r.preheader })
 	if len(exiting) == 1 {
-		r.SplitEdge(r.header, r.exit)
+		r.SplitEdge(r.header, r.exit).MoveBefore(r.exit)
 	} else {
 		r.SplitPreds(r.exit, exiting, ".loopexit")
 	}

@@ -26,8 +26,8 @@ func ExampleLoop() {
 	// <nil>
 	// entry -> body.lr.ph exit
 	// body.lr.ph -> body
-	// test.exit_crit_edge -> exit
 	// body -> body test.exit_crit_edge
+	// test.exit_crit_edge -> exit
 	// exit ->
 }
 

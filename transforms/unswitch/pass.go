@@ -33,6 +33,7 @@ var Pass = looppass.Pass{
 	Setup: func(s *passmgr.Setup) looppass.Func {
 		opts := readOptions(s)
 		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			c.KeepsForms()
 			return passmgr.ChangedIf(run(c, l, &opts)), nil
 		}
 	},
@@ -54,7 +55,14 @@ func readOptions(s *passmgr.Setup) options {
 	return opts
 }
 
+// Each loop is looked at together with its subloops, so the time for a nest grows with its depth.
+const maxDepth = 100
+
 func run(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
+	if l.Depth() > maxDepth {
+		c.Missed(l.Site(), "TooDeep", "loop not unswitched: it lies at depth {Depth}, and the limit is {Limit}", l.Depth(), maxDepth)
+		return false
+	}
 	if opts.trivial && unswitchTrivially(c, l, opts) {
 		return true
 	}

@@ -22,6 +22,12 @@ type hoister struct {
 	rewired   []*ir.Block
 }
 
+// No more tests than this move out of one loop, as each may take a walk over the loop.
+const maxHoisted = 256
+
+// hoistCounts tells how many tests have moved out of each loop.
+type hoistCounts map[*loopinfo.Loop]int
+
 // unswitchTrivially follows the one path from the header on which nothing has happened yet, and moves out
 // the invariant exits on it. It reports whether there were any.
 func unswitchTrivially(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
@@ -55,15 +61,21 @@ func unswitchTrivially(c *looppass.Context, l *loopinfo.Loop, opts *options) boo
 	if h.guards == nil {
 		return false
 	}
+	counts := looppass.State[hoistCounts](c)
+	if *counts == nil {
+		*counts = hoistCounts{}
+	}
+	(*counts)[l] += len(h.guards)
 	h.finish()
 	c.Revisit()
 	return true
 }
 
-// isInert reports whether skipping b cannot be noticed. Other threads would notice a convergent call.
+// isInert reports whether skipping b cannot be noticed. Other threads would notice a convergent call,
+// and an exit may use a token without a phi.
 func isInert(b *ir.Block) bool {
 	for in := b.First(); in != nil; in = in.Next() {
-		if in.HasSideEffects() || in.Op().IsCall() && in.HasFnAttr(ir.AttrConvergent) {
+		if in.HasSideEffects() || in.Op().IsCall() && (in.HasFnAttr(ir.AttrConvergent) || in.Type().IsToken()) {
 			return false
 		}
 	}
@@ -95,8 +107,12 @@ func (h *hoister) canBypass(from, to *ir.Block) bool {
 	return true
 }
 
-// mayStart checks, before the first change, what would be too costly to check for each loop.
-func (h *hoister) mayStart() bool {
+// mayMove checks, once a test is found, what would be too costly to check for each loop.
+func (h *hoister) mayMove(test *ir.Instr) bool {
+	if (*looppass.State[hoistCounts](h.Context))[h.loop]+len(h.guards) >= maxHoisted {
+		h.Missed(passmgr.At(test), "TooManyTests", "exit test not moved: {Limit} have left this loop already", maxHoisted)
+		return false
+	}
 	if h.guards != nil {
 		return true
 	}
@@ -154,7 +170,7 @@ func (h *hoister) hoistBranch(test *ir.Instr) {
 		}
 		terms = slices.DeleteFunc(terms, func(v ir.Value) bool { return h.known.value(v) != v })
 	}
-	if len(terms) == 0 || !h.canBypass(b, exit) || !h.mayStart() {
+	if len(terms) == 0 || !h.canBypass(b, exit) || !h.mayMove(test) {
 		return
 	}
 
@@ -194,7 +210,7 @@ func (h *hoister) hoistCases(test *ir.Instr) {
 			exits = append(exits, dest)
 		}
 	}
-	if exits == nil || !h.mayStart() {
+	if exits == nil || !h.mayMove(test) {
 		return
 	}
 	h.Passed(passmgr.At(test), "TrivialSwitch", "moved {Count} exits of an invariant switch out of the loop", len(exits))

@@ -7,6 +7,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/fold"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
 
@@ -102,14 +103,15 @@ func (c *closer) run() bool {
 
 func (c *closer) close(def *ir.Instr, l *loopinfo.Loop) {
 	c.def, c.loop, c.outside, c.phis, c.merging = def, l, c.outside[:0], c.phis[:0], false
+	if def.Op() == ir.OpAlloca {
+		c.dropEscapingMarkers()
+	}
 	for use := range def.Uses() {
 		switch at := use.Block(); {
 		case at == nil || l.Contains(at):
 			continue
 		case !c.dom.Reachable(at):
 			use.Set(ir.Poison(def.Type()))
-		case isLifetimeMarker(use.User()): // it must name its alloca, and saying less is always right
-			use.User().Erase()
 		default:
 			c.outside = append(c.outside, use)
 		}
@@ -141,9 +143,21 @@ func (c *closer) close(def *ir.Instr, l *loopinfo.Loop) {
 	}
 }
 
-func isLifetimeMarker(in *ir.Instr) bool {
-	name := in.Intrinsic()
-	return name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
+// dropEscapingMarkers erases the lifetime markers of an alloca if one is outside the loop, as that cannot
+// take a phi. Erasing only some might leave the memory dead where it is used.
+func (c *closer) dropEscapingMarkers() {
+	var markers []*ir.Instr
+	for use := range c.def.Uses() {
+		if fold.IsLifetimeMarker(use.User()) {
+			markers = append(markers, use.User())
+		}
+	}
+	if slices.ContainsFunc(markers, func(in *ir.Instr) bool { return !c.loop.Contains(in.Block()) }) {
+		for _, in := range markers {
+			in.Erase()
+		}
+		c.changed = true
+	}
 }
 
 func (c *closer) findExits() {
@@ -206,6 +220,7 @@ func (c *closer) startMerging() {
 	}
 	c.merging = true
 	c.updater.Reset(c.def.Type(), c.def.Name())
+	c.updater.Within(c.def.Block())
 	for i := range c.exits {
 		if e := &c.exits[i]; c.dom.DominatesBlock(c.def, e.block) {
 			c.updater.Define(e.block, c.phiIn(e))

@@ -20,7 +20,8 @@ type Updater struct {
 	dom   *domtree.Tree
 	typ   *ir.Type
 	name  string
-	sites []site // in preorder of the tree once placed
+	top   *ir.Block // see Within
+	sites []site    // in preorder of the tree once placed
 	index map[*ir.Block]int32
 	// placed tells that sites holds the joins too.
 	placed   bool
@@ -53,8 +54,12 @@ func (u *Updater) Reset(typ *ir.Type, name string) {
 		u.index = map[*ir.Block]int32{}
 	}
 	clear(u.index)
-	u.typ, u.name, u.sites, u.phis, u.placed = typ, name, u.sites[:0], nil, false
+	u.typ, u.name, u.top, u.sites, u.phis, u.placed = typ, name, nil, u.sites[:0], nil, false
 }
+
+// Within promises that top dominates all definitions and queries of this variable, and that each path from
+// top to a query passes a definition. The search for joins then stays below top.
+func (u *Updater) Within(top *ir.Block) { u.top = top }
 
 // Define says that the variable holds v at the end of b.
 func (u *Updater) Define(b *ir.Block, v ir.Value) {
@@ -81,7 +86,9 @@ func (u *Updater) place() {
 	u.placed = true
 	for i := 0; i < len(u.sites); i++ {
 		for _, b := range u.dom.Frontier().Of(u.sites[i].block) {
-			u.site(b).join = true
+			if u.top == nil || u.dom.StrictlyDominates(u.top, b) {
+				u.site(b).join = true
+			}
 		}
 	}
 	slices.SortFunc(u.sites, func(a, b site) int { return u.dom.Compare(a.block, b.block) })
