@@ -81,6 +81,7 @@ func (r Result) String() string { return [...]string{"MayAlias", "NoAlias", "Mus
 // Info answers queries about one function. It remembers which objects escape, so make a new one after a
 // change that passes an address to a call, stores it, or turns it into an integer.
 type Info struct {
+	fn       *ir.Function
 	layout   *ir.DataLayout
 	useTBAA  bool
 	escapes  map[ir.Value]bool
@@ -91,7 +92,7 @@ type Info struct {
 
 // New returns an Info that compares accesses as they run at one time: a value has one meaning in both.
 func New(f *ir.Function) *Info {
-	return &Info{layout: f.Module().DataLayout(), useTBAA: !f.HasAttr(ir.AttrSanitizeType)}
+	return &Info{fn: f, layout: f.Module().DataLayout(), useTBAA: !f.HasAttr(ir.AttrSanitizeType)}
 }
 
 // Across returns an Info that compares accesses of any two iterations of a loop. It does not rely on a
@@ -131,17 +132,22 @@ func (a *Info) separateTags(x, y Location) bool {
 	return a.useTBAA && separateTypes(x.TBAA, y.TBAA) || a.separateScopes(x.Scope, y.NoAlias) || a.separateScopes(y.Scope, x.NoAlias)
 }
 
-// ModRef returns what an instruction may do to a location. Fences and ordered atomics count as reading
+// Synchronizes reports whether an instruction is a fence or an atomic access that orders other accesses.
+func Synchronizes(in *ir.Instr) bool {
+	return in.Ordering() > ir.Monotonic || in.Op() == ir.OpCmpXchg && in.FailureOrdering() > ir.Monotonic
+}
+
+// ModRef returns what an instruction may do to a location. One that [Synchronizes] counts as reading
 // and writing all memory.
 func (a *Info) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 	var access ir.ModRef
 	switch op := in.Op(); {
 	case op.IsCall():
 		access = a.callModRef(in, loc)
-	case in.Address() == nil || in.Ordering() > ir.Unordered:
+	case in.Address() == nil || Synchronizes(in):
 		access = in.Access()
 	case a.Alias(LocationOf(in), loc) == NoAlias:
-	case op == ir.OpLoad:
+	case op == ir.OpLoad && in.Ordering() <= ir.Unordered:
 		access = ir.Reads
 	default:
 		access = in.Access()
@@ -173,7 +179,7 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	switch call.Intrinsic() {
 	case "llvm.assume", "llvm.experimental.noalias.scope.decl":
 		return ir.NoAccess
-	case "llvm.invariant.start":
+	case "llvm.invariant.start", "llvm.experimental.guard":
 		return ir.Reads
 	case "llvm.stackrestore":
 		if slot, ok := object.(*ir.Instr); ok && !slot.IsStaticAlloca() {

@@ -95,6 +95,9 @@ func (a *Info) separateObjects(x, y ir.Value, sizeX, sizeY uint64) bool {
 
 // excludes reports whether an access of some size through other cannot reach the object.
 func (a *Info) excludes(object, other ir.Value, size uint64) bool {
+	if c, ok := object.(*ir.Const); ok {
+		return c.IsUndefined() || c.IsZero() && !valuefacts.NullIsValid(a.fn, c.Type()) && IsIdentified(other)
+	}
 	if !IsIdentified(object) {
 		return false
 	}

@@ -23,6 +23,8 @@ func (m *mover) hoistFrom(blocks []*ir.Block) {
 				m.hoistStore(in)
 			case m.isMobile(in):
 				m.hoistValue(in)
+			case in.Intrinsic() == "llvm.assume" && in.NumBundles() == 0 && m.alwaysRuns(in):
+				m.hoist(in)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ type accesses struct {
 func (a *accesses) add(in *ir.Instr) {
 	a.all = append(a.all, in)
 	object := identifiedObject(in.Address())
-	if object == nil || in.Ordering() > ir.Unordered {
+	if object == nil || alias.Synchronizes(in) {
 		a.anywhere = append(a.anywhere, in)
 		return
 	}

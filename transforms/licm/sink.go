@@ -15,13 +15,16 @@ const maxSunkUses = 16
 // sinkFrom erases the dead code of some blocks, given dominators first, and moves to the exits what only they use.
 func (m *mover) sinkFrom(blocks []*ir.Block) {
 	for _, b := range slices.Backward(blocks) {
+		writtenLater := false
 		for in, previous := b.Last(), (*ir.Instr)(nil); in != nil; in = previous {
 			previous = in.Prev()
 			if fold.IsDead(in) {
 				fold.Erase(in)
 				m.changed = true
-			} else if m.onlyExitsUse(in) && m.canSink(in) && m.isolateUses(in) {
+			} else if m.onlyExitsUse(in) && m.canSink(in, writtenLater) && m.isolateUses(in) {
 				m.sink(in)
+			} else {
+				writtenLater = writtenLater || in.MayWriteMemory()
 			}
 		}
 	}
@@ -38,7 +41,9 @@ func (m *mover) onlyExitsUse(in *ir.Instr) bool {
 	return uses > 0
 }
 
-func (m *mover) canSink(in *ir.Instr) bool {
+// canSink reports whether in would compute the same in the exits. writtenLater says that the rest of its
+// block may write memory.
+func (m *mover) canSink(in *ir.Instr, writtenLater bool) bool {
 	if !m.isMobile(in) || in.Ordering() != ir.NotAtomic || in.HasFnAttr(ir.AttrNoDuplicate) || m.inCoroutine() {
 		return false
 	}
@@ -50,7 +55,11 @@ func (m *mover) canSink(in *ir.Instr) bool {
 			return false
 		}
 	}
-	return !m.disturbance(in).exists()
+	undisturbed := !writtenLater
+	for u := range in.Uses() {
+		undisturbed = undisturbed && u.Block() == in.Block()
+	}
+	return undisturbed || !m.disturbance(in).exists()
 }
 
 // isolateUses tries to make each user of in a phi of in alone, in an exit block that can hold a copy.

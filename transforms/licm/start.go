@@ -49,11 +49,11 @@ func traceStart(dom *domtree.Tree, l *loopinfo.Loop, entry *ir.Instr) *start {
 func (t *tracer) firstObstacle(b *ir.Block) *ir.Instr {
 	inSubloop := t.loop.Info().LoopOf(b) != t.loop
 	for in := b.First(); in != nil; in = in.Next() {
-		if !valuefacts.TransfersExecution(in) {
+		if in.Op() != ir.OpLoad && !valuefacts.TransfersExecution(in) { // even a volatile load returns
 			return in
 		}
 		if inSubloop && !t.interacts {
-			t.interacts = in.Ordering() > ir.Unordered || in.Op().IsCall() && in.MayWriteMemory() &&
+			t.interacts = in.Has(ir.Volatile) || in.Ordering() > ir.Unordered || in.Op().IsCall() && in.MayWriteMemory() &&
 				(in.Intrinsic() == "" || in.Intrinsic() == "llvm.sideeffect")
 		}
 	}
