@@ -142,8 +142,18 @@ func (f *Function) Reserve(blocks, instrs, operands int) {
 // DeleteBody drops the blocks and frees their memory. Linkage, personality and
 // attachments, some of which a declaration may not have, are left alone.
 func (f *Function) DeleteBody() {
-	for b := f.first; b != nil; b = b.next {
-		b.erased, b.first, b.last, b.count, b.uses = true, nil, nil, 0, nil
+	// Some of the body may lie in an Arena's allocations, which other functions keep alive.
+	// Cutting all links lets the rest be collected.
+	for b := f.first; b != nil; {
+		for in := b.first; in != nil; {
+			next := in.next
+			clear(in.ops)
+			in.ops, in.block, in.prev, in.next, in.uses, in.debugUses, in.records, in.extra = nil, nil, nil, nil, nil, nil, nil, nil
+			in = next
+		}
+		next := b.next
+		b.erased, b.first, b.last, b.count, b.uses, b.prev, b.next = true, nil, nil, 0, nil, nil, nil
+		b = next
 	}
 	for _, p := range f.params {
 		p.uses, p.debugUses = nil, nil
