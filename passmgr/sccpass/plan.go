@@ -31,6 +31,7 @@ type node struct {
 type comdat struct {
 	members   int
 	functions []*node
+	dead      int // so many of the first functions are known to be dead
 }
 
 func newPlan(m *ir.Module, jobs int) *plan {
@@ -263,13 +264,11 @@ func (p *plan) deletable(n *node) []*node {
 		return []*node{n}
 	}
 	group := p.comdats[n.fn.Comdat]
-	if len(group.functions) < group.members {
-		return nil
+	for group.dead < len(group.functions) && group.functions[group.dead].isDead() {
+		group.dead++
 	}
-	for _, member := range group.functions {
-		if !member.isDead() {
-			return nil
-		}
+	if group.dead < group.members {
+		return nil
 	}
 	return group.functions
 }

@@ -106,6 +106,7 @@ func (s *splicer) inline(call *ir.Instr, body *summary) error {
 	s.propagateResultAttributes()
 	s.rewriteCalls()
 	s.keepFinalReturns()
+	s.addNormalJump()
 	s.rewriteStack(byval)
 	s.rewriteUnwinding()
 	s.updateGraph()

@@ -116,7 +116,7 @@ type paramSet uint64
 // noAliasFacts relates a function's memory accesses to its noalias parameters.
 type noAliasFacts struct {
 	params   []*ir.Param
-	useful   paramSet // some access is within the parameter's scope
+	useful   paramSet // some access is within the parameter's scope, and another apart from it
 	accesses []access // by value ID
 }
 
@@ -127,7 +127,7 @@ type access struct {
 
 func findNoAliasFacts(f *ir.Function) *noAliasFacts {
 	facts := &noAliasFacts{accesses: make([]access, f.ValueIDLimit())}
-	var all, escaped paramSet
+	var all, escaped, within, apart paramSet
 	for _, p := range f.Params() {
 		if isNoAlias(p) && len(facts.params) < 64 {
 			bit := paramSet(1) << len(facts.params)
@@ -165,8 +165,9 @@ func findNoAliasFacts(f *ir.Function) *noAliasFacts {
 		} else if !o.other {
 			a.within = o.based
 		}
-		facts.accesses[in.ID()], facts.useful = a, facts.useful|a.within
+		facts.accesses[in.ID()], within, apart = a, within|a.within, apart|a.apart
 	}
+	facts.useful = within & apart
 	return facts
 }
 
@@ -258,7 +259,10 @@ func (s *splicer) addParameterScopes(facts *noAliasFacts) {
 		}
 	}
 	for original, in := range s.copies {
-		extend(in, "alias.scope", facts.accesses[original.ID()].within)
-		extend(in, "noalias", facts.accesses[original.ID()].apart)
+		a := facts.accesses[original.ID()]
+		if a.within&^facts.useful == 0 { // a part of the list would promise too much
+			extend(in, "alias.scope", a.within)
+		}
+		extend(in, "noalias", a.apart)
 	}
 }

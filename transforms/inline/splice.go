@@ -2,15 +2,19 @@ package inline
 
 import "github.com/loopopt/loopopt/ir"
 
-// splice puts the inlined blocks in the place of the call, and erases that.
-func (s *splicer) splice() {
-	call := s.call
-	if call.Op() == ir.OpInvoke {
+// addNormalJump puts a branch behind an invoke, so that the inlined code can return as from a call.
+func (s *splicer) addNormalJump() {
+	if call := s.call; call.Op() == ir.OpInvoke {
 		jump := s.caller.NewInstr(ir.OpBr, s.module.Context().Void(), call.Succ(0))
 		jump.SetLoc(call.Loc())
 		jump.SetMetadata("llvm.loop", call.Metadata("llvm.loop"))
 		jump.MoveAfter(call)
 	}
+}
+
+// splice puts the inlined blocks in the place of the call, and erases that.
+func (s *splicer) splice() {
+	call := s.call
 	if len(s.returns) == 1 && s.returns[0].Block() == s.entry {
 		call.Block().MoveRange(s.entry.First(), s.entry.Last(), call.Next())
 		s.entry.Erase()

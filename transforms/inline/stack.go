@@ -53,8 +53,8 @@ func isOnlyLoaded(address ir.Local, depth int) bool {
 	return true
 }
 
-// rewriteStack moves the callee's fixed slots to the caller's entry block, and frees at each return
-// what the callee's own return would have.
+// rewriteStack moves the callee's fixed slots to the caller's entry block, and frees behind the
+// call what the callee's own return would have.
 func (s *splicer) rewriteStack(byVal []byValCopy) {
 	top := s.caller.Entry().First()
 	for original, in := range s.copies {
@@ -72,12 +72,12 @@ func (s *splicer) rewriteStack(byVal []byValCopy) {
 		}
 	}
 
-	start := s.entry.First()
+	start, end, returns := s.entry.First(), s.call.Next(), len(s.returns) > 0
 	if s.cloned.HasDynamicAllocas {
 		pointer := s.module.Context().PtrIn(s.module.DataLayout().AllocaAddrSpace())
 		saved := s.intrinsic(start, s.module.DeclareIntrinsic("llvm.stacksave", pointer)).Named("savedstack")
-		for _, ret := range s.returns {
-			s.intrinsic(ret, s.module.DeclareIntrinsic("llvm.stackrestore", pointer), saved)
+		if returns {
+			s.intrinsic(end, s.module.DeclareIntrinsic("llvm.stackrestore", pointer), saved)
 		}
 	}
 	for _, slot := range s.allocas {
@@ -85,9 +85,8 @@ func (s *splicer) rewriteStack(byVal []byValCopy) {
 			continue
 		}
 		s.intrinsic(start, s.module.DeclareIntrinsic("llvm.lifetime.start", slot.Type()), slot)
-		end := s.module.DeclareIntrinsic("llvm.lifetime.end", slot.Type())
-		for _, ret := range s.returns {
-			s.intrinsic(ret, end, slot)
+		if returns {
+			s.intrinsic(end, s.module.DeclareIntrinsic("llvm.lifetime.end", slot.Type()), slot)
 		}
 	}
 	for _, c := range byVal {

@@ -22,6 +22,7 @@ type walker struct {
 	budget
 	never                error
 	instrs, vectorInstrs int
+	freeInstrs           int
 	stackBytes           uint64
 	returned             bool
 
@@ -74,17 +75,7 @@ func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 	for i := 0; i < len(w.queue); i++ {
 		b := w.queue[i]
 		for in := b.First(); in != nil; in = in.Next() {
-			p := prices[in.ID()]
-			if p.ephemeral {
-				continue
-			}
-			if w.instrs++; in.Type().IsVector() || in.Op() == ir.OpExtractElement {
-				w.vectorInstrs++
-			}
-			if !w.visit(in, p) {
-				w.cost += w.costOf(p)
-			}
-			if w.never != nil {
+			if w.charge(in, prices[in.ID()]); w.never != nil {
 				return Cost{Never: w.never}
 			}
 			if limit := w.threshold + w.straightBonus + w.vectorBonus; w.cost >= max(1, limit) && over.Value == 0 {
@@ -107,17 +98,32 @@ func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 	return cost
 }
 
-func (w *walker) costOf(p price) int {
-	if p.isCall {
-		return int(p.units)*w.InstrCost + w.CallPenalty
+// maxFreeInstrs is how many instructions may be copied for nothing. Without a limit, code that is
+// all markers and assumptions would double at each level of a tree of calls.
+const maxFreeInstrs = 1000
+
+func (w *walker) charge(in *ir.Instr, p price) {
+	if !p.ephemeral {
+		if w.instrs++; in.Type().IsVector() || in.Op() == ir.OpExtractElement {
+			w.vectorInstrs++
+		}
 	}
-	return int(p.units) * w.InstrCost
+	switch {
+	case !p.ephemeral && !w.visit(in, p) && p.units > 0:
+		if w.cost += int(p.units) * w.InstrCost; p.isCall {
+			w.cost += w.CallPenalty
+		}
+	case !in.Op().IsTerminator() && w.factOf(in).constant == nil:
+		if w.freeInstrs++; w.freeInstrs > maxFreeInstrs {
+			w.cost += w.InstrCost
+		}
+	}
 }
 
 func (w *walker) reset(call *ir.Instr, start budget) {
 	callee := call.CalledFunc()
 	w.call, w.layout, w.budget = call, callee.Module().DataLayout(), start
-	w.never, w.instrs, w.vectorInstrs, w.stackBytes, w.returned = nil, 0, 0, 0, false
+	w.never, w.instrs, w.vectorInstrs, w.freeInstrs, w.stackBytes, w.returned = nil, 0, 0, 0, 0, false
 	w.clobbered, w.loaded, w.savedLoads = false, w.loaded[:0], 0
 	w.queue, w.pointers = w.queue[:0], w.pointers[:0]
 	w.epoch++

@@ -60,9 +60,12 @@ func (s *Summary) add(original, in *ir.Instr) {
 	}
 }
 
+// maxSuffixedName keeps the names in copies of copies from growing for ever.
+const maxSuffixedName = 200
+
 func suffixed(name, suffix string) string {
-	if name == "" {
-		return ""
+	if name == "" || len(name) > maxSuffixedName {
+		return name
 	}
 	return name + suffix
 }

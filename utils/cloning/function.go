@@ -27,7 +27,11 @@ func CloneFunction(f *ir.Function, values *Map, opts Options) (*ir.Function, err
 	if f.Signature().IsVariadic() {
 		signature = ctx.VariadicFunc(f.Signature().Result(), types...)
 	}
-	clone := f.Module().NewFunction(suffixed(f.Name(), opts.Suffix), signature, f.Type().AddrSpace())
+	name := f.Name()
+	if name != "" {
+		name += opts.Suffix
+	}
+	clone := f.Module().NewFunction(name, signature, f.Type().AddrSpace())
 	clone.GlobalProps = f.GlobalProps
 	for i, p := range kept {
 		clone.Params()[i].SetName(p.Name())
