@@ -1,10 +1,10 @@
 package driver
 
-import "github.com/loopopt/loopopt/passmgr"
+import (
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/loopextract"
+)
 
 func partialPasses() passmgr.Plugin {
-	return passmgr.Plugin{
-		Passes:   []passmgr.Pass{},
-		Analyses: []passmgr.AnyAnalysis{},
-	}
+	return passmgr.Plugin{Passes: []passmgr.Pass{loopextract.Pass}}
 }

@@ -1,0 +1,101 @@
+// Package loopextract moves loops into functions of their own:
+//
+//	define void @f(i32 %n) {                  define void @f(i32 %n) {
+//	  call void @setup()                        call void @setup()
+//	  br i1 %skip, label %done, label %loop     br i1 %skip, label %done, label %codeRepl
+//	loop:                                 =>  codeRepl:
+//	  ...                                       call void @f.loop(i32 %n)
+//	  br i1 %more, label %loop, label %done     br label %done
+//
+// That narrows a fault or a profile to one loop. Package extract does the work.
+package loopextract
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/parallel"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/extract"
+)
+
+// Pass is loop-extract.
+var Pass = passmgr.ModulePass{
+	Name: "loop-extract",
+	Doc:  "move each outermost loop into a function of its own",
+	Setup: func(s *passmgr.Setup) passmgr.ModuleFunc {
+		single := s.Params.Bool("single", false, "stop after the first loop of the module")
+		return func(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) { return run(c, m, single) }
+	},
+}
+
+// outcome is what became of one loop.
+type outcome struct {
+	site    passmgr.Site
+	fn      *ir.Function
+	refusal error
+}
+
+func run(c *passmgr.Context, m *ir.Module, single bool) (passmgr.Preserved, error) {
+	functions := slices.Collect(m.Functions())
+	outcomes := make([][]outcome, len(functions))
+	if single {
+		for i, f := range functions {
+			if outcomes[i] = extractLoops(f, true); slices.ContainsFunc(outcomes[i], outcome.succeeded) {
+				break
+			}
+		}
+	} else {
+		parallel.For(c.Jobs(), len(functions), func(_, i int) { outcomes[i] = extractLoops(functions[i], false) })
+	}
+
+	count := 0
+	for _, o := range slices.Concat(outcomes...) {
+		if !o.succeeded() {
+			c.Missed(o.site, "NotExtracted", "loop not extracted because {Reason}", o.refusal)
+			continue
+		}
+		m.Add(o.fn)
+		c.Passed(o.site, "Extracted", "loop extracted into {Callee}", o.fn)
+		count++
+	}
+	c.Count("loops extracted", count)
+	return passmgr.ChangedIf(count > 0), nil
+}
+
+func (o outcome) succeeded() bool { return o.refusal == nil }
+
+// maxRefusals is how many levels of a nest are tried. Each try costs the size of the loop.
+const maxRefusals = 8
+
+func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
+	if f.IsDeclaration() || f.HasAttr(ir.AttrOptNone) || !loopinfo.MayHaveLoops(f) {
+		return nil
+	}
+	loops := loopinfo.New(domtree.New(f)).TopLevel()
+	if len(loops) == 1 && isWholeFunction(loops[0]) {
+		loops = loops[0].SubLoops()
+	}
+	extractor := extract.New(f, extract.Options{})
+	for i := 0; i < len(loops); i++ {
+		l := loops[i]
+		site := l.Site()
+		result, err := extractor.Extract(l.Blocks()...)
+		outcomes = append(outcomes, outcome{site, result.Func, err})
+		if err == nil && single {
+			break
+		}
+		if err != nil && l.Depth() < maxRefusals {
+			loops = append(loops, l.SubLoops()...)
+		}
+	}
+	return outcomes
+}
+
+// isWholeFunction reports whether a function is a mere shell around a loop, as an extracted one is.
+func isWholeFunction(l *loopinfo.Loop) bool {
+	return l.Function().Entry().SingleSucc() == l.Header() &&
+		!slices.ContainsFunc(l.ExitBlocks(), func(b *ir.Block) bool { return b.Last().Op() != ir.OpRet })
+}
