@@ -47,6 +47,9 @@ func (m *machine) evaluate(c *ir.Const) value {
 	case ir.ConstExpr:
 		return m.evaluateExpr(t, c.Expr())
 	case ir.ConstBlockAddress:
+		if m.trial != nil { // a copy of a body has other blocks than the addresses name
+			m.fail(Unsupported, "block addresses")
+		}
 		return value{bits: m.globalObject(c.Block()).base}
 	case ir.ConstDSOLocalEquivalent, ir.ConstNoCFI:
 		return m.constant(c.Operands()[0])

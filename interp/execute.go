@@ -116,7 +116,7 @@ func (m *machine) indirectTarget(in *ir.Instr, address uint64) int {
 			}
 		}
 	}
-	if m.trial != nil { // a copy of a body has other blocks than the addresses name
+	if m.trial != nil {
 		m.fail(Unsupported, "indirectbr")
 	}
 	m.fail(Undefined, "the target of indirectbr is none of its destinations")

@@ -52,17 +52,34 @@ func (r *request) name() string {
 	return r.target.String()
 }
 
+// The attributes of a callee hold also for a call through a pointer, which a pass may make direct.
+
+func (r *request) effects() ir.MemoryEffects {
+	if r.callee == nil || r.site.NumBundles() > 0 {
+		return r.site.MemoryEffects()
+	}
+	return r.site.MemoryEffects() & r.callee.Attrs.Fn().MemoryEffects()
+}
+
+func (r *request) hasAttr(kind ir.AttrKind) bool {
+	return r.site.HasFnAttr(kind) || r.callee != nil && r.callee.HasAttr(kind)
+}
+
+func (r *request) hasArgAttr(i int, kind ir.AttrKind) bool {
+	return r.site.HasArgAttr(i, kind) || r.callee != nil && r.callee.Attrs.Param(i).Has(kind)
+}
+
 // argAccess returns what a call may do through argument i.
-func argAccess(site *ir.Instr, i int) ir.ModRef {
-	access := site.MemoryEffects().On(ir.ArgMemory)
+func (r *request) argAccess(i int) ir.ModRef {
+	access := r.effects().On(ir.ArgMemory)
 	switch {
-	case site.HasArgAttr(i, ir.AttrByVal):
+	case r.hasArgAttr(i, ir.AttrByVal):
 		return ir.Reads
-	case site.HasArgAttr(i, ir.AttrReadNone), hasAliasClaims(site):
+	case r.hasArgAttr(i, ir.AttrReadNone), hasAliasClaims(r.site):
 		return ir.NoAccess
-	case site.HasArgAttr(i, ir.AttrReadOnly):
+	case r.hasArgAttr(i, ir.AttrReadOnly):
 		return access & ir.Reads
-	case site.HasArgAttr(i, ir.AttrWriteOnly), site.HasArgAttr(i, ir.AttrInitializes):
+	case r.hasArgAttr(i, ir.AttrWriteOnly), r.hasArgAttr(i, ir.AttrInitializes):
 		return access & ir.Writes
 	}
 	return access
@@ -72,19 +89,19 @@ func hasAliasClaims(site *ir.Instr) bool {
 	return site.Metadata("tbaa") != nil || site.Metadata("noalias") != nil || site.Metadata("alias.scope") != nil
 }
 
-func otherAccess(site *ir.Instr) ir.ModRef {
-	if hasAliasClaims(site) {
+func (r *request) otherAccess() ir.ModRef {
+	if hasAliasClaims(r.site) {
 		return ir.NoAccess
 	}
-	return site.MemoryEffects().On(ir.OtherMemory)
+	return r.effects().On(ir.OtherMemory)
 }
 
 func (m *machine) callOutside(r *request) value {
 	site := r.site
-	if site.HasFnAttr(ir.AttrReturnsTwice) {
+	if r.hasAttr(ir.AttrReturnsTwice) {
 		m.fail(Unsupported, "functions that return twice")
 	}
-	if !site.MayWriteMemory() && !site.HasFnAttr(ir.AttrNoReturn) && site.Op() != ir.OpCallBr {
+	if r.effects().Overall()&ir.Writes == 0 && !r.hasAttr(ir.AttrNoReturn) && site.Op() != ir.OpCallBr {
 		return m.callPure(r)
 	}
 	if m.sealed != 0 {
@@ -92,7 +109,7 @@ func (m *machine) callOutside(r *request) value {
 	}
 	e := &event{name: r.name(), args: make([]observed, 0, len(r.args))}
 	for i, arg := range r.args {
-		e.args = append(e.args, m.observe(r.argType(i), arg, argAccess(site, i)&ir.Reads != 0))
+		e.args = append(e.args, m.observe(r.argType(i), arg, r.argAccess(i)&ir.Reads != 0))
 	}
 	if m.follows != nil {
 		e = m.follow(e)
@@ -104,18 +121,18 @@ func (m *machine) callOutside(r *request) value {
 	}
 	if m.jump = e.jump; e.thrown != nil {
 		m.throw(e.thrown)
-	} else if site.HasFnAttr(ir.AttrNoReturn) {
+	} else if r.hasAttr(ir.AttrNoReturn) {
 		m.exit(0)
 	}
-	if i := returnedArg(site); i >= 0 {
+	if i := r.returnedArg(); i >= 0 {
 		return r.args[i]
 	}
 	return e.result
 }
 
-func returnedArg(site *ir.Instr) int {
-	for i := range site.NumArgs() {
-		if site.HasArgAttr(i, ir.AttrReturned) && site.Operand(i).Type() == site.Type() {
+func (r *request) returnedArg() int {
+	for i := range r.args {
+		if r.hasArgAttr(i, ir.AttrReturned) && r.argType(i) == r.site.Type() {
 			return i
 		}
 	}
@@ -152,7 +169,7 @@ func (m *machine) observe(t *ir.Type, v value, withPointee bool) observed {
 func (m *machine) answer(e *event, r *request) {
 	const maxSnapshot = 1024
 	site, t := r.site, m.trial
-	if otherAccess(site)&ir.Reads != 0 {
+	if r.otherAccess()&ir.Reads != 0 {
 		for _, o := range m.dirty {
 			if size := min(o.dirtyTo, o.size) - o.dirtyFrom; !o.exclusive && !o.freed && size <= maxSnapshot {
 				e.memory = append(e.memory, snapshot{o, o.dirtyFrom, m.contents(o, o.dirtyFrom, size)})
@@ -162,18 +179,18 @@ func (m *machine) answer(e *event, r *request) {
 		m.dirty = m.dirty[:0]
 	}
 	for i, arg := range r.args {
-		if r.argType(i).IsPointer() && arg.defined() && argAccess(site, i)&ir.Writes != 0 {
+		if r.argType(i).IsPointer() && arg.defined() && r.argAccess(i)&ir.Writes != 0 {
 			e.rewrites = m.fillOutput(e.rewrites, i, arg.bits)
 		}
 	}
-	if w := m.lastLoad; w.typ != nil && otherAccess(site)&ir.Writes != 0 && t.chance(3) {
+	if w := m.lastLoad; w.typ != nil && r.otherAccess()&ir.Writes != 0 && t.chance(3) {
 		w.value = m.chooseValue(w.typ, new(promise), false)
 		e.rewrites = append(e.rewrites, w)
 	}
 	switch {
 	case site.Op() == ir.OpCallBr:
 		e.jump = t.random.IntN(site.NumSuccs())
-	case len(m.invokes) > 0 && site.MayThrow() && r.target != nil && t.chance(2):
+	case len(m.invokes) > 0 && !r.hasAttr(ir.AttrNoUnwind) && r.target != nil && t.chance(2):
 		e.thrown = m.chooseException()
 	}
 	e.result = m.chooseResult(r)
@@ -186,7 +203,7 @@ func (m *machine) chooseResult(r *request) value {
 		return value{}
 	}
 	var p promise
-	if p.addAttrs(site.Attrs().Ret()); site.CalledFunc() != nil {
+	if p.addAttrs(site.Attrs().Ret()); r.callee != nil && r.callee.Signature() == site.Signature() {
 		p.addAttrs(r.callee.Attrs.Ret())
 	}
 	p.addMetadata(site)
@@ -256,7 +273,7 @@ func (m *machine) applyRewrite(w rewrite, args []value) {
 // callPure answers a call that writes no memory. Passes may drop, move and repeat
 // it, so it is no event, and its result depends on its arguments alone.
 func (m *machine) callPure(r *request) value {
-	if i := returnedArg(r.site); i >= 0 {
+	if i := r.returnedArg(); i >= 0 {
 		return r.args[i]
 	}
 	var key strings.Builder
