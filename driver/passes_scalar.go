@@ -5,8 +5,9 @@ import (
 	"github.com/loopopt/loopopt/transforms/dce"
 	"github.com/loopopt/loopopt/transforms/instsimplify"
 	"github.com/loopopt/loopopt/transforms/mem2reg"
+	"github.com/loopopt/loopopt/transforms/simplifycfg"
 )
 
 func scalarPasses() passmgr.Plugin {
-	return passmgr.Plugin{Passes: []passmgr.Pass{mem2reg.Pass, instsimplify.Pass, dce.Pass}}
+	return passmgr.Plugin{Passes: []passmgr.Pass{mem2reg.Pass, instsimplify.Pass, simplifycfg.Pass, dce.Pass}}
 }

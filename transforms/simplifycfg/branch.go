@@ -1,0 +1,187 @@
+package simplifycfg
+
+import (
+	"github.com/loopopt/loopopt/analysis/cost"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/fold"
+)
+
+// decide replaces a terminator whose outcome is known by a plain branch.
+func (s *simplifier) decide(b *ir.Block) bool {
+	term := b.Terminator()
+	dest := cfgedit.KnownSucc(term)
+	if dest == nil {
+		dest = constantTarget(term)
+	}
+	if dest == nil && term.Op() == ir.OpCondBr {
+		dest = impliedTarget(term)
+	}
+	if dest != nil {
+		s.branchTo(b, dest)
+	}
+	return dest != nil
+}
+
+// constantTarget returns where a terminator may go on undef or poison, and where it goes on a block's address.
+func constantTarget(term *ir.Instr) *ir.Block {
+	c, ok := term.Operand(0).(*ir.Const)
+	if !ok {
+		return nil
+	}
+	for next := range term.Block().Succs() {
+		if c.IsUndefined() || c.Kind() == ir.ConstBlockAddress && c.Block() == next {
+			return next
+		}
+	}
+	return nil
+}
+
+// impliedTarget returns where a branch goes, if the branches on the only way to it tell.
+func impliedTarget(br *ir.Instr) *ir.Block {
+	const maxDistance = 4
+	b := br.Block()
+	for n := 0; n < maxDistance && b.HasOneUse(); n++ {
+		earlier := b.FirstUse().User()
+		if earlier.Op() == ir.OpCondBr && earlier != br {
+			if value, ok := valuefacts.Implies(earlier.Cond(), earlier.Succ(0) == b, br.Cond()); ok {
+				return br.Succ(edgeFor(value))
+			}
+		}
+		b = earlier.Block()
+	}
+	return nil
+}
+
+func edgeFor(cond bool) int {
+	if cond {
+		return 0
+	}
+	return 1
+}
+
+// dropNegation makes a branch on a negation test the operand instead.
+func dropNegation(br *ir.Instr) bool {
+	negation := br.Cond()
+	operand := valuefacts.Negated(negation)
+	if operand == nil || valuefacts.Negated(operand) != nil {
+		return false
+	}
+	br.SetOperand(0, operand)
+	ifTrue, ifFalse := br.Succ(0), br.Succ(1)
+	br.SetSucc(0, ifFalse)
+	br.SetSucc(1, ifTrue)
+	if w := br.BranchWeights(); w != nil {
+		br.SetBranchWeights(w[1], w[0])
+	}
+	fold.EraseDead(negation)
+	return true
+}
+
+// isPredictable reports whether the weights of a branch send it one way 99 times in 100.
+func isPredictable(br *ir.Instr) bool {
+	w := br.BranchWeights()
+	return w != nil && min(w[0], w[1])*99 < max(w[0], w[1]) && br.Metadata("unpredictable") == nil
+}
+
+// maxSpeculated is the most instructions, free ones included, that leave one block to run more often.
+const maxSpeculated = 8
+
+// speculationCost returns the cost of running the instructions of b, which has one predecessor, ahead of
+// the branch to it.
+func speculationCost(b *ir.Block, branch *ir.Instr) (total int, ok bool) {
+	if b.Len() > maxSpeculated+1 || b.HasAddressTaken() {
+		return 0, false
+	}
+	facts := valuefacts.At(branch, nil)
+	for in := b.First(); in != b.Last(); in = in.Next() {
+		if in.Op() == ir.OpFDiv || !facts.Speculatable(in) {
+			return 0, false
+		}
+		total += cost.Instr(in)
+	}
+	return total, true
+}
+
+// speculate moves the instructions of b ahead of the branch to it. Their debug records stay behind.
+func speculate(b *ir.Block, branch *ir.Instr) {
+	for in := b.First(); in != b.Last(); in = b.First() {
+		in.MoveBefore(branch)
+		in.DropUndefinedFacts()
+		in.DropLoc()
+	}
+}
+
+// combineWithPred turns two branches in a row that share a destination into one on a conjunction or disjunction.
+func (s *simplifier) combineWithPred(b *ir.Block) bool {
+	if !b.HasOneUse() {
+		return false
+	}
+	first, second := b.FirstUse().User(), b.Terminator()
+	if first.Op() != ir.OpCondBr || first == second {
+		return false
+	}
+	pred, onward := first.Block(), edgeFor(first.Succ(0) == b)
+	common := first.Succ(1 - onward)
+	shared := edgeFor(second.Succ(0) == common)
+	if second.Succ(shared) != common || b.First().Op() == ir.OpPhi || isPredictable(first) || !canSkip(pred, b, common) {
+		return false
+	}
+	// The second condition itself comes free.
+	if total, ok := speculationCost(b, first); !ok || total > s.bonus+1 {
+		return false
+	}
+	if id := first.Metadata(loopMetadata); id != nil && second.Metadata(loopMetadata) == nil {
+		second.SetMetadata(loopMetadata, id)
+	}
+	combineWeights(first, second, onward, shared)
+	speculate(b, first)
+	cond, at, ctx := first.Cond(), ir.Before(first), s.f.Context()
+	if 1-onward != shared {
+		cond = negate(cond, first)
+	}
+	if shared == 0 {
+		second.SetOperand(0, at.Select(cond, ctx.Bool(true), second.Cond()).Named(cfgedit.Suffixed(b, ".or")))
+	} else {
+		second.SetOperand(0, at.Select(cond, second.Cond(), ctx.Bool(false)).Named(cfgedit.Suffixed(b, ".and")))
+	}
+	for record := range second.DebugRecords() { // they held on one side of the first branch only
+		record.Erase()
+	}
+	cfgedit.BranchTo(pred, b)
+	s.absorb(b)
+	return true
+}
+
+func combineWeights(first, second *ir.Instr, onward, shared int) {
+	a, b := first.BranchWeights(), second.BranchWeights()
+	if a == nil && b == nil {
+		return
+	} else if a == nil {
+		a = []uint64{1, 1}
+	} else if b == nil {
+		b = []uint64{1, 1}
+	}
+	const scale = 1 << 30
+	total := (float64(a[0]) + float64(a[1])) * (float64(b[0]) + float64(b[1]))
+	if total == 0 {
+		return
+	}
+	var w [2]uint64
+	w[1-shared] = uint64(float64(a[onward]) * float64(b[1-shared]) * min(1, scale/total))
+	w[shared] = uint64(min(total, scale)) - w[1-shared]
+	second.SetBranchWeights(w[:]...)
+}
+
+// negate returns the negation of the condition of a branch that is about to go.
+func negate(cond ir.Value, br *ir.Instr) ir.Value {
+	if cmp, ok := cond.(*ir.Instr); ok && (cmp.Op() == ir.OpICmp || cmp.Op() == ir.OpFCmp) && cmp.HasOneUse() {
+		for record := range cmp.DebugUsers() {
+			record.ReplaceOperand(cmp, ir.Poison(cmp.Type()))
+		}
+		cmp.SetPredicate(cmp.Predicate().Inverse())
+		return cmp
+	}
+	return ir.Before(br).Not(cond)
+}
