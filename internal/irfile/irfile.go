@@ -2,7 +2,6 @@
 package irfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/bitcode"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
 )
@@ -25,7 +25,7 @@ const (
 
 // FormatOf tells the format of a file by its magic number.
 func FormatOf(data []byte) Format {
-	if bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b")) {
+	if bitcode.HasMagic(data) {
 		return Bitcode
 	}
 	return Text
@@ -66,7 +66,7 @@ func (s *Source) textOptions() text.ParseOptions {
 // Parse returns a new module, which it does not verify.
 func (s *Source) Parse() (*ir.Module, error) {
 	if FormatOf(s.Data) == Bitcode {
-		return nil, fmt.Errorf("%s is bitcode, which this build cannot read; convert it with llvm-dis", s.Name)
+		return bitcode.Read(s.Name, s.Data, bitcode.ReadOptions{Jobs: s.Jobs, Triple: s.Triple, DataLayout: s.DataLayout, Warn: s.Warn})
 	}
 	options := s.textOptions()
 	options.Warn = s.Warn
@@ -106,7 +106,7 @@ func NamesPlace(err error) bool {
 // Write writes m in a format.
 func Write(w io.Writer, m *ir.Module, format Format, jobs int) error {
 	if format == Bitcode {
-		return errors.New("this build cannot write bitcode; use -S for text")
+		return bitcode.Write(w, m, bitcode.WriteOptions{Jobs: jobs})
 	}
 	return text.Print(w, m, text.PrintOptions{Jobs: jobs})
 }
