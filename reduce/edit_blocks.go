@@ -137,10 +137,16 @@ func branches(m *ir.Module) []*ir.Block {
 	return filter(allBlocks(m), func(b *ir.Block) bool { return b.NumSuccs() > 0 && b.Terminator().Op() != ir.OpBr })
 }
 
+// jumps lists the blocks that could return instead of going on.
+func jumps(m *ir.Module) []*ir.Block {
+	return filter(allBlocks(m), func(b *ir.Block) bool { return b.NumSuccs() > 0 })
+}
+
 func firstSuccessor(b *ir.Block) *ir.Block { return b.Succ(0) }
 
 func lastSuccessor(b *ir.Block) *ir.Block { return b.Succ(b.NumSuccs() - 1) }
 
+// takeSuccessor makes blocks jump to the chosen successor, or return if that is nil.
 func takeSuccessor(choose func(*ir.Block) *ir.Block) func(*draft, []*ir.Block) {
 	return func(d *draft, blocks []*ir.Block) {
 		for f, run := range runsOf(copiesOf(d, blocks), (*ir.Block).Func) {

@@ -26,6 +26,7 @@ func reductions() []reduction {
 		editing("branches", branches, takeSuccessor(firstSuccessor)),
 		editing("branches", branches, takeSuccessor(lastSuccessor)),
 		editing("switch cases", switchCases, dropCases),
+		editing("jumps", jumps, takeSuccessor(func(*ir.Block) *ir.Block { return nil })),
 		editing("jumps", mergeableBlocks, mergeBlocks),
 		editing("instructions", forwardable, forward),
 		editing("instructions", promotable, promoteToParams),
