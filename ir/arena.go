@@ -1,7 +1,5 @@
 package ir
 
-import "slices"
-
 // Arena is memory that a reader lends to one function after another, so that small functions share
 // large allocations and leave none of them half used. The zero value is ready. Each goroutine needs
 // its own.
@@ -49,11 +47,9 @@ func (s *slab[T]) refill(n int) {
 // Reserve makes room in an empty module for about that many globals, comdats and pieces of metadata.
 // It only saves time.
 func (m *Module) Reserve(globals, comdats, metadata int) {
-	if len(m.symbols)+len(m.comdats) == 0 {
-		m.symbols, m.comdats = make(map[string]Global, globals), make(map[string]*Comdat, comdats)
+	if len(m.comdats) == 0 {
+		m.comdats = make(map[string]*Comdat, comdats)
 	}
+	m.symbols.Reserve(globals)
 	m.metadata.Reserve(metadata)
 }
-
-// Reserve makes room for defining that many more nodes. It only saves time.
-func (d *MetadataDraft) Reserve(nodes int) { d.defined = slices.Grow(d.defined, nodes) }

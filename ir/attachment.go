@@ -44,11 +44,6 @@ func (list *attachment) find(kind string) *Metadata {
 	return nil
 }
 
-func (list *attachment) all(yield func(string, *Metadata) bool) {
-	for ; list != nil && yield(list.kind, list.node); list = list.next {
-	}
-}
-
 // attachmentCells allocates list cells from a function's slab.
 type attachmentCells struct{ fn *Function }
 
@@ -115,7 +110,12 @@ func (in *Instr) HasAttachments() bool { return in.attachments != nil }
 
 // Attachments yields the kinds and nodes in printing order, without the
 // location. The loop body may change them.
-func (in *Instr) Attachments() iter.Seq2[string, *Metadata] { return in.attachments.all }
+func (in *Instr) Attachments() iter.Seq2[string, *Metadata] {
+	return func(yield func(string, *Metadata) bool) {
+		for a := in.attachments; a != nil && yield(a.kind, a.node); a = a.next {
+		}
+	}
+}
 
 // KeepMetadata removes the attachments whose kind keep refuses. The location stays.
 func (in *Instr) KeepMetadata(keep func(kind string) bool) {
@@ -161,6 +161,9 @@ func (g *global) AddMetadata(kind string, node *Metadata) {
 	at := sort.Search(len(g.attachments), func(i int) bool { return attachmentRank(g.attachments[i].kind) > rank })
 	g.attachments = slices.Insert(g.attachments, at, globalAttachment{kind, node})
 }
+
+// HasAttachments reports whether anything is attached.
+func (g *global) HasAttachments() bool { return len(g.attachments) > 0 }
 
 // Attachments yields the kinds and nodes in printing order. The loop body may change them.
 func (g *global) Attachments() iter.Seq2[string, *Metadata] {

@@ -17,6 +17,7 @@ type Global interface {
 	Metadata(kind string) *Metadata
 	SetMetadata(kind string, node *Metadata)
 	AddMetadata(kind string, node *Metadata)
+	HasAttachments() bool
 	Attachments() iter.Seq2[string, *Metadata]
 	asGlobal() *global
 }
@@ -96,7 +97,7 @@ func (g *global) SetName(name string) {
 	}
 	g.module.mu.Lock()
 	defer g.module.mu.Unlock()
-	delete(g.module.symbols, g.name)
+	g.module.releaseName(g.name)
 	g.module.claimName(g, name)
 }
 

@@ -19,16 +19,20 @@ func (md *Metadata) Column() int { return int(md.NumField("column")) }
 
 // Scope returns the scope of a location or another debug-info node, or nil.
 func (md *Metadata) Scope() *Metadata {
-	switch {
-	case md.Is(DILocation):
-		return md.Refs()[0]
-	case md.Is(DILexicalBlock):
-		return md.Refs()[lexicalBlockScope]
+	if md == nil || scopeIndex[md.kind] < 0 {
+		return nil
 	}
-	return md.Field("scope")
+	return md.Refs()[scopeIndex[md.kind]]
 }
 
-var lexicalBlockScope = DILexicalBlock.FieldByName("scope").Index
+var scopeIndex = func() (index [numMetadataKinds]int8) {
+	for kind := range numMetadataKinds {
+		if index[kind] = -1; kind.FieldByName("scope") != nil {
+			index[kind] = int8(kind.FieldByName("scope").Index)
+		}
+	}
+	return index
+}()
 
 // InlinedAt returns the location of the call that a location was inlined at, or nil.
 func (md *Metadata) InlinedAt() *Metadata {

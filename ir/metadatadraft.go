@@ -15,7 +15,8 @@ type MetadataDraft struct {
 	made    int
 	refs    []*Metadata
 	nums    []uint64
-	defined []*Metadata
+	count   int           // of the nodes defined
+	defined [][]*Metadata // in runs, each a fair piece of work
 }
 
 // NewMetadataDraft returns an empty draft.
@@ -39,10 +40,15 @@ func (d *MetadataDraft) New() *Metadata {
 // Define gives a node from New its contents, which are copied. A node that
 // refers to itself becomes distinct.
 func (d *MetadataDraft) Define(md *Metadata, kind MetadataKind, distinct bool, refs []*Metadata, nums []uint64) {
-	chunk := min(16+2*len(d.defined), 4096)
+	chunk := min(16+2*d.count, 4096)
 	md.fill(kind, carve(&d.refs, refs, chunk), carve(&d.nums, nums, chunk))
 	md.distinct = distinct || slices.Contains(refs, md)
-	d.defined = append(d.defined, md)
+	last := len(d.defined) - 1
+	if last < 0 || len(d.defined[last]) == cap(d.defined[last]) {
+		d.defined, last = append(d.defined, make([]*Metadata, 0, chunk/2)), last+1
+	}
+	d.defined[last] = append(d.defined[last], md)
+	d.count++
 }
 
 // carve copies values into the spare room of *free.
@@ -63,28 +69,23 @@ func carve[T any](free *[]T, values []T, chunk int) []T {
 // replaced by it within the drafts, and is a key of the result, so that the
 // caller can replace the pointers that it holds. The result is mostly empty.
 func (m *Module) CommitMetadata(jobs int, drafts ...*MetadataDraft) map[*Metadata]*Metadata {
-	var nodes []*Metadata
-	if len(drafts) == 1 {
-		nodes = drafts[0].defined
-	} else {
-		for _, d := range drafts {
-			nodes = append(nodes, d.defined...)
-		}
-	}
+	var runs [][]*Metadata
+	count := 0
 	for _, d := range drafts {
-		d.defined = nil
+		runs, count = append(runs, d.defined...), count+d.count
+		d.defined, d.count = nil, 0
 	}
-	m.metadata.Reserve(len(nodes))
+	m.metadata.Reserve(count)
 	twins := make([][]*Metadata, parallel.Workers(jobs))
-	parallel.Chunks(jobs, len(nodes), 4096, func(worker, start, end int) {
-		for _, md := range nodes[start:end] {
+	parallel.For(jobs, len(runs), func(worker, i int) {
+		for _, md := range runs[i] {
 			if !md.distinct && m.unique(md) != md {
 				twins[worker] = append(twins[worker], md)
 			}
 		}
 	})
 	if merged := slices.Concat(twins...); len(merged) > 0 {
-		return m.mergeTwins(nodes, merged)
+		return m.mergeTwins(slices.Concat(runs...), merged)
 	}
 	return nil
 }

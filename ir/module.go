@@ -24,8 +24,9 @@ type Module struct {
 	ctx    *Context
 	layout *DataLayout
 
+	symbols intern.Table[symbol]
+
 	mu        sync.RWMutex
-	symbols   map[string]Global
 	comdats   map[string]*Comdat
 	renamed   int
 	variables globalList[*Variable]
@@ -43,7 +44,7 @@ type Module struct {
 func NewModule(ctx *Context, name string) *Module {
 	return &Module{
 		Name: name, SourceFilename: name, ctx: ctx, layout: defaultDataLayout(),
-		symbols: map[string]Global{}, comdats: map[string]*Comdat{},
+		comdats: map[string]*Comdat{},
 	}
 }
 
@@ -128,7 +129,7 @@ func (m *Module) Remove(g Global) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.settleDeclared()
-	delete(m.symbols, g.Name())
+	m.releaseName(g.Name())
 	switch g := g.(type) {
 	case *Function:
 		m.functions.remove(g)
@@ -142,19 +143,30 @@ func (m *Module) Remove(g Global) {
 	g.asGlobal().slot = notListed
 }
 
+// symbol is a name that has been in use, and the global that has it now.
+type symbol struct {
+	name   string
+	holder atomic.Pointer[global]
+}
+
+func (m *Module) symbol(name string) *symbol {
+	return m.symbols.Intern(intern.Hash(0).Text(name), func(s *symbol) bool { return s.name == name },
+		func() *symbol { return &symbol{name: name} })
+}
+
 func (m *Module) claimName(g *global, name string) {
-	free := name
-	for m.symbols[free] != nil {
+	for free := name; ; free = name + "." + strconv.Itoa(m.renamed) {
+		if free != g.name {
+			g.rename(free)
+		}
+		if free == "" || m.symbol(free).holder.CompareAndSwap(nil, g) {
+			return
+		}
 		m.renamed++
-		free = name + "." + strconv.Itoa(m.renamed)
-	}
-	if free != g.name {
-		g.rename(free)
-	}
-	if free != "" {
-		m.symbols[free] = g.self
 	}
 }
+
+func (m *Module) releaseName(name string) { m.symbol(name).holder.Store(nil) }
 
 // Declare returns the function of that name, and first declares it if the module
 // has no such global. It returns nil if the name is that of a variable, alias or
@@ -165,11 +177,12 @@ func (m *Module) Declare(name string, signature *Type, attrs *AttrList) *Functio
 	if g == nil {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if g = m.symbols[name]; g == nil {
+		if g = m.Lookup(name); g == nil {
 			f := m.NewFunction(name, signature, m.layout.programAddrSpace)
 			f.Attrs, f.slot = attrs, 0
 			at, _ := slices.BinarySearchFunc(m.declared, name, func(f *Function, name string) int { return strings.Compare(f.name, name) })
-			m.declared, m.symbols[name] = slices.Insert(m.declared, at, f), f
+			m.declared = slices.Insert(m.declared, at, f)
+			m.claimName(&f.global, name)
 			return f
 		}
 	}
@@ -186,9 +199,12 @@ func (m *Module) settleDeclared() {
 
 // Lookup returns the global of that name, or nil.
 func (m *Module) Lookup(name string) Global {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return m.symbols[name]
+	if s := m.symbols.Find(intern.Hash(0).Text(name), func(s *symbol) bool { return s.name == name }); s != nil {
+		if g := s.holder.Load(); g != nil {
+			return g.self
+		}
+	}
+	return nil
 }
 
 // Func returns the function of that name, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/loopopt/loopopt/internal/decimal"
 	"github.com/loopopt/loopopt/internal/intern"
 )
 
@@ -128,7 +129,7 @@ func (n *LocalNames) Append(b []byte, v Local) []byte {
 	name, number := n.Lookup(v)
 	switch {
 	case number >= 0:
-		return strconv.AppendUint(append(b, '%'), uint64(number), 10)
+		return decimal.Append(append(b, '%'), uint64(number))
 	case name == "":
 		return append(b, "<badref>"...)
 	}
@@ -138,9 +139,9 @@ func (n *LocalNames) Append(b []byte, v Local) []byte {
 // Of returns a local as an operand shows it, with the %.
 func (n *LocalNames) Of(v Local) string { return string(n.Append(nil, v)) }
 
-var plainInName = func() (plain [256]bool) {
+var plainInName = func() (plain [256]uint8) {
 	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._" {
-		plain[c] = true
+		plain[c] = 1
 	}
 	return plain
 }()
@@ -150,29 +151,39 @@ func AppendName(b []byte, name string) []byte {
 	if name == "" || '0' <= name[0] && name[0] <= '9' {
 		return AppendQuoted(b, name)
 	}
-	for i := range len(name) {
-		if !plainInName[name[i]] {
-			return AppendQuoted(b, name)
-		}
+	plain, rest, set := uint8(1), name, &plainInName
+	for ; len(rest) >= 8; rest = rest[8:] {
+		plain &= set[rest[0]] & set[rest[1]] & set[rest[2]] & set[rest[3]] & set[rest[4]] & set[rest[5]] & set[rest[6]] & set[rest[7]]
+	}
+	for i := range len(rest) {
+		plain &= set[rest[i]]
+	}
+	if plain == 0 {
+		return AppendQuoted(b, name)
 	}
 	return append(b, name...)
 }
 
-var escapedInString = func() (escaped [256]bool) {
-	for c := range escaped {
-		escaped[c] = c < ' ' || c > '~' || c == '"' || c == '\\'
-	}
-	return escaped
-}()
+// needsEscape reports whether any of the first eight bytes of s is a quote, a backslash or not printable.
+func needsEscape(s string) bool {
+	const ones = 0x0101010101010101
+	_ = s[7]
+	w := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+	return (w|(w+ones)|(w-' '*ones)|((w^'"'*ones)-ones)|((w^'\\'*ones)-ones))&(0x80*ones) != 0
+}
 
 // AppendQuoted appends text as a string literal of the IR.
 func AppendQuoted(b []byte, text string) []byte {
 	const hex = "0123456789ABCDEF"
 	b = append(b, '"')
-	start := 0
-	for i := range len(text) {
+	start, i := 0, 0
+	for len(text)-i >= 8 && !needsEscape(text[i:]) {
+		i += 8
+	}
+	for ; i < len(text); i++ {
 		c := text[i]
-		if !escapedInString[c] {
+		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
 			continue
 		}
 		b, start = append(append(b, text[start:i]...), '\\'), i+1

@@ -17,93 +17,99 @@ type Table[T any] struct {
 }
 
 type shard[T any] struct {
-	slots atomic.Pointer[slots[T]]
+	store atomic.Pointer[store[T]]
 	_     [56]byte // keeps writers off the readers' cache line
 	mu    sync.Mutex
 	used  int
 	_     [48]byte
 }
 
-// slots is open-addressed. A hash is written before its entry is published.
-type slots[T any] struct {
+// store lists entries in the order of arrival, so that only its small slots are touched at random.
+// They are open-addressed. A slot holds an entry's position plus one in the bits that index slots,
+// and the entry's hash in the others. An entry is written before its slot.
+type store[T any] struct {
+	slots   []atomic.Uint32
 	hashes  []uint32
-	entries []atomic.Pointer[T]
+	entries []*T
 }
 
 // Find returns the entry with this hash that equal accepts, or nil.
 func (t *Table[T]) Find(hash Hash, equal func(*T) bool) *T {
-	return t.shards[hash>>(64-shardBits)].slots.Load().find(uint32(hash), equal)
+	return t.shards[hash>>(64-shardBits)].store.Load().find(uint32(hash), equal)
 }
 
 // Intern returns the entry with this hash that equal accepts, and adds the
 // result of create if there is none. create must not use the table.
 func (t *Table[T]) Intern(hash Hash, equal func(*T) bool, create func() *T) *T {
 	s, short := &t.shards[hash>>(64-shardBits)], uint32(hash)
-	if found := s.slots.Load().find(short, equal); found != nil {
+	if found := s.store.Load().find(short, equal); found != nil {
 		return found
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if found := s.slots.Load().find(short, equal); found != nil {
+	room := s.store.Load()
+	if found := room.find(short, equal); found != nil {
 		return found
 	}
+	if room == nil || s.used == len(room.entries) {
+		room = s.resize(max(4, 2*s.used))
+	}
 	entry := create()
-	s.reserve(1).add(short, entry)
+	room.add(s.used, short, entry)
 	s.used++
 	return entry
 }
 
-// Reserve makes room for n more entries.
+// Reserve makes room for about n entries in all.
 func (t *Table[T]) Reserve(n int) {
-	if n>>shardBits == 0 {
+	share := n >> shardBits
+	if share == 0 {
 		return
 	}
 	for i := range t.shards {
 		s := &t.shards[i]
 		s.mu.Lock()
-		s.reserve(n >> shardBits)
+		if old := s.store.Load(); old == nil || share > len(old.entries) {
+			s.resize(max(share+share/8, 2*s.used))
+		}
 		s.mu.Unlock()
 	}
 }
 
-func (s *shard[T]) reserve(n int) *slots[T] {
-	old, need := s.slots.Load(), (s.used+n)*4/3+1
-	if old != nil && need < len(old.entries) {
-		return old
+func (s *shard[T]) resize(entries int) *store[T] {
+	old := s.store.Load()
+	grown := &store[T]{make([]atomic.Uint32, 1<<bits.Len(uint(entries+entries/2))), make([]uint32, entries), make([]*T, entries)}
+	for i := range s.used {
+		grown.add(i, old.hashes[i], old.entries[i])
 	}
-	size := max(8, 1<<bits.Len(uint(need)))
-	grown := &slots[T]{make([]uint32, size), make([]atomic.Pointer[T], size)}
-	if old != nil {
-		for i := range old.entries {
-			if entry := old.entries[i].Load(); entry != nil {
-				grown.add(old.hashes[i], entry)
-			}
-		}
-	}
-	s.slots.Store(grown)
+	s.store.Store(grown)
 	return grown
 }
 
-func (s *slots[T]) find(hash uint32, equal func(*T) bool) *T {
+func (s *store[T]) find(hash uint32, equal func(*T) bool) *T {
 	if s == nil {
 		return nil
 	}
-	mask := uint32(len(s.entries) - 1)
+	mask := uint32(len(s.slots) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		if entry := s.entries[i].Load(); entry == nil || s.hashes[i] == hash && equal(entry) {
-			return entry
+		slot := s.slots[i].Load()
+		if slot == 0 {
+			return nil
+		}
+		if (slot^hash)&^mask == 0 && equal(s.entries[slot&mask-1]) {
+			return s.entries[slot&mask-1]
 		}
 	}
 }
 
-func (s *slots[T]) add(hash uint32, entry *T) {
-	mask := uint32(len(s.entries) - 1)
+func (s *store[T]) add(position int, hash uint32, entry *T) {
+	mask := uint32(len(s.slots) - 1)
 	i := hash & mask
-	for s.entries[i].Load() != nil {
+	for s.slots[i].Load() != 0 {
 		i = (i + 1) & mask
 	}
-	s.hashes[i] = hash
-	s.entries[i].Store(entry)
+	s.hashes[position], s.entries[position] = hash, entry
+	s.slots[i].Store(hash&^mask | uint32(position+1))
 }
 
 // Hash accumulates the parts of a key. It differs from run to run.

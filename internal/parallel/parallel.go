@@ -32,20 +32,24 @@ func For(jobs, n int, work func(worker, index int)) {
 		group   sync.WaitGroup
 		rethrow atomic.Pointer[func()]
 	)
-	for worker := range workers {
-		group.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					raise := func() { panic(cause) }
-					rethrow.Store(&raise)
-					next.Store(int64(n))
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(worker, i)
+	run := func(worker int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				raise := func() { panic(cause) }
+				rethrow.Store(&raise)
+				next.Store(int64(n))
 			}
-		})
+		}()
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			work(worker, i)
+		}
 	}
+	for worker := 1; worker < workers; worker++ {
+		group.Go(func() { run(worker) })
+	}
+	// The runtime holds the newest goroutine back for the processor that started it, which is about to be busy.
+	go func() {}()
+	run(0)
 	group.Wait()
 	if raise := rethrow.Load(); raise != nil {
 		(*raise)()

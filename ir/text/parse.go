@@ -43,7 +43,7 @@ func read(name string, src []byte, opts ParseOptions, places map[ir.Value]int) (
 	if places != nil {
 		in.serial = true
 	}
-	r := in.attempt(scanLines(in.source))
+	r := in.attempt(scanLines(in.source, opts.Jobs))
 	if r.fault != nil && !r.wantsSerial {
 		r = in.attempt(scanTokens(in.source))
 	}

@@ -18,35 +18,40 @@ type nodeState struct {
 
 // declareNodes makes an empty node for each number, so that they can be filled in any order.
 func (r *reader) declareNodes() {
-	spans := r.outline.spans[entityNode]
-	r.nodes.reset(2*len(spans) + 1024)
-	r.nodes.dense = make([]*ir.Metadata, 0, len(spans))
+	count := r.outline.countNodes()
+	r.nodes.reset(2*count + 1024)
+	r.nodes.dense = make([]*ir.Metadata, 0, count)
 	draft := r.module.NewMetadataDraft()
-	for i, s := range spans {
-		id, _ := digits(r.source, s.start+1)
-		if r.nodes.get(uint32(id)) == nil {
-			r.nodes.set(uint32(id), draft.New())
-			continue
+	for _, run := range r.outline.nodes {
+		for i, s := range run {
+			if r.nodes.get(s.id) == nil {
+				r.nodes.set(s.id, draft.New())
+				continue
+			}
+			r.report(&fault{pos: s.start, message: "redefinition of metadata '!" + symbol{id: s.id}.String() + "'"})
+			run[i].start = -1
 		}
-		r.report(&fault{pos: s.start, message: "redefinition of metadata '!" + symbol{id: uint32(id)}.String() + "'"})
-		spans[i].start = -1
 	}
 }
 
 // readNodes fills the numbered nodes and then uniques them.
 func (r *reader) readNodes() {
-	spans := r.outline.spans[entityNode]
+	runs := r.outline.nodes
 	drafts := make([]*ir.MetadataDraft, len(r.workers))
 	for i := range drafts {
 		drafts[i] = r.module.NewMetadataDraft()
-		drafts[i].Reserve(len(spans) * 5 / 4 / len(drafts))
 		r.workers[i].draft = drafts[i]
 	}
-	r.spread(len(spans), 512, func(i int) int { return spans[i].start }, func(p *parser, i int) {
-		node := r.nodes.get(uint32(p.num))
+	r.spread(len(runs)*nodesPerRun, nodesPerRun, func(i int) int {
+		if run := runs[i/nodesPerRun]; i%nodesPerRun < len(run) {
+			return run[i%nodesPerRun].start
+		}
+		return -1
+	}, func(p *parser, i int) {
+		s := runs[i/nodesPerRun][i%nodesPerRun]
 		p.skipAssignment()
-		p.parseNodeBody(node, p.eatWord("distinct"))
-		p.endEntity(spans[i])
+		p.parseNodeBody(r.nodes.get(s.id), p.eatWord("distinct"))
+		p.endEntity(span{s.start, s.start + int(s.size)})
 	})
 	for i := range r.workers {
 		r.workers[i].draft = nil

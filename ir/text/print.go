@@ -17,20 +17,22 @@ type PrintOptions struct {
 
 // How much is printed as one piece of work.
 const (
-	instrsPerPiece  = 2048
-	globalsPerPiece = 512
-	nodesPerPiece   = 1024
+	instrsPerPiece  = 512
+	globalsPerPiece = 128
+	nodesPerPiece   = 256
 )
 
 // Print writes the module as LLVM 22 would. It writes in large pieces, so w needs no buffer, and
-// holds about a megabyte of text per job at most. The module is only read.
+// holds a few megabytes of text per job at most. The module is only read.
 func Print(w io.Writer, m *ir.Module, opts PrintOptions) error {
 	functions := batchFunctions(m)
 	numbers := numberModule(m, functions, opts.Jobs)
 
 	pieces := []func(*printer){(*printer).moduleHeader}
 	pieces = appendSection(pieces, numbers.structs, globalsPerPiece, (*printer).structDefinition)
-	pieces = append(pieces, (*printer).comdats)
+	for run := range slices.Chunk(numbers.comdats, globalsPerPiece) {
+		pieces = append(pieces, func(p *printer) { p.comdats(run) })
+	}
 	pieces = appendSection(pieces, slices.Collect(m.Variables()), globalsPerPiece, (*printer).variable)
 	pieces = appendSection(pieces, slices.Collect(m.Aliases()), globalsPerPiece, (*printer).alias)
 	pieces = appendSection(pieces, slices.Collect(m.IFuncs()), globalsPerPiece, (*printer).ifunc)
@@ -47,7 +49,7 @@ func Print(w io.Writer, m *ir.Module, opts PrintOptions) error {
 	pieces = appendSection(pieces, numbers.nodes, nodesPerPiece, (*printer).nodeDefinition)
 
 	printers := make([]*printer, parallel.Workers(opts.Jobs))
-	out := newOrderedWriter(w, 2*len(printers))
+	out := newOrderedWriter(w, 8*len(printers))
 	parallel.For(opts.Jobs, len(pieces), func(worker, i int) {
 		if printers[worker] == nil {
 			printers[worker] = newModulePrinter(m, numbers, out)
@@ -123,22 +125,12 @@ func (p *printer) moduleHeader() {
 	}
 }
 
-func (p *printer) comdats() {
-	seen := map[*ir.Comdat]bool{nil: true}
-	define := func(c *ir.Comdat) {
-		if !seen[c] {
-			seen[c] = true
-			p.str("\n$")
-			p.name(c.Name())
-			p.str(" = comdat ")
-			p.str(c.Kind.String())
-			p.endLine()
-		}
-	}
-	for f := range p.module.Functions() {
-		define(f.Comdat)
-	}
-	for v := range p.module.Variables() {
-		define(v.Comdat)
+func (p *printer) comdats(list []*ir.Comdat) {
+	for _, c := range list {
+		p.str("\n$")
+		p.name(c.Name())
+		p.str(" = comdat ")
+		p.str(c.Kind.String())
+		p.endLine()
 	}
 }

@@ -36,6 +36,9 @@ func (p *printer) comdatRef(prefix string, g ir.Global) {
 }
 
 func (p *printer) globalAttachments(separator string, g ir.Global) {
+	if !g.HasAttachments() {
+		return
+	}
 	for kind, md := range g.Attachments() {
 		p.attachment(separator, kind, md)
 	}

@@ -13,6 +13,7 @@ type moduleNumbers struct {
 	structs       []*ir.Type
 	structNumbers map[*ir.Type]int // of those without a name
 	globalNumbers map[ir.Global]int
+	comdats       []*ir.Comdat
 	groups        []*ir.AttrSet
 	groupSlots    []int32 // by ID: the number plus one
 	nodes         []*ir.Metadata
@@ -24,10 +25,9 @@ type moduleNumbers struct {
 
 func numberModule(m *ir.Module, batches [][]*ir.Function, jobs int) *moduleNumbers {
 	n := &moduleNumbers{
-		globalNumbers: numberGlobals(m),
-		groupSlots:    make([]int32, m.Context().AttrSetIDLimit()),
-		nodeSlots:     make([]int32, m.MetadataIDLimit()),
-		nodes:         make([]*ir.Metadata, 0, m.MetadataIDLimit()),
+		groupSlots: make([]int32, m.Context().AttrSetIDLimit()),
+		nodeSlots:  make([]int32, m.MetadataIDLimit()),
+		nodes:      make([]*ir.Metadata, 0, m.MetadataIDLimit()),
 	}
 	// A worker takes its parts in ascending order, so it need not report anything twice.
 	parts := make([]mentions, 1+len(batches))
@@ -39,6 +39,10 @@ func numberModule(m *ir.Module, batches [][]*ir.Function, jobs int) *moduleNumbe
 		s := surveys[worker]
 		if i == 0 {
 			s.globals()
+			n.globalNumbers, n.comdats = numberGlobals(m), listComdats(m)
+			for _, md := range s.nodes { // these come first, and lead to much of the debug info
+				n.addNode(md)
+			}
 		} else {
 			s.functions(batches[i-1])
 		}
@@ -68,6 +72,22 @@ func numberGlobals(m *ir.Module) map[ir.Global]int {
 		}
 	}
 	return numbers
+}
+
+func listComdats(m *ir.Module) (comdats []*ir.Comdat) {
+	seen := map[*ir.Comdat]bool{nil: true}
+	add := func(c *ir.Comdat) {
+		if !seen[c] {
+			seen[c], comdats = true, append(comdats, c)
+		}
+	}
+	for f := range m.Functions() {
+		add(f.Comdat)
+	}
+	for v := range m.Variables() {
+		add(v.Comdat)
+	}
+	return comdats
 }
 
 func (n *moduleNumbers) addGroups(m *ir.Module, parts []mentions) {

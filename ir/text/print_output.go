@@ -2,10 +2,10 @@ package text
 
 import (
 	"io"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
+	"github.com/loopopt/loopopt/internal/decimal"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -30,7 +30,7 @@ type printer struct {
 
 func newModulePrinter(m *ir.Module, numbers *moduleNumbers, out *orderedWriter) *printer {
 	return &printer{
-		module: m, numbers: numbers, out: out,
+		buf: make([]byte, 0, bufferSize), module: m, numbers: numbers, out: out,
 		typeTexts: make([]string, m.Context().TypeIDLimit()),
 		attrTexts: make([]string, m.Context().AttrSetIDLimit()),
 	}
@@ -41,13 +41,7 @@ func (p *printer) char(c byte)     { p.buf = append(p.buf, c) }
 func (p *printer) name(s string)   { p.buf = ir.AppendName(p.buf, s) }
 func (p *printer) quoted(s string) { p.buf = ir.AppendQuoted(p.buf, s) }
 
-func (p *printer) uint(n uint64) {
-	if n < 10 {
-		p.char('0' + byte(n))
-	} else {
-		p.buf = strconv.AppendUint(p.buf, n, 10)
-	}
-}
+func (p *printer) uint(n uint64) { p.buf = decimal.Append(p.buf, n) }
 
 func (p *printer) int(n int64) {
 	if n < 0 {
@@ -107,8 +101,12 @@ func (p *printer) wrappedUint(prefix string, n uint64) {
 	p.char(')')
 }
 
-// spillSize is how much text a piece may gather before it waits for its turn and writes.
-const spillSize = 1 << 19
+const (
+	// bufferSize holds the text of most pieces.
+	bufferSize = 96 << 10
+	// spillSize is how much text a piece may gather before it waits for its turn and writes.
+	spillSize = 1 << 19
+)
 
 func (p *printer) endLine() {
 	if p.char('\n'); len(p.buf) >= spillSize {
@@ -180,7 +178,7 @@ func (o *orderedWriter) finish(piece int, text []byte) []byte {
 	}
 	o.turned.Broadcast()
 	if len(o.free) == 0 {
-		return make([]byte, 0, cap(text))
+		return make([]byte, 0, bufferSize)
 	}
 	spare := o.free[len(o.free)-1]
 	o.free = o.free[:len(o.free)-1]

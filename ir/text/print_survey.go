@@ -73,6 +73,9 @@ func (s *survey) globals() {
 }
 
 func (s *survey) attachments(g ir.Global) {
+	if !g.HasAttachments() {
+		return
+	}
 	for _, md := range g.Attachments() {
 		s.node(md)
 	}

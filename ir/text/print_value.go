@@ -45,6 +45,8 @@ func (p *printer) value(v ir.Value) {
 		return
 	}
 	switch v := v.(type) {
+	case *ir.Function:
+		p.globalName(v)
 	case *ir.Instr:
 		p.local(v, v.Func())
 	case *ir.Const:

@@ -76,11 +76,14 @@ func (in *input) attempt(o *outline) *reader {
 		p.reader, p.src, p.ctx = r, in.source, in.options.Context
 		p.noUndef = p.ctx.AttrSet(ir.Attr{Kind: ir.AttrNoUndef})
 	}
-	r.module.Reserve(len(o.spans[entityGlobal]), len(o.spans[entityComdat]), len(o.spans[entityNode])*5/4)
 	r.readDirectives(&r.workers[0])
 	r.together(
 		func(p *parser) { r.readTypes(p); r.readAttrGroups(p) },
-		func(p *parser) { r.readComdats(p); r.declareNodes() },
+		func(*parser) { r.declareNodes() },
+		func(p *parser) {
+			r.module.Reserve(len(o.spans[entityGlobal]), len(o.spans[entityComdat]), o.countNodes()*5/4)
+			r.readComdats(p)
+		},
 	)
 	r.readHeads()
 	r.readNodes()

@@ -1,6 +1,10 @@
 package text
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/loopopt/loopopt/internal/parallel"
+)
 
 // entityKind says what a top-level entity defines.
 type entityKind uint8
@@ -20,38 +24,102 @@ const (
 // span is the part of the source that holds one entity, with the blanks and comments after it.
 type span struct{ start, end int }
 
+// nodeSpan is the span of a numbered node. There are so many that it is packed.
+type nodeSpan struct {
+	start    int
+	size, id uint32
+}
+
 // outline lists the entities of a file by kind, in file order.
 type outline struct {
 	spans [entityKinds][]span
-	last  *span
+	nodes [][]nodeSpan // in runs, each a fair piece of work
 }
 
-func (o *outline) add(kind entityKind, start, fileEnd int) {
-	if o.last != nil {
-		o.last.end = start
+func (o *outline) countNodes() (n int) {
+	for _, run := range o.nodes {
+		n += len(run)
 	}
-	list := o.spans[kind]
-	if len(list) == cap(list) {
-		list = append(make([]span, 0, 4*len(list)+8), list...)
-	}
-	list = append(list, span{start, fileEnd})
-	o.spans[kind], o.last = list, &list[len(list)-1]
+	return n
 }
+
+// outliner makes the outline of a stretch of the source from the starts of its entities.
+type outliner struct {
+	outline
+	src   string
+	kind  entityKind // of the open entity
+	start int
+	run   []nodeSpan
+}
+
+const nodesPerRun = 256
+
+// next ends the open entity, and opens one of a kind.
+func (o *outliner) next(kind entityKind, start int) {
+	switch {
+	case start == o.start:
+	case o.kind != entityNode:
+		o.spans[o.kind] = append(o.spans[o.kind], span{o.start, start})
+	default:
+		if len(o.run) == cap(o.run) {
+			o.run, o.nodes = make([]nodeSpan, 0, nodesPerRun), append(o.nodes, nil)
+		}
+		id, _ := digits(o.src, o.start+1)
+		o.run = append(o.run, nodeSpan{o.start, uint32(start - o.start), uint32(id)})
+		o.nodes[len(o.nodes)-1] = o.run
+	}
+	o.kind, o.start = kind, start
+}
+
+// stretchSize is about how much of the source is scanned as one piece of work.
+const stretchSize = 256 << 10
 
 // scanLines guesses the outline from the first bytes of lines, as compilers lay a file out. Each entity
 // is later required to end where the next one starts, so a wrong guess cannot go unnoticed.
-func scanLines(src string) *outline {
-	o := &outline{}
-	o.add(entityOther, 0, len(src))
-	for i := 0; i < len(src); i = lineEnd(src, i) + 1 {
+func scanLines(src string, jobs int) *outline {
+	stretches := make([]outliner, len(src)/stretchSize+1)
+	parallel.For(jobs, len(stretches), func(_, i int) {
+		o, limit := &stretches[i], min(len(src), (i+1)*stretchSize)
+		if o.src = src; i > 0 {
+			if o.start = nextCut(src, i*stretchSize, limit); o.start >= limit {
+				return
+			}
+		}
+		o.scan(nextCut(src, limit, len(src)))
+	})
+	whole := new(outline)
+	for i := range stretches {
+		for kind, spans := range stretches[i].spans {
+			whole.spans[kind] = append(whole.spans[kind], spans...)
+		}
+		whole.nodes = append(whole.nodes, stretches[i].nodes...)
+	}
+	// Making a struct uses up its name in the context, which a second attempt could not undo.
+	if types := whole.spans[entityType]; len(types) > 0 && strings.Contains(src[:types[len(types)-1].start], "/*") {
+		return scanTokens(src)
+	}
+	return whole
+}
+
+// nextCut returns the first offset from i to limit at which a line starts that cannot lie in a
+// function's body, or limit.
+func nextCut(src string, i, limit int) int {
+	for i--; i >= 0 && i < limit; {
+		if i = lineEnd(src[:limit], i) + 1; i < limit && (src[i] == '!' || src[i] == '@' || strings.HasPrefix(src[i:], "define ")) {
+			return i
+		}
+	}
+	return limit
+}
+
+func (o *outliner) scan(end int) {
+	src := o.src[:end]
+	for i := o.start; i < end; i = lineEnd(src, i) + 1 {
 		kind := entityOther
 		switch src[i] {
 		case '!':
-			kind = entityNamedNode
-			if i+1 < len(src) && isDigit(src[i+1]) {
-				if kind = entityNode; o.spans[kind] == nil { // the rest of the file is mostly these
-					o.spans[kind] = make([]span, 0, min(strings.Count(src[i:], "\n")+1, (len(src)-i)/8+1))
-				}
+			if kind = entityNamedNode; i+1 < end && isDigit(src[i+1]) {
+				kind = entityNode
 			}
 		case '@':
 			kind = entityGlobal
@@ -66,16 +134,12 @@ func scanLines(src string) *outline {
 				continue
 			}
 		}
-		o.add(kind, i, len(src))
+		o.next(kind, i)
 		if strings.HasPrefix(src[i:], "define") {
 			i = bodyEnd(src, i)
 		}
 	}
-	// Making a struct uses up its name in the context, which a second attempt could not undo.
-	if types := o.spans[entityType]; len(types) > 0 && strings.Contains(src[:types[len(types)-1].start], "/*") {
-		return scanTokens(src)
-	}
-	return o
+	o.next(entityOther, end)
 }
 
 // bodyEnd returns the offset of the first '}' after i that starts a line.
@@ -109,18 +173,18 @@ func keywordEntity(word string) (kind entityKind, ok bool) {
 // scanTokens finds the outline of a file in any layout. At a lexical error it goes on with the next line;
 // the parser meets that error again.
 func scanTokens(src string) *outline {
-	s := tokenScanner{lexer: lexer{src: src}}
-	s.outline.add(entityOther, 0, len(src))
+	s := tokenScanner{lexer: lexer{src: src}, outliner: outliner{src: src}}
 	for s.scan() != nil {
 		s.pos = lineEnd(src, s.start)
 	}
-	return &s.outline
+	s.outliner.next(entityOther, len(src))
+	return &s.outliner.outline
 }
 
 type tokenScanner struct {
 	lexer
-	outline outline
-	depth   int // of braces
+	outliner outliner
+	depth    int // of braces
 }
 
 func (s *tokenScanner) scan() (failure *fault) {
@@ -159,7 +223,7 @@ func (s *tokenScanner) scan() (failure *fault) {
 			}
 		}
 		if starts {
-			s.outline.add(kind, start, len(s.src))
+			s.outliner.next(kind, start)
 			s.depth = 0
 		}
 	}

@@ -8,11 +8,17 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// attrUse is an attribute list on a function or a call of some type.
-type attrUse struct {
-	attrs     *ir.AttrList
-	signature *ir.Type
+// goodSet is an attribute set that was found in order on a type.
+type goodSet struct {
+	set   *ir.AttrSet
+	typ   *ir.Type
+	place ir.AttrPlaces
+	// entangled says that the set's validity also depends on the other positions or on the callee.
+	entangled bool
 }
+
+// entangledAttrs are those that make a set entangled.
+var entangledAttrs = append(uniqueAttrs[:], ir.AttrInAlloca, ir.AttrWritable, ir.AttrImmArg, ir.AttrElementType)
 
 // uniqueAttrs can be on one parameter only.
 var uniqueAttrs = [...]ir.AttrKind{
@@ -35,7 +41,7 @@ var exclusiveAttrs = [][]ir.AttrKind{
 }
 
 func (v *verifier) attrList(attrs *ir.AttrList, signature *ir.Type) {
-	if attrs == nil || v.goodAttrs[attrUse{attrs, signature}] {
+	if attrs == nil {
 		return
 	}
 	v.functionAttrs(attrs.Fn(), signature)
@@ -43,10 +49,9 @@ func (v *verifier) attrList(attrs *ir.AttrList, signature *ir.Type) {
 	var seen [len(uniqueAttrs)]bool
 	for i, t := range signature.Params() {
 		set := attrs.Param(i)
-		if set == nil {
+		if !v.valueAttrs(set, t, ir.OnParam) {
 			continue
 		}
-		v.valueAttrs(set, t, ir.OnParam)
 		for k, kind := range uniqueAttrs {
 			if set.Has(kind) && seen[k] {
 				v.failf("only one parameter can be %s", kind)
@@ -61,7 +66,6 @@ func (v *verifier) attrList(attrs *ir.AttrList, signature *ir.Type) {
 		v.require(!set.Has(ir.AttrWritable) || attrs.Fn().MemoryEffects().On(ir.ArgMemory)&ir.Writes != 0,
 			"a parameter cannot be writable if the function may not write through its arguments")
 	}
-	remember(&v.goodAttrs, attrUse{attrs, signature}, true)
 }
 
 var placeNames = [...]string{ir.OnFunction: "function", ir.OnParam: "parameter", ir.OnResult: "result"}
@@ -90,7 +94,20 @@ func (v *verifier) attrSet(set *ir.AttrSet, place ir.AttrPlaces) {
 	}
 }
 
-func (v *verifier) valueAttrs(set *ir.AttrSet, t *ir.Type, place ir.AttrPlaces) {
+// valueAttrs checks the attributes of a parameter or a result, and reports whether they are entangled.
+func (v *verifier) valueAttrs(set *ir.AttrSet, t *ir.Type, place ir.AttrPlaces) bool {
+	if set == nil {
+		return false
+	}
+	good := &v.goodSets[uint(set.ID()+31*t.ID()+64*int(place))%uint(len(v.goodSets))]
+	if good.set != set || good.typ != t || good.place != place {
+		v.checkValueAttrs(set, t, place)
+		*good = goodSet{set, t, place, slices.ContainsFunc(entangledAttrs, set.Has)}
+	}
+	return good.entangled
+}
+
+func (v *verifier) checkValueAttrs(set *ir.AttrSet, t *ir.Type, place ir.AttrPlaces) {
 	v.attrSet(set, place)
 	for i := range set.All() {
 		a := &set.All()[i]
@@ -129,6 +146,10 @@ func attrFits(a *ir.Attr, t *ir.Type) bool {
 }
 
 func (v *verifier) functionAttrs(set *ir.AttrSet, signature *ir.Type) {
+	good := &v.goodSets[uint(set.ID())%uint(len(v.goodSets))]
+	if set == nil || good.set == set && good.place == ir.OnFunction && !set.Has(ir.AttrAllocSize) {
+		return
+	}
 	v.attrSet(set, ir.OnFunction)
 	v.require(!set.Has(ir.AttrOptNone) || set.Has(ir.AttrNoInline), "optnone needs noinline")
 	if a, ok := set.Get(ir.AttrAllocSize); ok {
@@ -150,4 +171,5 @@ func (v *verifier) functionAttrs(set *ir.AttrSet, signature *ir.Type) {
 		v.require(slices.Contains([]string{"all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"}, value),
 			`"frame-pointer" has an unknown value`)
 	}
+	*good = goodSet{set: set, place: ir.OnFunction}
 }

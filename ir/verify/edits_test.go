@@ -47,19 +47,21 @@ func named(f *ir.Function, name string) *ir.Instr {
 // These are the faults of passes, which no text can spell.
 func TestFaultyEdits(t *testing.T) {
 	for want, edit := range map[string]func(f *ir.Function){
-		"has been erased or was never":    func(f *ir.Function) { named(f, "sum").Erase() },
-		"block that has been erased":      func(f *ir.Function) { f.LastBlock().Erase() },
-		"does not end in a terminator":    func(f *ir.Function) { f.LastBlock().Last().Erase() },
-		"in the middle of a block":        func(f *ir.Function) { ir.Before(named(f, "wide")).Unreachable() },
-		"that is in no block":             func(f *ir.Function) { f.CloneInstr(named(f, "sum"), nil) },
-		"an operand is missing":           func(f *ir.Function) { named(f, "sum").SetOperand(1, nil) },
-		"add cannot have 1 operands":      func(f *ir.Function) { named(f, "sum").RemoveOperand(1) },
-		"cannot have the flags 'exact'":   func(f *ir.Function) { named(f, "sum").SetFlags(ir.Exact) },
-		"has type i1, but must have":      func(f *ir.Function) { named(f, "sum").SetOperand(1, f.Params()[1]) },
-		"zext cannot convert i32 to i8":   func(f *ir.Function) { named(f, "wide").SetType(f.Context().Int(8)) },
-		"selects no member":               func(f *ir.Function) { named(f, "field").SetOperand(2, f.Params()[0]) },
-		"1 arguments for 2 parameters":    func(f *ir.Function) { named(f, "max").RemoveOperand(0) },
-		"two cases for 1":                 func(f *ir.Function) { f.Entry().Last().AddCase(ir.NewInt(f.Context().Int(32), 1), f.LastBlock().Prev()) },
+		"has been erased or was never":  func(f *ir.Function) { named(f, "sum").Erase() },
+		"block that has been erased":    func(f *ir.Function) { f.LastBlock().Erase() },
+		"does not end in a terminator":  func(f *ir.Function) { f.LastBlock().Last().Erase() },
+		"in the middle of a block":      func(f *ir.Function) { ir.Before(named(f, "wide")).Unreachable() },
+		"that is in no block":           func(f *ir.Function) { f.CloneInstr(named(f, "sum"), nil) },
+		"an operand is missing":         func(f *ir.Function) { named(f, "sum").SetOperand(1, nil) },
+		"add cannot have 1 operands":    func(f *ir.Function) { named(f, "sum").RemoveOperand(1) },
+		"cannot have the flags 'exact'": func(f *ir.Function) { named(f, "sum").SetFlags(ir.Exact) },
+		"has type i1, but must have":    func(f *ir.Function) { named(f, "sum").SetOperand(1, f.Params()[1]) },
+		"zext cannot convert i32 to i8": func(f *ir.Function) { named(f, "wide").SetType(f.Context().Int(8)) },
+		"selects no member":             func(f *ir.Function) { named(f, "field").SetOperand(2, f.Params()[0]) },
+		"1 arguments for 2 parameters":  func(f *ir.Function) { named(f, "max").RemoveOperand(0) },
+		"two cases for 1": func(f *ir.Function) {
+			f.Entry().Last().AddCase(ir.NewInt(f.Context().Int(32), 1), f.LastBlock().Prev())
+		},
 		"@v is used, but is not in":       func(f *ir.Function) { f.Module().Remove(f.Module().Lookup("v")) },
 		"external or extern_weak linkage": func(f *ir.Function) { f.DeleteBody(); f.Linkage = ir.LinkageInternal },
 		"parameter of another function": func(f *ir.Function) {

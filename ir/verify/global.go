@@ -25,6 +25,12 @@ func (v *verifier) global(g ir.Global) {
 	case *ir.Function:
 		v.function(g)
 	}
+	if g.HasAttachments() {
+		v.globalAttachments(g)
+	}
+}
+
+func (v *verifier) globalAttachments(g ir.Global) {
 	v.at = Error{Global: g}
 	for kind, md := range g.Attachments() {
 		v.globalAttachment(g, kind, md)

@@ -55,7 +55,7 @@ func findFaults(m *ir.Module, globals []ir.Global, jobs int) (faults []error) {
 	verifiers := make([]*verifier, parallel.Workers(jobs))
 	found := make([]error, 1+len(globals)) // the module's own comes first
 	var count atomic.Int32
-	parallel.Chunks(jobs, len(found), 8, func(worker, start, end int) {
+	parallel.Chunks(jobs, len(found), 4, func(worker, start, end int) {
 		if verifiers[worker] == nil {
 			verifiers[worker] = &verifier{module: m, whole: whole}
 		}
@@ -93,7 +93,7 @@ type verifier struct {
 	// What has been found in order.
 	typeFacts      []typeFacts
 	goodConsts     map[*ir.Const]bool
-	goodAttrs      map[attrUse]bool
+	goodSets       [256]goodSet          // a cache
 	goodLists      map[*ir.Metadata]bool // of alias scopes
 	goodIntrinsics map[*ir.Function]bool
 	aliases        map[*ir.Alias]progress
