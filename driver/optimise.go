@@ -99,7 +99,7 @@ func (s *session) source() (source *irfile.Source, err error) {
 		return nil, fmt.Errorf("cannot read %s: %w", source.Name, err)
 	}
 	if s.ownsProcess {
-		memory.Tune(len(source.Data), source.TextSize())
+		memory.Tune(source.TextSize())
 	}
 	return source, nil
 }

@@ -20,47 +20,47 @@ const (
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
 
-	// Below hugeFrom bytes of input, setting up huge pages costs more than it saves.
-	hugeFrom = 256 << 10
-	hugeMost = 1 << 30
+	// Below largeInput bytes, mapping the file and setting up huge pages cost more than they save.
+	largeInput = 256 << 10
+	hugeMost   = 1 << 30
 )
 
-// ReadAll reads an input, with the collector held off until [Tune].
+// ReadAll reads an input, with the collector held off until [Tune]. The result is read-only, and may be a
+// mapping of the file that lasts as long as the process.
 func ReadAll(r io.Reader) ([]byte, error) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(-1)
 	}
-	f, ok := r.(*os.File)
-	if !ok {
-		return io.ReadAll(r)
+	var buffer bytes.Buffer
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			if offset, _ := f.Seek(0, io.SeekCurrent); offset == 0 && info.Size() >= largeInput {
+				if data := mapFile(f, int(info.Size())); data != nil {
+					return data, nil
+				}
+			}
+			buffer.Grow(int(info.Size()) + bytes.MinRead)
+		}
 	}
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return io.ReadAll(r)
-	}
-	space := make([]byte, info.Size()+bytes.MinRead)
-	if len(space) >= hugeFrom {
-		preferHugePages(space)
-	}
-	buffer := bytes.NewBuffer(space[:0])
-	_, err = buffer.ReadFrom(f)
+	_, err := buffer.ReadFrom(r)
 	return buffer.Bytes(), err
 }
 
-// Tune prepares the heap for a module of textSize bytes as text, of which inputSize bytes have been read.
-// If the user has set GOGC, that stays in force.
-func Tune(inputSize, textSize int) {
-	firstHeap, live := firstHeapBase+firstHeapPerByte*int64(textSize), runtimeLeastHeap
-	if hasHugePages && textSize >= hugeFrom {
+// Tune prepares the heap for a module of textSize bytes as text. If the user has set GOGC, that stays in force.
+func Tune(textSize int) {
+	firstHeap, live := firstHeapBase+firstHeapPerByte*int64(textSize), int64(runtimeLeastHeap)
+	if hasHugePages && textSize >= largeInput {
 		// Page faults are much of a short run. The heap reuses this range once it is collected,
-		// and none of it takes memory before that.
-		preferHugePages(make([]byte, min(2*firstHeap, hugeMost)))
+		// and a module takes at least the size of its text.
+		preferHugePages(make([]byte, min(2*firstHeap, hugeMost)), textSize)
 		runtime.GC()
-		live = max(live, inputSize)
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		live = max(live, int64(stats.HeapAlloc))
 	}
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	debug.SetGCPercent(int(firstHeap * 100 / int64(live)))
+	debug.SetGCPercent(int(firstHeap * 100 / live))
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterGCPercent)
 }

@@ -262,6 +262,20 @@ func (p *parser) parseGEPModifiers() (flags ir.Flags, inRange []apint.Int) {
 	return flags, inRange
 }
 
+// parseGEPOperands reads up to the closing parenthesis. It drops the inrange that LLVM before 19 put
+// ahead of an index, which only allows optimisations.
+func (p *parser) parseGEPOperands() []ir.Constant {
+	base := len(p.constStack)
+	for first := true; p.more(first, ')'); first = false {
+		if !first {
+			p.eatWord("inrange")
+		}
+		operand := p.parseTypedConstant()
+		p.constStack = append(p.constStack, operand)
+	}
+	return p.popConstants(base)
+}
+
 // parseExpr reads a constant expression after its opcode, and folds it as LLVM's reader does.
 func (p *parser) parseExpr(op ir.Opcode, pos int) ir.Constant {
 	e := ir.Expr{Op: op}
@@ -279,9 +293,7 @@ func (p *parser) parseExpr(op ir.Opcode, pos int) ir.Constant {
 		p.expect('(')
 		e.ElemType = p.parseType()
 		p.expect(',')
-		if e.Operands = p.popConstants(p.pushConstants(')')); len(e.Operands) == 0 {
-			p.failAt(pos, "base of getelementptr must be a pointer")
-		}
+		e.Operands = p.parseGEPOperands()
 		t = gepResult(p, e.ElemType, e.Operands, pos)
 		for i, bound := range e.InRange {
 			e.InRange[i] = apint.NewSigned(p.module.DataLayout().IndexWidth(t.AddrSpace()), bound.Int64())

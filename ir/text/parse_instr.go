@@ -113,9 +113,7 @@ func (p *parser) parseCompare(op ir.Opcode) *ir.Instr {
 	pos := p.start
 	x := p.parseTypedValue()
 	t := x.Type()
-	if op == ir.OpFCmp || !t.Scalar().IsPointer() {
-		p.checkArithmetic(op, t, pos)
-	}
+	p.checkArithmetic(op, t, pos)
 	p.expect(',')
 	in := p.newInstr(op, t.WithScalar(p.ctx.Int(1)), x, p.parseValue(t))
 	in.SetPredicate(predicate)

@@ -3,16 +3,14 @@ package text
 import (
 	"math"
 
+	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
 )
 
-// maxNesting bounds how deeply types, constants and metadata may be written inside each other.
-const maxNesting = 10_000
-
 // nest counts a level of nesting; the caller ends it with p.depth--.
 func (p *parser) nest() {
-	if p.depth++; p.depth > maxNesting {
-		p.fail("nesting is deeper than the limit of %d", maxNesting)
+	if p.depth++; p.depth > typing.MaxNesting {
+		p.fail("nesting is deeper than the limit of %d", typing.MaxNesting)
 	}
 }
 
@@ -41,6 +39,12 @@ func (p *parser) parseTypeOrVoid() *ir.Type {
 		if p.tok == '*' {
 			p.fail("ptr* is invalid, use ptr instead")
 		}
+	case "i32":
+		t = p.ctx.Int(32)
+		p.next()
+	case "i64":
+		t = p.ctx.Int(64)
+		p.next()
 	default:
 		t = p.parseKeywordType()
 	}
@@ -97,7 +101,7 @@ func (p *parser) parseCompositeType() *ir.Type {
 	case '[':
 		p.next()
 		n := p.parseUint64()
-		elem := p.parseElementType("array")
+		elem := p.parseElementType(ir.TypeArray)
 		p.expect(']')
 		return p.ctx.Array(n, elem)
 	case '<':
@@ -124,38 +128,26 @@ func (p *parser) pushFields() (base int) {
 	base = len(p.typeStack)
 	p.expect('{')
 	for first := true; p.more(first, '}'); first = false {
-		field := p.parseMemberType("struct")
+		field := p.parseMemberType(ir.TypeStruct)
 		p.typeStack = append(p.typeStack, field)
 	}
 	return base
 }
 
-func (p *parser) parseElementType(container string) *ir.Type {
+func (p *parser) parseElementType(container ir.TypeKind) *ir.Type {
 	p.expectWord("x")
 	return p.parseMemberType(container)
 }
 
-func (p *parser) parseMemberType(container string) *ir.Type {
+func (p *parser) parseMemberType(container ir.TypeKind) *ir.Type {
 	p.nest()
 	pos := p.start
 	t := p.parseType()
 	p.depth--
-	var valid bool
-	switch kind := t.Kind(); kind {
-	case ir.TypeLabel, ir.TypeMetadata, ir.TypeFunc, ir.TypeToken:
-	case ir.TypeX86AMX:
-		valid = container == "struct"
-	default:
-		valid = container != "vector" || isVectorElement(t)
-	}
-	if !valid {
+	if !typing.CanHold(container, t) {
 		p.failAt(pos, "invalid %s element type", container)
 	}
 	return t
-}
-
-func isVectorElement(t *ir.Type) bool {
-	return t.IsInt() || t.IsFloat() || t.IsPointer() || t.Kind() == ir.TypeTarget
 }
 
 func (p *parser) parseVectorType() *ir.Type {
@@ -168,7 +160,7 @@ func (p *parser) parseVectorType() *ir.Type {
 	if n == 0 {
 		p.failAt(pos, "zero element vector is illegal")
 	}
-	elem := p.parseElementType("vector")
+	elem := p.parseElementType(ir.TypeVector)
 	p.expect('>')
 	if scalable {
 		return p.ctx.ScalableVector(n, elem)
@@ -177,7 +169,7 @@ func (p *parser) parseVectorType() *ir.Type {
 }
 
 func (p *parser) checkResultType(t *ir.Type, pos int) {
-	if kind := t.Kind(); kind == ir.TypeFunc || kind == ir.TypeLabel || kind == ir.TypeMetadata {
+	if !typing.CanReturn(t) {
 		p.failAt(pos, "invalid function return type")
 	}
 }
@@ -257,7 +249,7 @@ func (p *parser) parseAddrSpace(otherwise uint32) uint32 {
 		}
 		p.next()
 	} else {
-		space = uint32(p.parseUint(1<<24 - 1))
+		space = uint32(p.parseUint(typing.MaxAddrSpace))
 	}
 	p.expect(')')
 	return space

@@ -1,6 +1,9 @@
 package text
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/internal/typing"
+	"github.com/loopopt/loopopt/ir"
+)
 
 // typeDef is a "%name = type ..." entity: an identified struct, or an old-style alias of another type.
 type typeDef struct {
@@ -103,36 +106,21 @@ func (p *parser) namedType(s symbol) *ir.Type {
 // refuseRecursiveTypes finds structs that hold themselves. It marks every type as broken then, since
 // no later step could work out a size.
 func (p *parser) refuseRecursiveTypes(defs []typeDef) {
-	const open, done = 1, 2
-	type step struct {
-		typ  *ir.Type
-		next uint64
+	var types []*ir.Type
+	for _, def := range defs {
+		if def.typ != nil {
+			types = append(types, def.typ)
+		}
 	}
-	state := make([]uint8, p.ctx.TypeIDLimit())
-	var path []step
+	recursive := typing.Recursive(p.ctx, types)
+	if recursive == nil {
+		return
+	}
+	pos := defs[0].start
 	for i := range defs {
-		if root := defs[i].typ; root != nil && root.IsAggregate() && state[root.ID()] == 0 {
-			path, state[root.ID()] = append(path, step{typ: root}), open
-		}
-		for len(path) > 0 {
-			top := &path[len(path)-1]
-			member := top.typ.At(top.next)
-			if member == nil || top.typ.Kind() == ir.TypeArray && top.next > 0 {
-				state[top.typ.ID()], path = done, path[:len(path)-1]
-				continue
-			}
-			top.next++
-			if state[member.ID()] == open {
-				for j := range defs {
-					if defs[j].broken = true; defs[j].typ == member {
-						i = j
-					}
-				}
-				p.failAt(defs[i].start, "identified structure type '%s' is recursive", p.spellingAt(defs[i].start))
-			}
-			if member.IsAggregate() && state[member.ID()] == 0 {
-				path, state[member.ID()] = append(path, step{typ: member}), open
-			}
+		if defs[i].broken = true; defs[i].typ == recursive {
+			pos = defs[i].start
 		}
 	}
+	p.failAt(pos, "identified structure type '%s' is recursive", p.spellingAt(pos))
 }

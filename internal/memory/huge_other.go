@@ -1,7 +1,0 @@
-//go:build !linux
-
-package memory
-
-const hasHugePages = false
-
-func preferHugePages([]byte) {}
