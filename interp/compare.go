@@ -14,8 +14,8 @@ import (
 // CompareOptions tune Compare. The zero value works.
 type CompareOptions struct {
 	Seed uint64
-	// Trials is how many inputs to compare on; 18 unless set. Up to four times as
-	// many are tried, since those on which the old function is undefined do not count.
+	// Trials is how many inputs to compare on; 16 unless set. Those on which the old
+	// function is undefined do not count, and a function that is quick to run gets more.
 	Trials int
 	// OldBody and NewBody give the body to execute for a callee, or nil. Without
 	// them, as suits a function pass, all callees are external.
@@ -39,9 +39,11 @@ type Mismatch struct {
 }
 
 const (
-	defaultTrials  = 18
-	referenceSteps = 20_000
-	trialMemory    = 1 << 22
+	defaultTrials     = 16
+	stepsPerTrial     = 800 // that quick functions get, in further trials
+	setUpSteps        = 30  // what a trial counts as, besides its instructions
+	maxReferenceSteps = 20_000
+	trialMemory       = 1 << 22
 )
 
 // Compare tests whether a changed function refines the old one, a snapshot with
@@ -50,30 +52,36 @@ const (
 // and poison and undef may become any value. The error is that of ctx.
 func Compare(ctx context.Context, old, changed *ir.Function, opts CompareOptions) (Comparison, error) {
 	c := comparer{world: newWorld(ctx, changed.Module()), old: old, changed: changed, opts: opts, constants: comparedConstants(old)}
-	want, unsupported := cmp.Or(opts.Trials, defaultTrials), 0
 	var result Comparison
 	if old.Signature() != changed.Signature() {
 		result.Obstacle = &Error{Cause: Unsupported, Message: "a changed signature"}
 		return result, nil
 	}
-	for n := 0; n < 4*want && result.Agreed < want && unsupported < want; n++ {
-		mismatch, err := c.try(uint64(n))
-		var obstacle *Error
+	want, stuck := cmp.Or(opts.Trials, defaultTrials), 0
+	var spent, longest uint64
+	patience := min(maxReferenceSteps, 2*stepsPerTrial*uint64(want))
+	for n := 0; stuck < want && (n < 4*want && result.Agreed < want || spent < stepsPerTrial*uint64(want)); n++ {
+		limit := patience
+		if result.Agreed > 0 && stuck > 0 { // long runs are dear, and short ones can be had
+			limit = min(limit, 2*max(longest, stepsPerTrial))
+		}
+		reference := c.newReference(uint64(n), limit)
+		mismatch, err := c.try(reference)
+		spent += setUpSteps + min(reference.steps, stepsPerTrial/4)
+		obstacle, isObstacle := errors.AsType[*Error](err)
 		switch {
-		case errors.As(err, &obstacle):
+		case isObstacle:
 			if result.Obstacle == nil || obstacle.Cause == Unsupported && result.Obstacle.Cause != Unsupported {
 				result.Obstacle = obstacle
 			}
-			if obstacle.Cause != Undefined {
-				unsupported++
+			if obstacle.Cause == Unsupported || obstacle.Cause == Limit && limit == patience {
+				stuck++
 			}
-		case err != nil:
-			return result, err
-		case mismatch != nil:
+		case err != nil || mismatch != nil:
 			result.Mismatch = mismatch
-			return result, nil
+			return result, err
 		default:
-			result.Agreed++
+			result.Agreed, longest = result.Agreed+1, max(longest, reference.steps)
 		}
 	}
 	return result, nil
@@ -86,15 +94,20 @@ type comparer struct {
 	constants    []apint.Int
 }
 
-// try compares the functions on input number n. An error means that the input does not count.
-func (c *comparer) try(n uint64) (*Mismatch, error) {
+// newReference returns a machine for the old function on input number n.
+func (c *comparer) newReference(n, steps uint64) *machine {
 	t := &trial{
-		random: rand.New(rand.NewPCG(c.opts.Seed, n)), style: styles[n%uint64(len(styles))],
+		random: rand.New(rand.NewPCG(c.opts.Seed, n)), style: styles[(c.opts.Seed+n)%uint64(len(styles))],
 		constants: c.constants, pure: map[string]value{},
 	}
 	c.dropInputs()
-	reference := c.newMachine(t, referenceSteps)
+	reference := c.newMachine(t, steps)
 	reference.isReference, reference.bodies = true, c.opts.OldBody
+	return reference
+}
+
+// try compares the functions on one input. An error means that the input does not count.
+func (c *comparer) try(reference *machine) (*Mismatch, error) {
 	if stopped := catch(func() { reference.chooseArgs(c.old) }); stopped != nil {
 		return nil, stopped.err
 	}
@@ -117,7 +130,7 @@ func (c *comparer) try(n uint64) (*Mismatch, error) {
 
 // follow executes a function on the reference's input, and returns the first difference, if any.
 func (c *comparer) follow(reference *machine, want outcome, f *ir.Function, bodies func(*ir.Function) *ir.Function, salt uint64) (string, error) {
-	m := c.newMachine(reference.trial, 20*reference.steps+5*referenceSteps)
+	m := c.newMachine(reference.trial, 20*reference.steps+5*maxReferenceSteps)
 	m.follows, m.bodies, m.salt, m.maxMemory = reference, bodies, salt, 16*trialMemory
 	if salt != 0 { // other slots too, in the opposite order
 		for range 8 + salt%8 {
@@ -157,6 +170,7 @@ func (w *world) dropInputs() {
 }
 
 func (c *comparer) newMachine(t *trial, steps uint64) *machine {
+	c.registers = c.registers[:0]
 	m := &machine{world: c.world, trial: t, maxSteps: steps, maxMemory: trialMemory}
 	for _, o := range c.shared {
 		if o != nil {

@@ -17,6 +17,7 @@ type world struct {
 	freeShared []uint64
 	globals    map[ir.Value]*object // by global or by block
 	code       map[*ir.Function]*code
+	registers  []value // of the execution under way
 	promises   map[*ir.AttrSet]*promise
 }
 
@@ -41,7 +42,6 @@ type machine struct {
 	freeSlots []*object
 	stack     []*object
 	born      uint64 // counts the local objects made
-	registers []value
 	scratch   []value
 	requests  []*request // by depth
 	thrown    *exception // set while unwinding

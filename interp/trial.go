@@ -27,6 +27,9 @@ type style struct {
 	small        int // counts lie below this
 	wild         int // the chance of an edge value or of any value at all
 	zero, null   int
+	compared     int // the extra chance of a constant that the function compares with
+	negative     int
+	nearOverflow int // the chance of a count that starts just below the largest signed value
 	overlap      int // the chance that a pointer points near an earlier one
 	poison       int
 	freshGlobals bool // variables hold their initialisers
@@ -42,6 +45,10 @@ var styles = []style{
 	{small: 3, zero: 12, null: 8, overlap: 4},
 	{small: 6, wild: 12, poison: 2, overlap: 1},
 	{small: 12, poison: 6, zero: 2},
+	{small: 9, compared: 8},
+	{small: 7, nearOverflow: 14},
+	{small: 10, negative: 9, overlap: 10},
+	{small: 3, zero: 12, poison: 7},
 }
 
 // choice is a part of the input, for the report: memory at an address, or what a callee returned.
@@ -77,14 +84,16 @@ func (t *trial) integer(width int) apint.Int {
 	switch {
 	case t.chance(t.zero):
 		return apint.Zero(width)
-	case len(t.constants) > 0 && t.chance(3):
+	case len(t.constants) > 0 && t.chance(2+t.compared):
 		return apint.NewSigned(width, pick(t, t.constants).Int64()).Add(nudge)
+	case t.chance(t.nearOverflow):
+		return apint.MaxSigned(width).Add(apint.NewSigned(width, int64(t.random.IntN(t.small)-t.small/2)))
+	case t.chance(t.negative):
+		return apint.NewSigned(width, -int64(t.random.IntN(t.small))-1)
 	case !t.chance(t.wild):
 		return apint.New(width, uint64(t.random.IntN(t.small)))
 	case t.chance(5):
 		return apint.NewSigned(width, t.random.Int64()-t.random.Int64())
-	case t.chance(6):
-		return apint.NewSigned(width, -int64(t.random.IntN(t.small))-1)
 	}
 	edges := []apint.Int{apint.MinSigned(width), apint.MaxSigned(width), apint.AllOnes(width), apint.New(width, 255)}
 	return pick(t, edges).Sub(apint.New(width, uint64(t.random.IntN(2)*t.random.IntN(t.small))))
@@ -93,9 +102,9 @@ func (t *trial) integer(width int) apint.Int {
 func (t *trial) float() float64 {
 	switch {
 	case t.chance(t.zero):
-		return 0
+		return math.Copysign(0, pick(t, []float64{1, -1}))
 	case t.chance(t.wild / 2):
-		return pick(t, []float64{math.Inf(1), math.Inf(-1), math.NaN(), math.Copysign(0, -1), 1e30, 0.1, -1e-30})
+		return pick(t, []float64{math.Inf(1), math.Inf(-1), math.NaN(), 1e30, 0.1, -1e-30})
 	}
 	return float64(t.random.IntN(6*t.small)-2*t.small) / 4
 }
@@ -126,7 +135,11 @@ func (m *machine) choosePointer(p *promise, exclusive bool) value {
 		if t.chance(4) {
 			near = pick(t, t.pointers)
 		}
-		return value{bits: near + max(p.align, pick(t, []uint64{4, 8, 8, 16}))*uint64(t.random.IntN(t.small))}
+		offset := max(p.align, pick(t, []uint64{4, 8, 8, 16})) * uint64(t.random.IntN(1+t.random.IntN(t.small)))
+		if offset <= inputLead && t.chance(8) {
+			offset = -offset
+		}
+		return value{bits: near + offset}
 	}
 	o := m.newInput("", p.bytes)
 	if o.exclusive = exclusive; !exclusive {

@@ -1,0 +1,94 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func compare(ctx context.Context, t *testing.T, old, changed string) (Comparison, error) {
+	const module = `
+@g = global i32 0
+declare void @effect(i32)
+declare void @other(i32)
+declare void @look(ptr)
+declare i32 @pure(i32) memory(none) nounwind willreturn
+define i32 @old(i32 %%x, ptr %%p, ptr %%q) {
+%s
+}
+define i32 @new(i32 %%x, ptr %%p, ptr %%q) {
+%s
+}`
+	m := parse(t, strings.ReplaceAll(fmt.Sprintf(module, old, changed), "; ", "\n"))
+	return Compare(ctx, m.Func("old"), m.Func("new"), CompareOptions{})
+}
+
+// Each pair is a refinement from left to right. The reverse is one too, unless a difference is given.
+func TestRefinementGoesOneWay(t *testing.T) {
+	for _, pair := range []struct{ name, old, changed, reverse string }{
+		{"poison becomes a value", "ret i32 poison", "ret i32 %x", "is now poison"},
+		{"undef becomes a value", "ret i32 undef", "ret i32 1", "the result was 1 and is now undef"},
+		{"a flag is dropped", "%y = add nsw i32 %x, 1; ret i32 %y", "%y = add i32 %x, 1; ret i32 %y", "was -2147483648 and is now poison"},
+		{"a division is dropped", "%y = udiv i32 1, %x; ret i32 0", "ret i32 0", "only the new function has undefined behaviour"},
+		{"a load is dropped", "%y = load i32, ptr %p; ret i32 0", "ret i32 0", "only the new function has undefined behaviour"},
+		{"stored poison becomes a value", "store i32 poison, ptr @g; ret i32 0", "ret i32 0", "the bytes at @g"},
+		{"a dead store is dropped", "store i32 1, ptr %p; store i32 2, ptr %p; ret i32 0", "store i32 2, ptr %p; ret i32 0", ""},
+		{"a pure call is dropped", "%y = call i32 @pure(i32 %x); ret i32 0", "ret i32 0", ""},
+		{"a stack slot moves", "%a = alloca i32; %b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0",
+			"%b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0", ""},
+	} {
+		t.Run(pair.name, func(t *testing.T) {
+			forward, err := compare(t.Context(), t, pair.old, pair.changed)
+			require.NoError(t, err)
+			require.Nil(t, forward.Mismatch)
+			require.GreaterOrEqual(t, forward.Agreed, defaultTrials)
+			reverse, err := compare(t.Context(), t, pair.changed, pair.old)
+			require.NoError(t, err)
+			require.Equal(t, pair.reverse != "", reverse.Mismatch != nil, reverse.Mismatch)
+			if reverse.Mismatch != nil {
+				require.Contains(t, reverse.Mismatch.Difference, pair.reverse)
+			}
+		})
+	}
+}
+
+func TestDifferencesAreNamed(t *testing.T) {
+	for _, pair := range [][3]string{
+		{"call void @effect(i32 1); ret i32 0", "ret i32 0", "effect 1, @effect, is missing"},
+		{"call void @effect(i32 1); ret i32 0", "call void @other(i32 1); ret i32 0", "effect 1 was @effect and is now @other"},
+		{"call void @effect(i32 1); ret i32 0", "call void @effect(i32 2); ret i32 0", "argument 1 was 1 and is now 2"},
+		{"store i32 77, ptr @g; call void @effect(i32 1); ret i32 0", "call void @effect(i32 1); store i32 77, ptr @g; ret i32 0", "at effect 1, @effect, the bytes at @g"},
+		{"store i32 1, ptr %p; store i32 2, ptr %q; ret i32 0", "store i32 2, ptr %q; store i32 1, ptr %p; ret i32 0", "at the end, the bytes at buffer1"},
+		{"ret i32 0", "br label %spin; spin:; br label %spin", "the old function ends, and the new one does not"},
+	} {
+		result, err := compare(t.Context(), t, pair[0], pair[1])
+		require.NoError(t, err)
+		require.NotNil(t, result.Mismatch, pair[2])
+		require.Contains(t, result.Mismatch.Difference, pair[2])
+	}
+}
+
+func TestNoVerdictHasAReason(t *testing.T) {
+	for old, cause := range map[string]Cause{
+		"unreachable":                                                          Undefined,
+		"br label %spin; spin:; br label %spin":                                Limit,
+		"%v = add <vscale x 1 x i8> undef, undef; ret i32 0":                   Unsupported,
+		"br label %b; b:; store ptr blockaddress(@old, %b), ptr %p; ret i32 0": Unsupported,
+	} {
+		result, err := compare(t.Context(), t, old, "ret i32 1")
+		require.NoError(t, err)
+		require.Zero(t, result.Agreed, old)
+		require.Nil(t, result.Mismatch, old)
+		require.Equal(t, cause, result.Obstacle.Cause, old)
+	}
+}
+
+func TestCompareStopsWhenCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := compare(ctx, t, "ret i32 0", "ret i32 0")
+	require.ErrorIs(t, err, context.Canceled)
+}
