@@ -176,7 +176,6 @@ func (d *decoder) addLocal(class metadataClass, local localMetadata) metadataEnt
 }
 
 func (d *decoder) defineNodes(c bitstream.Cursor, nodes []pendingNode) {
-	d.draft.Reserve(len(nodes))
 	for _, node := range nodes {
 		d.revisit(&c, node.pos)
 		d.defineNode(node.md)
