@@ -3,18 +3,23 @@ package driver
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"strconv"
 
+	"github.com/loopopt/loopopt/internal/irfile"
 	"github.com/loopopt/loopopt/internal/semantics"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/linker"
 )
 
 // executeFlags are the flags that use the interpreter.
 type executeFlags struct {
 	run             bool
 	program         interp.Options
+	linked          []string
 	verifySemantics bool
 	compare         interp.CompareOptions
 }
@@ -35,6 +40,10 @@ func (f *executeFlags) define(set *flagSet) {
 	set.toggle(&f.run, "run", "after the passes, interpret main and exit with its status; write no module unless -o is given")
 	set.value("run-arg", "pass `ARG` to main; may be repeated", func(v string) error {
 		f.program.Args = append(f.program.Args, v)
+		return nil
+	})
+	set.value("run-link", "link the module in `FILE`, which no pass sees, to the program; may be repeated", func(v string) error {
+		f.linked = append(f.linked, v)
 		return nil
 	})
 	set.count("run-max-steps", "stop the program after `N` instructions", func(n uint64) { f.program.MaxSteps = n })
@@ -69,8 +78,30 @@ func (f *executeFlags) replayWords() []string {
 	return words
 }
 
+// link adds the module in a file to m.
+func (s *session) link(m *ir.Module, name string) error {
+	data, err := os.ReadFile(s.path(name))
+	if err != nil {
+		return fmt.Errorf("cannot read a module to link: %w", err)
+	}
+	source := irfile.Source{Name: name, Data: data, Jobs: s.flags.jobs, Context: m.Context()}
+	other, err := source.Parse()
+	if err != nil {
+		return err
+	}
+	if err := source.Verify(other); err != nil {
+		return err
+	}
+	return linker.Link(m, other, linker.Options{})
+}
+
 // runMain interprets the module's main.
 func (s *session) runMain(ctx context.Context, m *ir.Module, opts interp.Options) error {
+	for _, name := range s.flags.execute.linked {
+		if err := s.link(m, name); err != nil {
+			return err
+		}
+	}
 	opts.Stdin, opts.Stdout = s.Stdin, s.Stdout
 	status, err := interp.Run(ctx, m, opts)
 	if err == nil && status != 0 {

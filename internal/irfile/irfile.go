@@ -44,6 +44,8 @@ type Source struct {
 	Name string
 	Data []byte
 	Jobs int
+	// Context, unless nil, receives the module's types and constants.
+	Context *ir.Context
 	// Triple and DataLayout, unless empty, replace the file's.
 	Triple, DataLayout string
 	// Warn, unless nil, is told of what is dropped from the input.
@@ -60,13 +62,15 @@ func (s *Source) TextSize() int {
 }
 
 func (s *Source) textOptions() text.ParseOptions {
-	return text.ParseOptions{Jobs: s.Jobs, Triple: s.Triple, DataLayout: s.DataLayout}
+	return text.ParseOptions{Context: s.Context, Jobs: s.Jobs, Triple: s.Triple, DataLayout: s.DataLayout}
 }
 
 // Parse returns a new module, which it does not verify.
 func (s *Source) Parse() (*ir.Module, error) {
 	if FormatOf(s.Data) == Bitcode {
-		return bitcode.Read(s.Name, s.Data, bitcode.ReadOptions{Jobs: s.Jobs, Triple: s.Triple, DataLayout: s.DataLayout, Warn: s.Warn})
+		return bitcode.Read(s.Name, s.Data, bitcode.ReadOptions{
+			Context: s.Context, Jobs: s.Jobs, Triple: s.Triple, DataLayout: s.DataLayout, Warn: s.Warn,
+		})
 	}
 	options := s.textOptions()
 	options.Warn = s.Warn
