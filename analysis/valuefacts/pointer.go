@@ -208,7 +208,8 @@ func (q Query) readableBytes(base ir.Value) uint64 {
 	if attr, ok := valueAttr(base, ir.AttrSRet); ok && layout.HasFixedSize(attr.Type) {
 		size = max(size, layout.StoreSize(attr.Type))
 	}
-	if orNull := stated(base, ir.AttrDereferenceableOrNull); orNull > size && q.NonZero(base) && q.NotPoison(base) {
+	if orNull := stated(base, ir.AttrDereferenceableOrNull); orNull > size &&
+		(q.shownNonNull(base, true) || q.NonZero(base) && q.NotPoison(base)) {
 		return orNull
 	}
 	return size
