@@ -200,7 +200,7 @@ func (c *Cursor) skipBlock() {
 	c.Sub = Block{ID: id, Start: c.pos, End: c.pos + size, width: width}
 	switch c.pos += size; {
 	case c.pos > c.end && c.end == uint64(len(c.data))*8:
-		c.fail(fmt.Sprintf("the file is cut short: it has %d bytes, and a block needs %d", c.end/8, c.pos/8))
+		c.fail(fmt.Sprintf("the file is cut short: a block lacks %d bytes", (c.pos-c.end)/8))
 	case c.pos > c.end:
 		c.fail("a block is longer than the one around it")
 	case width < topLevelWidth || width > maxFieldWidth:

@@ -72,13 +72,16 @@ func (d *decoder) unwrap(data []byte) []byte {
 func (d *decoder) findModule(data []byte) (module bitstream.Block) {
 	d.stream = bitstream.NewStream(data)
 	top, hasNames := d.stream.Top(len(magic)), false
-	// Archivers pad a file, and nothing that a module needs follows its string table.
-	for !hasNames || module.ID != blockModule {
+	for {
 		kind := top.Skim()
-		if d.pos = top.Start; d.pos/8+minBlockSize > uint64(len(data)) {
-			d.fail("the file is cut short: it has %d bytes", len(data))
-		}
-		if kind != bitstream.SubBlock {
+		isComplete := hasNames && module.ID == blockModule
+		switch d.pos = top.Start; {
+		case kind == bitstream.SubBlock:
+		case isComplete: // archivers pad a file
+			return module
+		case d.pos/8+minBlockSize > uint64(len(data)):
+			d.fail("the file is cut short")
+		default:
 			raise(top.Fault())
 			d.fail("expected a block")
 		}
@@ -95,7 +98,6 @@ func (d *decoder) findModule(data []byte) (module bitstream.Block) {
 			d.eachRecord(top.Sub, func() { d.names = borrow(d.blob) })
 		}
 	}
-	return module
 }
 
 func (d *decoder) readIdentification() {

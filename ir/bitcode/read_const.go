@@ -2,7 +2,6 @@ package bitcode
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/typing"
@@ -228,10 +227,11 @@ func (d *decoder) aggregate(t *ir.Type) ir.Value {
 func asConstants(values []ir.Value) []ir.Constant {
 	constants := make([]ir.Constant, len(values))
 	for i, v := range values {
-		constants[i], _ = v.(ir.Constant)
-	}
-	if slices.Contains(constants, nil) {
-		return nil
+		c, ok := v.(ir.Constant)
+		if !ok {
+			return nil
+		}
+		constants[i] = c
 	}
 	return constants
 }

@@ -95,8 +95,8 @@ func (d *decoder) gepExpression(e *computed) (t *ir.Type, inRange []apint.Int) {
 		e.operands = append(e.operands, d.typedPart())
 	}
 	t = d.gepResult(e.elemType, e.operands)
-	if inRange != nil && inRange[0].Width() != d.module.DataLayout().IndexWidth(t.AddrSpace()) {
-		d.fail("the bounds of inrange do not have the width of an index")
+	for i, bound := range inRange { // as in text, where they have no width of their own
+		inRange[i] = apint.FromBig(d.module.DataLayout().IndexWidth(t.AddrSpace()), bound.SignedBig())
 	}
 	return t, inRange
 }
@@ -122,6 +122,15 @@ func (d *decoder) vectorExpression(e *computed) *ir.Type {
 // expandComputed replaces the computed operands in a function by instructions ahead of their users.
 // Those for a phi go to the end of the incoming block.
 func expandComputed(f *ir.Function) {
+	for b := range f.Blocks() {
+		for phi := range b.Phis() {
+			for i := phi.NumOperands() - 1; i >= 0; i = min(i, phi.NumOperands()) - 1 {
+				if _, old := phi.Operand(i).(*computed); old {
+					isolateEdge(phi.IncomingBlock(i), b)
+				}
+			}
+		}
+	}
 	made := expansions{}
 	for in := range f.Instrs() {
 		for i, operand := range in.Operands() {
@@ -134,6 +143,28 @@ func expandComputed(f *ir.Function) {
 			}
 			in.SetOperand(i, made.expand(operand, pos))
 		}
+	}
+}
+
+// isolateEdge puts a block on the edges from a conditional branch or a switch, so that a division for
+// one path does not run on the others.
+func isolateEdge(from, to *ir.Block) {
+	branch := from.Terminator()
+	if branch.Cond() == nil {
+		return
+	}
+	edge := to.Func().AddBlock("phi.constexpr")
+	edge.MoveBefore(to)
+	branch.ReplaceSucc(to, edge)
+	edge.Append(to.Func().NewInstr(ir.OpBr, branch.Type(), to))
+	to.ReplacePhiPred(from, edge)
+	for phi := range to.Phis() {
+		seen := false
+		phi.RemoveIncomingIf(func(_ ir.Value, b *ir.Block) bool {
+			repeated := seen && b == edge
+			seen = seen || b == edge
+			return repeated
+		})
 	}
 }
 
