@@ -172,7 +172,9 @@ func (m *machine) execute(in *ir.Instr) int64 {
 	case ir.OpFreeze:
 		return max(arg(0), 0)
 	case ir.OpCall:
-		if in.NumArgs() == 0 {
+		if in.Intrinsic() != "" {
+			break
+		} else if in.NumArgs() == 0 {
 			return m.input.Int64N(4)
 		}
 		m.trace.Calls = append(m.trace.Calls, arg(0))
@@ -195,6 +197,10 @@ func (m *machine) execute(in *ir.Instr) int64 {
 		return x | y
 	case op == ir.OpXor:
 		return x ^ y
+	case in.Intrinsic() == "llvm.umin":
+		return min(x, y)
+	case in.Intrinsic() == "llvm.umax":
+		return max(x, y)
 	case op != ir.OpICmp:
 		panic("cfgtest: cannot execute " + op.String())
 	}
