@@ -99,6 +99,9 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 	if !ok || depth > maxConditionDepth || len(c.relations) >= maxGuards {
 		return
 	}
+	if !c.info.isVisible(in, c.scope) {
+		return // it ended an earlier loop, and is about values that are gone
+	}
 	if inner := valuefacts.Negated(in); inner != nil {
 		c.addCondition(inner, !holds, depth+1)
 		return

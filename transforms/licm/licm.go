@@ -23,8 +23,9 @@ import (
 	"github.com/loopopt/loopopt/passmgr/looppass"
 )
 
-// maxHeight is how many levels of subloops are looked into. It bounds how often a block is read.
-const maxHeight = 32
+// maxNesting is the most levels of subloops in a loop that is worked on. It bounds how often an
+// instruction is read and moved.
+const maxNesting = 32
 
 // Pass is licm.
 var Pass = looppass.Pass{
@@ -34,6 +35,11 @@ var Pass = looppass.Pass{
 		speculate := setup.Params.Bool("allowspeculation", true, "also hoist harmless code that the loop might not have run")
 		promote := !setup.Options.Bool("disable-licm-promotion", false, "never keep memory in registers across a loop")
 		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			c.KeepsForms()
+			if l.NestsDeeperThan(maxNesting) {
+				c.Missed(l.Site(), "TooDeep", "nothing moved: the loop holds more than {Levels} levels of loops", maxNesting)
+				return passmgr.Unchanged(), nil
+			}
 			preheader := l.Preheader()
 			if preheader == nil {
 				c.Missed(l.Site(), "NoPreheader", "nothing moved: the loop cannot be given a preheader")
@@ -61,7 +67,9 @@ type mover struct {
 	changed   bool
 
 	hoisted     map[operation]*ir.Instr
-	wholeExits  map[*ir.Block]bool // exits whose edges cannot be split
+	exitStarts  map[*ir.Block]*ir.Instr // insertion points, which take long to find behind many phis
+	closed      map[exitValue]*ir.Instr // the phis made for operands of sunk instructions
+	wholeExits  map[*ir.Block]bool      // exits whose edges cannot be split
 	knownMemory *memory
 	knownStart  *start
 }

@@ -58,9 +58,6 @@ func identifiedObject(ptr ir.Value) ir.Value {
 func collectMemory(l *loopinfo.Loop) *memory {
 	m := &memory{loop: l, aliases: alias.Across(l)}
 	for b := range l.AllBlocks() {
-		if l.Info().Depth(b) > l.Depth()+maxHeight {
-			return &memory{loop: l, declaresScopes: true}
-		}
 		for in := b.First(); in != nil; in = in.Next() {
 			switch access := in.Access(); {
 			case access == ir.NoAccess:
@@ -88,7 +85,7 @@ func (o obstacle) exists() bool { return o != obstacle{} }
 func (o obstacle) String() string {
 	switch {
 	case o.tooBig:
-		return "the loop has too many accesses or levels to compare"
+		return "the loop has too many accesses to compare"
 	case o.by.CalledFunc() != nil:
 		return "a call of " + o.by.CalledFunc().Name() + " may touch the same memory"
 	}
@@ -127,7 +124,7 @@ func (m *memory) find(among *accesses, ptr ir.Value, inTheWay func(*ir.Instr) bo
 
 // writerOf finds something in the loop that may write a location.
 func (m *memory) writerOf(loc alias.Location) obstacle {
-	if len(m.writers.all) == 0 && !m.isSpent() || alias.IsConstant(loc) {
+	if len(m.writers.all) == 0 || alias.IsConstant(loc) {
 		return obstacle{}
 	}
 	verdict, known := m.verdicts[loc]

@@ -148,7 +148,8 @@ func (p *promoter) storeInExits(plan promotion, register *ssaupdate.Updater) {
 	stores := slices.DeleteFunc(slices.Clone(plan.members), isLoad)
 	var model *ir.Instr
 	for _, exit := range p.exits().blocks {
-		store := ir.Before(exit.InsertionPoint()).Store(register.AtStart(exit), plan.store.Address())
+		store := p.ahead().Store(register.AtStart(exit), plan.store.Address())
+		p.prepend(exit, store)
 		p.imitate(store, plan.store, !plan.guessedStore && len(plan.locations) == 1)
 		if model == nil {
 			model = store

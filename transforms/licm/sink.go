@@ -67,7 +67,7 @@ func (m *mover) isolateUses(in *ir.Instr) bool {
 	var shared []*ir.Block
 	for u := range in.Uses() {
 		exit := u.User().Block()
-		if m.wholeExits[exit] || exit.InsertionPoint() == nil {
+		if m.wholeExits[exit] || m.startOf(exit) == nil {
 			return false
 		}
 		if onlyIncoming(u.User()) == nil && !slices.Contains(shared, exit) {
@@ -95,7 +95,7 @@ func (m *mover) splitExit(exit *ir.Block) bool {
 	}
 	slices.SortFunc(preds, m.Dom.Compare)
 	m.SplitPredGroups(exit, slices.Collect(slices.Chunk(slices.Compact(preds), 1)), ".split.loop.exit")
-	m.changed = true
+	m.closed, m.changed = nil, true
 	return true
 }
 
@@ -117,9 +117,9 @@ func (m *mover) sink(in *ir.Instr) {
 
 // copyTo copies in to the block of one of its phis. The copy's operands pass through phis in their turn.
 func (m *mover) copyTo(in, phi *ir.Instr) *ir.Instr {
-	exit, f := phi.Block(), in.Func()
-	sunk := f.CloneInstr(in, nil).Named(cfgedit.Suffixed(in, ".le"))
-	sunk.MoveBefore(exit.InsertionPoint())
+	exit := phi.Block()
+	sunk := in.Func().CloneInstr(in, nil).Named(cfgedit.Suffixed(in, ".le"))
+	m.prepend(exit, sunk)
 	m.relocate(sunk)
 	for i, v := range in.Operands() {
 		def, ok := v.(*ir.Instr)
@@ -127,13 +127,48 @@ func (m *mover) copyTo(in, phi *ir.Instr) *ir.Instr {
 			continue
 		}
 		if home := m.Loops.LoopOf(def.Block()); home != nil && !home.Contains(exit) {
-			closed := f.NewInstr(ir.OpPhi, def.Type()).Named(cfgedit.Suffixed(def, ".lcssa"))
-			closed.MoveBefore(phi)
-			for _, from := range phi.Incoming() {
-				closed.AddIncoming(def, from)
-			}
-			sunk.SetOperand(i, closed)
+			sunk.SetOperand(i, m.closedLike(phi, def))
 		}
 	}
 	return sunk
+}
+
+type exitValue struct {
+	exit *ir.Block
+	def  *ir.Instr
+}
+
+// closedLike returns a phi of def alone in the block of another phi.
+func (m *mover) closedLike(like, def *ir.Instr) *ir.Instr {
+	key := exitValue{like.Block(), def}
+	if phi := m.closed[key]; phi != nil {
+		return phi
+	}
+	phi := def.Func().NewInstr(ir.OpPhi, def.Type()).Named(cfgedit.Suffixed(def, ".lcssa"))
+	phi.MoveBefore(like)
+	for _, from := range like.Incoming() {
+		phi.AddIncoming(def, from)
+	}
+	if m.closed == nil {
+		m.closed = map[exitValue]*ir.Instr{}
+	}
+	m.closed[key] = phi
+	return phi
+}
+
+// startOf returns the insertion point of an exit, or nil.
+func (m *mover) startOf(exit *ir.Block) *ir.Instr {
+	if m.exitStarts == nil {
+		m.exitStarts = map[*ir.Block]*ir.Instr{}
+	}
+	if m.exitStarts[exit] == nil {
+		m.exitStarts[exit] = exit.InsertionPoint()
+	}
+	return m.exitStarts[exit]
+}
+
+// prepend makes in the first ordinary instruction of an exit.
+func (m *mover) prepend(exit *ir.Block, in *ir.Instr) {
+	in.MoveBefore(m.startOf(exit))
+	m.exitStarts[exit] = in
 }

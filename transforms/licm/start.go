@@ -21,9 +21,10 @@ func (s *start) includes(in *ir.Instr) bool {
 // A tracer follows all paths of the first iteration at once, in topological order, until one of them may
 // end the iteration. A block is sure to run if all paths meet there.
 type tracer struct {
-	dom   *domtree.Tree
-	loop  *loopinfo.Loop
-	entry *ir.Instr
+	dom       *domtree.Tree
+	loop      *loopinfo.Loop
+	entry     *ir.Instr
+	evolution *scev.Info
 
 	ready   []*ir.Block
 	awaited map[*ir.Block]int // blocks that a path has reached, with the edges still to come
@@ -34,6 +35,7 @@ type tracer struct {
 func traceStart(dom *domtree.Tree, l *loopinfo.Loop, entry *ir.Instr) *start {
 	s := &start{blocks: map[*ir.Block]bool{}}
 	t := tracer{dom: dom, loop: l, entry: entry, ready: []*ir.Block{l.Header()}, awaited: map[*ir.Block]int{}}
+	t.evolution = scev.New(dom, l.Info())
 	for len(t.ready) > 0 {
 		b := t.ready[len(t.ready)-1]
 		if t.ready = t.ready[:len(t.ready)-1]; len(t.ready)+len(t.awaited) == 0 {
@@ -74,8 +76,6 @@ func (t *tracer) leave(b *ir.Block) bool {
 			if inner == t.loop || !t.ends(inner) {
 				return false
 			}
-		case inner.Depth() > t.loop.Depth()+maxHeight:
-			return false
 		default:
 			t.arrive(next, inner)
 		}
@@ -109,7 +109,7 @@ func (t *tracer) ends(inner *loopinfo.Loop) bool {
 	if inner.Function().HasAttr(ir.AttrWillReturn) || inner.MustProgress() && !t.interacts && inner.Latch() != nil {
 		return true
 	}
-	return scev.New(t.dom, inner.Info()).BackedgeCount(inner).Max != nil
+	return t.evolution.BackedgeCount(inner).Max != nil
 }
 
 // staysAtFirst reports whether a terminator keeps to the loop in the first iteration.

@@ -73,6 +73,23 @@ func (e *editor) update(rewired []*ir.Block) {
 	for _, l := range append(touched, e.made...) {
 		loopform.Canonicalize(cfg.Dom, l)
 	}
+	if len(e.ancestors) > 0 && !e.ancestors[0].Deleted() {
+		e.dedicateExitsTo(e.ancestors[0])
+	}
+}
+
+// dedicateExitsTo splits the exits that the loop shared with its parent, if copies in the parent still
+// branch to them and the loop now does so through blocks of its own.
+func (e *editor) dedicateExitsTo(parent *loopinfo.Loop) {
+	for _, exit := range e.exitBlocks {
+		if exit.IsErased() || parent.Contains(exit) {
+			continue
+		}
+		inside := slices.DeleteFunc(slices.Collect(exit.Preds()), func(b *ir.Block) bool { return !parent.Contains(b) })
+		if len(inside) > 0 && len(inside) < exit.NumPreds() {
+			e.cfg().SplitPreds(exit, inside, ".loopexit")
+		}
+	}
 }
 
 // ancestorsChanged reports whether any block has dropped out of a loop around the unrolled

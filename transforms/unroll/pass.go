@@ -2,6 +2,7 @@ package unroll
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
@@ -13,6 +14,11 @@ import (
 	"github.com/loopopt/loopopt/utils/loopform"
 )
 
+// maxNesting is the most levels of subloops in a loop that the passes look at.
+const maxNesting = 32
+
+var errTooDeep = fmt.Errorf("it holds more than %d levels of loops", maxNesting)
+
 // FullPass is loop-unroll-full. It replaces loops of a small constant trip count with copies of
 // their body, and peels where that simplifies a loop.
 var FullPass = looppass.Pass{
@@ -22,6 +28,7 @@ var FullPass = looppass.Pass{
 	Setup: func(setup *passmgr.Setup) looppass.Func {
 		s := readSettings(setup, true)
 		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			c.KeepsForms()
 			result, changed := s.visit(c.Context, scev.Analysis.Get(c.Context, l.Function()), l)
 			if result.Complete {
 				c.Enqueue(result.NewLoops...) // their trip counts may be constant now
@@ -47,7 +54,7 @@ func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Pr
 	dom, loops := domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)
 	changed := loopform.SimplifyAll(dom, loops)
 	changed = loopform.FormAllLCSSA(dom, loops) || changed
-	evolution, unrolled := scev.New(dom, loops), false
+	evolution := scev.New(dom, loops)
 	for _, l := range loops.Postorder() {
 		if err := c.Err(); err != nil {
 			return passmgr.Changed(), err
@@ -55,13 +62,10 @@ func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Pr
 		if l.Deleted() {
 			continue
 		}
-		if unrolled && loopform.Canonicalize(dom, l) {
-			evolution.Forget()
-		}
 		_, did := s.visit(c, evolution, l)
-		unrolled = unrolled || did
+		changed = changed || did
 	}
-	return passmgr.ChangedIf(changed || unrolled, domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis), nil
+	return passmgr.ChangedIf(changed, domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis), nil
 }
 
 // visit decides about one loop, acts, and reports both.
@@ -73,7 +77,9 @@ func (s *settings) visit(c *passmgr.Context, evolution *scev.Info, l *loopinfo.L
 	}
 	var p plan
 	var err error
-	if a.body, err = newBody(evolution, l); err == nil {
+	if l.NestsDeeperThan(maxNesting) {
+		err = errTooDeep
+	} else if a.body, err = newBody(evolution, l); err == nil {
 		a.scratch = passmgr.Scratch[cloning.Map](c)
 		if p = a.decide(); s.onlyFull && p.unroll.Count != 0 && (a.maxTrips == 0 || p.unroll.Count < a.maxTrips) {
 			a.missed("NotComplete", "not unrolled: a factor of {UnrollCount} is left to loop-unroll", p.unroll.Count)
