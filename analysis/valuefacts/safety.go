@@ -99,8 +99,7 @@ func (q Query) Speculatable(in *ir.Instr) bool {
 		divisor, ok := Int(in.Operand(1))
 		return ok && !divisor.IsZero() && (op == ir.OpUDiv || op == ir.OpURem || !divisor.IsAllOnes())
 	case ir.OpLoad:
-		return in.IsUnordered() && !q.sanitized() && q.layout().HasFixedSize(in.Type()) &&
-			q.Dereferenceable(in.Address(), q.layout().StoreSize(in.Type()), in.Align())
+		return q.SafeToLoad(in, in.Address())
 	case ir.OpCall:
 		callee := in.CalledFunc()
 		return callee != nil && callee.HasAttr(ir.AttrSpeculatable) && !in.HasFnAttr(ir.AttrConvergent) &&
@@ -111,6 +110,12 @@ func (q Query) Speculatable(in *ir.Instr) bool {
 	default:
 		return op.IsBinary() || op.IsCast()
 	}
+}
+
+// SafeToLoad is [Query.Speculatable] for a load as it would be with another address.
+func (q Query) SafeToLoad(load *ir.Instr, address ir.Value) bool {
+	return load.IsUnordered() && !q.sanitized() && q.layout().HasFixedSize(load.Type()) &&
+		q.Dereferenceable(address, q.layout().StoreSize(load.Type()), load.Align())
 }
 
 func demandsDefinedValues(callee *ir.Function) bool {

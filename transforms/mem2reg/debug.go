@@ -94,3 +94,42 @@ func sizeInBits(t *ir.Metadata) uint64 {
 	}
 	return 0
 }
+
+// describePieces replaces the debug records that place variables in the slot by one for each piece.
+func (s *splitter) describePieces() {
+	for _, at := range s.addresses {
+		for record := range at.in.DebugUsers() {
+			last := record.NumOperands() - 1
+			assigns := record.Kind == ir.RecordAssign && record.Operand(last) == ir.Value(at.in)
+			if !assigns && record.Kind != ir.RecordDeclare {
+				continue
+			}
+			if at.in == s.slot && (!assigns || record.AssignID == s.slot.Metadata("DIAssignID")) {
+				s.declarePieces(record)
+			}
+			record.Erase()
+		}
+	}
+}
+
+func (s *splitter) declarePieces(home *ir.DebugRecord) {
+	whole := sizeInBits(home.Variable.Field("type"))
+	offset, size := uint64(0), whole
+	if expr := home.Expr.Nums(); len(expr) == 3 && expr[0] == dwarf.OpFragment {
+		offset, size = expr[1], expr[2]
+	} else if len(expr) > 0 {
+		return
+	}
+	for _, p := range s.pieces {
+		start, end := 8*p.start, min(8*p.end, size)
+		if p.slot == nil || start >= end {
+			continue
+		}
+		r := s.f.NewDebugRecord(ir.RecordDeclare, p.slot)
+		r.Variable, r.Expr, r.Loc = home.Variable, home.Expr, home.Loc
+		if end-start < whole {
+			r.Expr = s.f.Module().Node(ir.DIExpression, nil, []uint64{dwarf.OpFragment, offset + start, end - start})
+		}
+		home.Instr().AddDebugRecord(r)
+	}
+}

@@ -25,9 +25,7 @@ var Pass = passmgr.FunctionPass{
 	Name: "mem2reg",
 	Doc:  "turn stack slots that are only loaded and stored into SSA values",
 	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		p := passmgr.Scratch[promoter](c)
-		p.c, p.f, p.ssa = c, f, nil
-		promoted := p.run()
+		promoted := newPromoter(c, f).run()
 		c.Count("stack slots promoted", promoted)
 		return passmgr.ChangedIf(promoted > 0, passmgr.CFG), nil
 	},
@@ -48,6 +46,12 @@ type promoter struct {
 	stores   []*ir.Instr
 	exposed  []*ir.Instr // loads that no store precedes in their block
 	homes    []*ir.DebugRecord
+}
+
+func newPromoter(c *passmgr.Context, f *ir.Function) *promoter {
+	p := passmgr.Scratch[promoter](c)
+	p.c, p.f, p.ssa = c, f, nil
+	return p
 }
 
 func (p *promoter) run() (promoted int) {

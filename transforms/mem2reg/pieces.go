@@ -1,0 +1,187 @@
+package mem2reg
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/utils/cfgedit"
+)
+
+// rewrite gives each piece a slot, moves the accesses there, and erases the old slot.
+func (s *splitter) rewrite() {
+	for i := range s.pieces {
+		if p := &s.pieces[i]; p.read {
+			s.allocate(p)
+		}
+	}
+	s.describePieces()
+	for _, a := range s.accesses {
+		switch pieces := s.piecesOf(a); a.in.Op() {
+		case ir.OpLoad:
+			a.in.ReplaceAllUses(s.loadPieces(a, pieces))
+		case ir.OpStore:
+			s.storePieces(a, pieces)
+		default:
+			for _, p := range pieces {
+				s.transferPiece(a, p)
+			}
+		}
+		a.in.Erase()
+	}
+	for _, marker := range s.markers {
+		marker.Erase()
+	}
+	for _, at := range slices.Backward(s.addresses) {
+		at.in.Erase()
+	}
+}
+
+// alignmentAt returns the alignment of an offset from an aligned address.
+func alignmentAt(align, offset uint64) uint64 {
+	both := max(align, 1) | offset
+	return both & -both
+}
+
+func (s *splitter) allocate(p *piece) {
+	t, ctx := p.typ, s.f.Context()
+	if t == nil {
+		t = ctx.Array(p.end-p.start, ctx.Int(8))
+	}
+	p.slot = s.f.NewInstr(ir.OpAlloca, s.slot.Type(), ir.NewInt(ctx.Int(32), 1))
+	p.slot.SetName(cfgedit.Suffixed(s.slot, "."+strconv.FormatUint(p.start, 10)))
+	p.slot.SetElemType(t)
+	p.slot.SetAlign(max(alignmentAt(s.slot.Align(), p.start), s.layout.ABIAlign(t)))
+	p.slot.MoveBefore(s.slot)
+	for _, marker := range s.markers {
+		if p.typ == nil || marker.Intrinsic() == "llvm.lifetime.start" {
+			own := ir.Before(marker).Insert(s.f.CloneInstr(marker, nil))
+			own.SetOperand(own.NumArgs()-1, p.slot)
+			own.SetAttrs(nil)
+		}
+	}
+}
+
+// convert reinterprets the bits of a value.
+func (s *splitter) convert(at *ir.Builder, v ir.Value, to *ir.Type) ir.Value {
+	if v.Type() == to {
+		return v
+	}
+	bits := to.Context().Int(int(s.layout.SizeInBits(to)))
+	switch {
+	case v.Type().IsPointer():
+		return s.convert(at, at.Cast(ir.OpPtrToInt, v, bits), to)
+	case to.IsPointer():
+		return at.Cast(ir.OpIntToPtr, s.convert(at, v, bits), to)
+	}
+	return at.Cast(ir.OpBitCast, v, to)
+}
+
+// areLanes reports whether each piece is one element of a vector.
+func (s *splitter) areLanes(t *ir.Type, pieces []piece) bool {
+	return t.IsVector() && !slices.ContainsFunc(pieces, func(p piece) bool { return p.end-p.start != s.layout.StoreSize(t.Elem()) })
+}
+
+// shiftOf returns where the bits of a piece lie in an integer that an access reads or writes.
+func (s *splitter) shiftOf(a access, p piece, whole *ir.Type) *ir.Const {
+	if s.layout.IsBigEndian() {
+		return ir.NewInt(whole, int64(8*(a.end-p.end)))
+	}
+	return ir.NewInt(whole, int64(8*(p.start-a.start)))
+}
+
+func (s *splitter) bitsOf(start, end uint64) *ir.Type { return s.f.Context().Int(8 * int(end-start)) }
+
+func (s *splitter) loadPieces(a access, pieces []piece) ir.Value {
+	at, t := ir.Before(a.in), a.in.Type()
+	load := func(p piece, as *ir.Type) ir.Value { return s.convert(at, at.Load(p.typ, p.slot), as) }
+	if len(pieces) == 1 {
+		return load(pieces[0], t)
+	}
+	if s.areLanes(t, pieces) {
+		var vector ir.Value = ir.Poison(t)
+		for i, p := range pieces {
+			vector = at.InsertElement(vector, load(p, t.Elem()), ir.NewInt(t.Context().Int(32), int64(i)))
+		}
+		return vector
+	}
+	whole := s.bitsOf(a.start, a.end)
+	var joined ir.Value = ir.Zero(whole)
+	for _, p := range pieces {
+		part := at.Cast(ir.OpZExt, load(p, s.bitsOf(p.start, p.end)), whole)
+		joined = at.Binary(ir.OpOr, at.Binary(ir.OpShl, part, s.shiftOf(a, p, whole)), joined)
+	}
+	return s.convert(at, joined, t)
+}
+
+func (s *splitter) storePieces(a access, pieces []piece) {
+	at, v := ir.Before(a.in), a.in.Operand(0)
+	lanes, whole := s.areLanes(v.Type(), pieces), s.bitsOf(a.start, a.end)
+	for i, p := range pieces {
+		part := v
+		switch {
+		case p.slot == nil:
+			continue
+		case len(pieces) == 1:
+		case lanes:
+			part = at.ExtractElement(v, ir.NewInt(whole.Context().Int(32), int64(i)))
+		default:
+			v = s.convert(at, v, whole)
+			part = at.Cast(ir.OpTrunc, at.Binary(ir.OpLShr, v, s.shiftOf(a, p, whole)), s.bitsOf(p.start, p.end))
+		}
+		at.Store(s.convert(at, part, p.typ), p.slot)
+	}
+}
+
+// transferPiece does for one piece what a copy or a fill does.
+func (s *splitter) transferPiece(a access, p piece) {
+	if p.slot == nil {
+		return
+	}
+	at, ctx, own := ir.Before(a.in), s.f.Context(), 0
+	if a.reads {
+		own = 1
+	}
+	other, align := a.in.Operand(1-own), uint64(0)
+	if isCopy(a.in) {
+		stated, _ := a.in.ArgAttr(1-own, ir.AttrAlign)
+		if align = alignmentAt(stated.Int, p.start-a.start); p.start > a.start {
+			other = at.GEP(ctx.Int(8), other, ir.NewInt(s.layout.IndexType(other.Type()), int64(p.start-a.start))).With(ir.InBounds)
+		}
+	}
+	switch {
+	case p.typ == nil:
+		part := at.Insert(s.f.CloneInstr(a.in, nil))
+		part.KeepMetadata(func(string) bool { return false })
+		part.SetOperand(own, p.slot)
+		part.SetOperand(1-own, other)
+		part.SetOperand(2, ir.NewInt(part.Operand(2).Type(), int64(p.end-p.start)))
+		part.SetAttrs(withAlignment(ctx, withAlignment(ctx, nil, own, p.slot.Align()), 1-own, align))
+	case !isCopy(a.in):
+		at.Store(s.convert(at, s.filled(other, p), p.typ), p.slot)
+	case a.reads:
+		at.Store(at.Load(p.typ, p.slot), other).SetAlign(align)
+	default:
+		load := at.Load(p.typ, other)
+		load.SetAlign(align)
+		at.Store(load, p.slot)
+	}
+}
+
+func withAlignment(ctx *ir.Context, attrs *ir.AttrList, arg int, align uint64) *ir.AttrList {
+	if align == 0 {
+		return attrs
+	}
+	return attrs.WithParam(ctx, arg, ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: align}))
+}
+
+// filled returns the value of a piece whose bytes all equal a constant.
+func (s *splitter) filled(fill ir.Value, p piece) ir.Value {
+	b, _ := ir.IntValue(fill)
+	if b.IsZero() {
+		return ir.Zero(p.typ)
+	}
+	t := s.bitsOf(p.start, p.end)
+	return ir.NewBits(t, apint.FromWords(t.Width(), slices.Repeat([]uint64{b.Uint64() * 0x0101010101010101}, (t.Width()+63)/64)))
+}

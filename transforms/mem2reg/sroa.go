@@ -1,0 +1,290 @@
+package mem2reg
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/fold"
+)
+
+// SROAPass is sroa. It first cuts each slot that is only accessed at constant offsets into one slot for each
+// piece, so that structs and small arrays become values too.
+var SROAPass = passmgr.FunctionPass{
+	Name: "sroa",
+	Doc:  "split stack slots into their pieces, and turn those into SSA values",
+	Setup: func(s *passmgr.Setup) passmgr.FunctionFunc {
+		s.Params.Choice("cfg", "modify-cfg", "accepted for LLVM's pipelines; the CFG never changes", "modify-cfg", "preserve-cfg")
+		return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+			p, sp := newPromoter(c, f), passmgr.Scratch[splitter](c)
+			sp.f, sp.layout, sp.changed = f, f.Module().DataLayout(), false
+			promoted := p.run()
+			for round := 0; round < maxRounds && sp.run(); round++ {
+				promoted += p.run()
+			}
+			c.Count("stack slots promoted", promoted)
+			return passmgr.ChangedIf(promoted > 0 || sp.changed, passmgr.CFG), nil
+		}
+	},
+}
+
+const (
+	// maxRounds bounds how often splitting and promotion take turns, as each makes room for the other.
+	maxRounds = 8
+	maxPieces = 64
+	// maxJoined is the size in bytes of the widest value that is put together from pieces.
+	maxJoined = 16
+)
+
+// An access is a load, a store, a copy or a fill of the bytes from start up to end.
+type access struct {
+	in         *ir.Instr
+	start, end uint64
+	reads      bool
+}
+
+// A piece is some bytes of a slot that no access starts or ends within.
+type piece struct {
+	start, end uint64
+	typ        *ir.Type // nil for bytes that stay in memory
+	read       bool
+	slot       *ir.Instr // nil if nothing reads it
+}
+
+type address struct {
+	in     *ir.Instr
+	offset int64
+}
+
+type splitter struct {
+	f       *ir.Function
+	layout  *ir.DataLayout
+	changed bool
+	slots   []*ir.Instr
+
+	// What is known of the slot at hand.
+	slot      *ir.Instr
+	addresses []address // the slot, and what is computed from it
+	accesses  []access
+	markers   []*ir.Instr
+	choices   []*ir.Instr // selects between it and another address
+	cuts      []uint64
+	pieces    []piece
+}
+
+// run splits the slots that can be split, and reports whether there were any.
+func (s *splitter) run() (changed bool) {
+	s.slots = s.slots[:0]
+	for in := s.f.Entry().First(); in != nil; in = in.Next() {
+		if in.IsStaticAlloca() && !in.Has(ir.SwiftError) {
+			s.slots = append(s.slots, in)
+		}
+	}
+	// Slots that are only copied wait, since their neighbours may yet tell what is in them.
+	for _, guessTypes := range [...]bool{false, true} {
+		for _, slot := range s.slots {
+			if slot.Block() != nil && s.split(slot, guessTypes) {
+				changed, s.changed = true, true
+			}
+		}
+		if changed {
+			break
+		}
+	}
+	return changed
+}
+
+func (s *splitter) split(slot *ir.Instr, guessTypes bool) bool {
+	if !s.survey(slot) {
+		return false
+	}
+	if len(s.choices) > 0 {
+		for _, choice := range s.choices {
+			selectValues(choice)
+		}
+		return true
+	}
+	if !s.cut(guessTypes) {
+		return false
+	}
+	s.rewrite()
+	return true
+}
+
+// survey collects the accesses of a slot, and reports whether all are understood.
+func (s *splitter) survey(slot *ir.Instr) bool {
+	size, ok := valuefacts.ObjectSize(s.layout, slot)
+	s.slot, s.addresses = slot, append(s.addresses[:0], address{slot, 0})
+	s.accesses, s.markers, s.choices = s.accesses[:0], s.markers[:0], s.choices[:0]
+	for i := 0; ok && i < len(s.addresses); i++ {
+		at := s.addresses[i]
+		for u := at.in.FirstUse(); ok && u != nil; u = u.Next() {
+			ok = s.note(u, at.offset, size)
+		}
+	}
+	return ok
+}
+
+func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
+	user, size := u.User(), uint64(0)
+	switch op := user.Op(); {
+	case op == ir.OpGEP:
+		_, step, ok := valuefacts.SplitGEP(s.layout, user, nil)
+		s.addresses = append(s.addresses, address{user, offset + step})
+		return ok
+	case op == ir.OpSelect:
+		s.choices = append(s.choices, user)
+		return s.onlyLoaded(user)
+	case op == ir.OpLoad, op == ir.OpStore && u.Index() == 1:
+		t := accessedType(user)
+		if user.Has(ir.Volatile) || user.Ordering() != ir.NotAtomic || !s.isPlain(t) {
+			return false
+		}
+		size = s.layout.StoreSize(t)
+	case fold.IsLifetimeMarker(user):
+		s.markers = append(s.markers, user)
+		return true
+	default:
+		if size = blockLength(user); size == 0 || isCopy(user) && s.mayCopyWithin(user, u) {
+			return false
+		}
+	}
+	start := uint64(offset)
+	s.accesses = append(s.accesses, access{user, start, start + size, user.Op() == ir.OpLoad || isCopy(user) && u.Index() == 1})
+	return start < slotSize && size <= slotSize-start
+}
+
+func accessedType(loadOrStore *ir.Instr) *ir.Type {
+	if loadOrStore.Op() == ir.OpStore {
+		return loadOrStore.Operand(0).Type()
+	}
+	return loadOrStore.Type()
+}
+
+// isPlain reports whether a value can be turned into an integer of its size in memory, and back.
+func (s *splitter) isPlain(t *ir.Type) bool {
+	switch scalar := t.Scalar(); {
+	case t.IsPointer():
+		return !s.layout.IsNonIntegral(t.AddrSpace())
+	case scalar.IsInt() || scalar.IsFloat():
+		return !t.IsScalable() && scalar.Width()%8 == 0 && scalar.Kind() != ir.TypePPCFP128
+	}
+	return false
+}
+
+func isCopy(in *ir.Instr) bool {
+	return in.Intrinsic() == "llvm.memcpy" || in.Intrinsic() == "llvm.memmove"
+}
+
+// blockLength returns the bytes that a plain copy or a fill with a constant writes, and 0 for anything else.
+func blockLength(in *ir.Instr) uint64 {
+	if !isCopy(in) && in.Intrinsic() != "llvm.memset" || in.Op() != ir.OpCall || in.NumBundles() > 0 {
+		return 0
+	}
+	_, constantFill := ir.IntValue(in.Operand(1))
+	volatile, _ := ir.IntValue(in.Operand(3))
+	if length, ok := ir.IntValue(in.Operand(2)); ok && volatile.IsZero() && (constantFill || isCopy(in)) {
+		return length.Uint64()
+	}
+	return 0
+}
+
+// mayCopyWithin reports whether the other end of a copy may be in the slot too.
+func (s *splitter) mayCopyWithin(copying *ir.Instr, end *ir.Use) bool {
+	other := valuefacts.UnderlyingObject(copying.Operand(1 - end.Index()))
+	return other == ir.Value(s.slot) || ir.AsInstr(other, ir.OpGEP) != nil
+}
+
+// onlyLoaded reports whether a select of addresses only feeds loads that are safe through both.
+func (s *splitter) onlyLoaded(choice *ir.Instr) bool {
+	for u := range choice.Uses() {
+		load := u.User()
+		if load.Op() != ir.OpLoad || !load.IsUnordered() || !s.isPlain(load.Type()) {
+			return false
+		}
+		for i := 1; i <= 2; i++ {
+			if !valuefacts.At(load, nil).SafeToLoad(load, choice.Operand(i)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// selectValues replaces the loads through a select of addresses by selects of loads.
+func selectValues(choice *ir.Instr) {
+	for u := range choice.Uses() {
+		load := u.User()
+		at := ir.Before(load)
+		var sides [2]*ir.Instr
+		for i := range sides {
+			sides[i] = at.Load(load.Type(), choice.Operand(1+i))
+			sides[i].SetAlign(load.Align())
+			sides[i].SetOrdering(load.Ordering())
+		}
+		load.ReplaceWith(at.Select(choice.Cond(), sides[0], sides[1]).Named(load.Name()))
+	}
+	choice.Erase()
+}
+
+// cut divides the slot into pieces, and reports whether to go on with them.
+func (s *splitter) cut(guessTypes bool) bool {
+	s.cuts, s.pieces = s.cuts[:0], s.pieces[:0]
+	for _, a := range s.accesses {
+		s.cuts = append(s.cuts, a.start, a.end)
+	}
+	slices.Sort(s.cuts)
+	if s.cuts = slices.Compact(s.cuts); len(s.cuts) > maxPieces+1 {
+		return false
+	}
+	for i := 1; i < len(s.cuts); i++ {
+		s.pieces = append(s.pieces, piece{start: s.cuts[i-1], end: s.cuts[i]})
+	}
+	for _, a := range s.accesses {
+		pieces := s.piecesOf(a)
+		if a.in.Op() != ir.OpCall && len(pieces) > 1 && a.end-a.start > maxJoined {
+			return false
+		}
+		for i := range pieces {
+			p := &pieces[i]
+			if p.read = p.read || a.reads; a.in.Op() != ir.OpCall {
+				p.typ = preferredType(p.typ, s.typeOfPart(accessedType(a.in), p.end-p.start))
+			}
+		}
+	}
+	gains := len(s.pieces) == 0
+	for i := range s.pieces {
+		p := &s.pieces[i]
+		if size := p.end - p.start; p.typ == nil && guessTypes && size <= 8 && size&(size-1) == 0 {
+			p.typ = s.f.Context().Int(8 * int(size))
+		}
+		gains = gains || p.typ != nil || !p.read
+	}
+	return gains
+}
+
+func (s *splitter) piecesOf(a access) []piece {
+	first, _ := slices.BinarySearch(s.cuts, a.start)
+	end, _ := slices.BinarySearch(s.cuts, a.end)
+	return s.pieces[first:end]
+}
+
+// typeOfPart returns the type for some of the bytes of a value.
+func (s *splitter) typeOfPart(t *ir.Type, size uint64) *ir.Type {
+	switch size {
+	case s.layout.StoreSize(t):
+		return t
+	case s.layout.StoreSize(t.Scalar()):
+		return t.Scalar()
+	}
+	return t.Context().Int(8 * int(size))
+}
+
+// preferredType chooses between two types of one size. A pointer stays one, which keeps what it may point to.
+func preferredType(old, t *ir.Type) *ir.Type {
+	if old == nil || old.IsInt() || t.IsPointer() && !old.IsPointer() {
+		return t
+	}
+	return old
+}
