@@ -44,6 +44,7 @@ func (t *Table) Value(name string) (value uint64, ok bool) {
 
 // Tags that code refers to.
 const (
+	TagArrayType              = 0x01
 	TagBaseType               = 0x24
 	TagStringType             = 0x12
 	TagTemplateValueParameter = 0x30

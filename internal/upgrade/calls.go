@@ -27,8 +27,8 @@ func callRuleFor(f *ir.Function) callRule {
 		return appendArgs(no, no)
 	case n == 4 && (base == "llvm.var.annotation" || base == "llvm.ptr.annotation"):
 		return appendArgs(ir.Zero(ctx.Ptr()))
-	case n == 2 && base == "llvm.coro.end":
-		return appendArgs(ir.Zero(ctx.Simple(ir.TypeToken)))
+	case base == "llvm.coro.end" && (n == 2 || n == 3 && signature.Result().IsBool()):
+		return splitCoroEnd
 	case n == 2 && (base == "llvm.lifetime.start" || base == "llvm.lifetime.end"):
 		return dropLifetimeSize
 	case n == 5 && (base == "llvm.memcpy" || base == "llvm.memmove"):
@@ -57,6 +57,30 @@ func appendArgs(extra ...ir.Value) callRule {
 			return nil
 		}
 		return func(call *ir.Instr) *ir.Instr { return ir.Before(call).Call(current, append(call.Args(), extra...)...) }
+	}
+}
+
+// splitCoroEnd is the rule for llvm.coro.end, which used to lack its token, and to tell whether it runs
+// outside the coroutine's ramp.
+func splitCoroEnd(u *intrinsicUpgrade, old *ir.Function) callRewrite {
+	ctx, params := old.Context(), old.Signature().Params()
+	none := ir.Zero(ctx.Simple(ir.TypeToken))
+	current := u.declare(old, old.Intrinsic(), ctx.Func(ctx.Void(), append(params[:2:2], none.Type())...))
+	if current == nil {
+		return nil
+	}
+	var inRamp *ir.Function
+	if slices.ContainsFunc(u.callsOf(old), (*ir.Instr).HasUses) {
+		inRamp = u.declare(old, "llvm.coro.is_in_ramp", ctx.Func(ctx.Int(1)))
+	}
+	return func(call *ir.Instr) *ir.Instr {
+		b := ir.Before(call)
+		end := b.Call(current, append(call.Args(), none)[:3]...)
+		end.SetBundles(slices.Collect(call.Bundles())...)
+		if !call.HasUses() || inRamp == nil {
+			return end
+		}
+		return b.Not(b.Call(inRamp))
 	}
 }
 

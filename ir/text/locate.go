@@ -8,8 +8,8 @@ import (
 )
 
 // Locate returns an error with a message at the place where v is written, or nil if it has none.
-// v is an instruction, block, parameter or global of a module that Parse made from the same arguments
-// and that has not changed since. Parse keeps no positions, so Locate reads the source again.
+// v is an instruction, block, parameter, global or numbered node (as an [ir.MetadataOperand]) of a module
+// that Parse made from the same arguments and that has not changed since. Parse keeps no positions, so Locate reads the source again.
 func Locate(name string, src []byte, opts ParseOptions, v ir.Value, message string) *Error {
 	opts.Context, opts.Warn = nil, nil
 	r, err := read(name, src, opts, map[ir.Value]int{})
@@ -17,10 +17,24 @@ func Locate(name string, src []byte, opts ParseOptions, v ir.Value, message stri
 		return nil
 	}
 	pos, found := r.places[counterpart(v, r.module)]
+	if node, ok := v.(ir.MetadataOperand); ok {
+		pos, found = r.nodePlace(node.Metadata())
+	}
 	if !found {
 		return nil
 	}
 	return newError(name, r.source, pos, message)
+}
+
+// nodePlace finds a node of another reading. Numbered nodes are a module's first metadata, so their IDs
+// follow the file; of equal ones, the first counts.
+func (r *reader) nodePlace(md *ir.Metadata) (pos int, found bool) {
+	spans := slices.Concat(r.outline.nodes...)
+	if md == nil || md.ID() >= len(spans) {
+		return 0, false
+	}
+	same := r.nodes.get(spans[md.ID()].id)
+	return spans[slices.IndexFunc(spans, func(s nodeSpan) bool { return r.nodes.get(s.id) == same })].start, true
 }
 
 // counterpart returns the value that stands in m where v stands in its own module, or nil.

@@ -150,6 +150,32 @@ define void @f(i8 %p) {
 	assert.Nil(t, text.Locate("in.ll", src, text.ParseOptions{}, m.Context().Bool(true), "wrong"))
 }
 
+func TestLocateNode(t *testing.T) {
+	src := []byte("!list = !{!7, !3}\n!3 = !{}\n!5 = !{!3}\n!7 = !{!3}")
+	m, err := text.Parse("in.ll", src, text.ParseOptions{})
+	require.NoError(t, err)
+	node := m.Context().MetadataOperand(m.NamedNodes("list")[0])
+	assert.ErrorContains(t, text.Locate("in.ll", src, text.ParseOptions{}, node, "wrong"), "in.ll:3:1: error: wrong")
+}
+
+// LLVM 22 refuses these, which clang 14 to 19 write for virtual functions and coroutines.
+func TestParseOldClang(t *testing.T) {
+	got := readAndPrint(t, `
+@table = external constant { [3 x i8*] }
+declare i1 @llvm.coro.end(i8*, i1)
+define i1 @f(i8*** %object) {
+  store i8** getelementptr inbounds ({ [3 x i8*] }, { [3 x i8*] }* @table, i32 0, inrange i32 0, i32 2), i8*** %object
+  %resumed = call i1 @llvm.coro.end(i8* null, i1 true)
+  ret i1 %resumed
+}`, text.ParseOptions{})
+	assert.Contains(t, got, `
+  store ptr getelementptr inbounds ({ [3 x ptr] }, ptr @table, i32 0, i32 0, i32 2), ptr %object, align 8
+  call void @llvm.coro.end(ptr null, i1 true, token none)
+  %1 = call i1 @llvm.coro.is_in_ramp()
+  %resumed = xor i1 %1, true
+`)
+}
+
 // generatedModule returns n functions in the style of a C++ compiler's output.
 func generatedModule(n int, debug bool) []byte {
 	var code, nodes bytes.Buffer

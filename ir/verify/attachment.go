@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -37,6 +38,21 @@ func (v *verifier) attachment(in *ir.Instr, kind string, md *ir.Metadata) {
 		v.require(op == ir.OpLoad || op == ir.OpStore, "!invariant.group is only for loads and stores")
 	case "fpmath":
 		v.require(t.Scalar().IsFloat(), "!fpmath needs a floating-point result")
+		v.require(len(md.Refs()) == 1 && isPositiveFloat(md.Ref(0).Value()), "!fpmath must hold one positive float")
+	case "noalias.addrspace":
+		v.require(in.Address() != nil || op == ir.OpCall, "!noalias.addrspace is only for instructions that access memory")
+		v.ranges(md, t.Context().Int(32))
+	case "nofree":
+		v.require(op == ir.OpIntToPtr && len(md.Refs()) == 0, "!nofree must be empty, and on an inttoptr")
+	case "captures":
+		v.require(op == ir.OpStore && operandType(in, 0).IsPointer() && len(md.Refs()) > 0, "!captures needs components, and a store of a pointer")
+	case "memprof", "callsite", "callee_type", "alloc_token":
+		v.require(op.IsCall() && len(md.Refs()) > 0, "this attachment is only for calls, and cannot be empty")
+	case "mmra":
+		v.require(in.Address() != nil || op == ir.OpFence || op.IsCall(), "!mmra is only for instructions that access memory")
+	case "annotation":
+		v.require(len(md.Refs()) > 0 && !slices.ContainsFunc(md.Refs(), func(a *ir.Metadata) bool { return !(tuple | 1<<ir.MetadataString).has(a) }),
+			"!annotation must list strings, or tuples of them")
 	case "llvm.access.group":
 		v.require(isAccessGroup(md) || !slices.ContainsFunc(md.Refs(), func(g *ir.Metadata) bool { return !isAccessGroup(g) }),
 			"!llvm.access.group needs a distinct empty node, or a list of such")
@@ -54,6 +70,15 @@ func onlyInt64(md *ir.Metadata) (uint64, bool) {
 		return n.Uint64(), true
 	}
 	return 0, false
+}
+
+func isPositiveFloat(value ir.Constant) bool {
+	c, ok := value.(*ir.Const)
+	if !ok || c.Type().Kind() != ir.TypeFloat {
+		return false
+	}
+	f, _ := c.Float()
+	return f > 0 && !math.IsInf(f, 0)
 }
 
 func isAccessGroup(md *ir.Metadata) bool { return md.IsDistinct() && len(md.Refs()) == 0 }
@@ -76,16 +101,6 @@ func (v *verifier) ranges(md *ir.Metadata, t *ir.Type) {
 	}
 }
 
-func (v *verifier) accessTag(in *ir.Instr, tag *ir.Metadata) {
-	switch in.Op() {
-	case ir.OpLoad, ir.OpStore, ir.OpCall, ir.OpVAArg, ir.OpAtomicRMW, ir.OpCmpXchg:
-	default:
-		v.fail("!tbaa is only for instructions that access memory")
-	}
-	v.require(tag.Ref(0).IsNode() && tag.Ref(1).IsNode() && isInt(tag.Ref(2)) && len(tag.Refs()) <= 5,
-		"!tbaa needs a base type, an access type and an offset")
-}
-
 func (v *verifier) aliasScopes(list *ir.Metadata) {
 	if v.goodLists[list] {
 		return
@@ -101,7 +116,9 @@ func (v *verifier) aliasScopes(list *ir.Metadata) {
 
 func (v *verifier) profile(in *ir.Instr, md *ir.Metadata) {
 	v.require(md.Ref(0).Is(ir.MetadataString), "!prof must start with a string")
-	if md.Ref(0).Text() != "branch_weights" {
+	if kind := md.Ref(0).Text(); kind != "branch_weights" {
+		v.require(kind == "unknown" || kind == "VP" && len(md.Refs())%2 == 1,
+			"the !prof of an instruction must be branch weights or a value profile")
 		return
 	}
 	weights := md.Refs()[1:]
@@ -135,6 +152,14 @@ func (v *verifier) globalAttachment(g ir.Global, kind string, md *ir.Metadata) {
 	switch {
 	case kind == "dbg" && !isFunction:
 		v.requireDebug(md.Is(ir.DIGlobalVariableExpression), "the !dbg of a variable must be a DIGlobalVariableExpression")
+	case kind == "associated":
+		target := md.Ref(0).Value()
+		v.require(len(md.Refs()) == 1 && target != nil && target.Type().IsPointer() && stripCasts(target) != g,
+			"!associated must hold one pointer to another global")
+	case kind == "absolute_symbol":
+		v.require(len(md.Refs()) > 0 && len(md.Refs())%2 == 0, "!absolute_symbol needs pairs of bounds")
+	case kind == "kcfi_type" && isFunction:
+		v.require(len(md.Refs()) == 1 && isInt32(md.Ref(0).Value()), "!kcfi_type must hold one i32")
 	case kind == "prof" && isFunction:
 		v.require(!g.IsDeclaration(), "a declaration cannot have !prof")
 		v.require(g.Metadata("prof") == md, "a function can have only one !prof")

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/loopopt/loopopt/ir"
 )
@@ -80,6 +82,8 @@ func (v *verifier) attrSet(set *ir.AttrSet, place ir.AttrPlaces) {
 			v.alignment(a.Int)
 		case a.Kind.Info().Form == ir.FormType && a.Kind != ir.AttrElementType && !v.isSized(a.Type):
 			v.failf("the attribute %s needs a sized type", a.Kind)
+		case (a.Kind == ir.AttrByVal || a.Kind == ir.AttrByRef) && v.module.DataLayout().AllocSize(a.Type) >= 1<<32:
+			v.failf("the type of the attribute %s must be smaller than 4 GB", a.Kind)
 		}
 	}
 	if len(set.All()) < 2 {
@@ -159,17 +163,44 @@ func (v *verifier) functionAttrs(set *ir.AttrSet, signature *ir.Type) {
 		v.require(isInt(a.Int>>32) && (count == math.MaxUint32 || isInt(count)), "allocsize must name integer parameters")
 	}
 	if a, ok := set.Get(ir.AttrAllocKind); ok {
-		const allocReallocFree = 7
+		const allocReallocFree, free, uninitializedZeroed = 7, 4, 24
 		v.require(bits.OnesCount64(a.Int&allocReallocFree) == 1, "allockind needs one of alloc, realloc and free")
+		v.require(a.Int&uninitializedZeroed != uninitializedZeroed && (a.Int&free == 0 || a.Int == free),
+			"the parts of allockind contradict each other")
 	}
 	if a, ok := set.Get(ir.AttrVScaleRange); ok {
 		least, most := a.Int>>32, a.Int&math.MaxUint32
 		v.require(bits.OnesCount64(least) == 1 && (most == 0 || bits.OnesCount64(most) == 1 && least <= most),
 			"vscale_range needs ascending powers of two")
 	}
-	if value, ok := set.Lookup("frame-pointer"); ok {
-		v.require(slices.Contains([]string{"all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"}, value),
-			`"frame-pointer" has an unknown value`)
+	for _, a := range set.All() {
+		if a.Kind == ir.AttrString && !isValidSetting(a.Key, a.Value) {
+			v.failf("the attribute %q cannot have the value %q", a.Key, clip(a.Value))
+		}
 	}
 	*good = goodSet{set: set, place: ir.OnFunction}
+}
+
+// isValidSetting knows the string attributes whose values are limited.
+func isValidSetting(key, value string) bool {
+	oneOf := func(values ...string) bool { return slices.Contains(values, value) }
+	switch key {
+	case "frame-pointer":
+		return oneOf("all", "non-leaf", "non-leaf-no-reserve", "none", "reserved")
+	case "sign-return-address":
+		return oneOf("none", "all", "non-leaf")
+	case "sign-return-address-key":
+		return oneOf("a_key", "b_key")
+	case "less-precise-fpmad", "no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "no-jump-tables",
+		"no-inline-line-tables", "profile-sample-accurate", "use-sample-profile":
+		return oneOf("", "true", "false")
+	case "patchable-function-prefix", "patchable-function-entry", "warn-stack-size":
+		_, err := strconv.ParseUint(value, 10, 32)
+		return err == nil
+	case "denormal-fp-math", "denormal-fp-math-f32":
+		output, input, _ := strings.Cut(value, ",")
+		modes := []string{"", "ieee", "preserve-sign", "positive-zero", "dynamic"}
+		return slices.Contains(modes, output) && slices.Contains(modes, input)
+	}
+	return true
 }

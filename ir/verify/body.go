@@ -17,6 +17,7 @@ type body struct {
 	unwinding    []*ir.Instr
 	exception    *ir.Type // what landing pads give and resume takes
 	localEscapes int
+	convergence  convergence
 	debug        debugState
 }
 
@@ -32,6 +33,7 @@ type blockState struct {
 
 func (v *verifier) functionBody(f *ir.Function) {
 	v.unlistedUses, v.unwinding, v.exception, v.localEscapes = 0, v.unwinding[:0], nil, 0
+	v.convergence = convergence{}
 	v.controlFlow(f)
 	v.at = Error{Global: f}
 	for _, param := range f.Params() {
@@ -72,10 +74,14 @@ func (v *verifier) controlFlow(f *ir.Function) {
 }
 
 func (v *verifier) numberDominatorTree(f *ir.Function) {
-	idoms := v.solver.Solve(int32(f.Entry().ID()))
-	order := v.solver.Preorder()
 	v.blocks = slices.Grow(v.blocks[:0], f.BlockIDLimit())[:f.BlockIDLimit()]
 	clear(v.blocks)
+	if f.NumBlocks() == 1 {
+		v.blocks[f.Entry().ID()].size = 1
+		return
+	}
+	idoms := v.solver.Solve(int32(f.Entry().ID()))
+	order := v.solver.Preorder()
 	for _, id := range slices.Backward(order) {
 		if v.blocks[id].size++; idoms[id] != idom.None {
 			v.blocks[idoms[id]].size += v.blocks[id].size

@@ -1,10 +1,15 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/loopopt/loopopt/ir"
 )
+
+// entryPointConvs are the calling conventions of what only a GPU's driver starts.
+var entryPointConvs = strings.Fields(`amdgpu_kernel spir_kernel amdgpu_cs_chain amdgpu_cs_chain_preserve
+	amdgpu_cs amdgpu_es amdgpu_gs amdgpu_hs amdgpu_ls amdgpu_ps amdgpu_vs`)
 
 func (v *verifier) call(in *ir.Instr) {
 	signature := in.Signature()
@@ -18,6 +23,12 @@ func (v *verifier) call(in *ir.Instr) {
 	v.callAttrs(in, callee, isIntrinsic)
 	if in.NumBundles() > 0 {
 		v.bundles(in)
+	}
+	if in.HasFnAttr(ir.AttrConvergent) {
+		v.convergentCall(in)
+	}
+	if cc := in.CallConv(); cc != ir.CallConvC && slices.Contains(entryPointConvs, cc.String()) {
+		v.failf("a function with the convention %s cannot be called", cc)
 	}
 	if isIntrinsic {
 		v.intrinsicCall(in, callee)
@@ -67,6 +78,8 @@ func (v *verifier) callAttrs(in *ir.Instr, callee *ir.Function, isIntrinsic bool
 		return
 	}
 	v.require(len(attrs.Params()) <= in.NumArgs(), "there are attributes beyond the last argument")
+	v.require(!attrs.Fn().Has(ir.AttrPreallocated) || in.Intrinsic() == "llvm.call.preallocated.arg",
+		"only a call of llvm.call.preallocated.arg can be preallocated")
 	v.attrList(attrs, signature)
 	v.require(!attrs.Fn().Has(ir.AttrSpeculatable) || callee != nil && callee.HasAttr(ir.AttrSpeculatable),
 		"a call can only be speculatable if its callee is")
@@ -75,6 +88,15 @@ func (v *verifier) callAttrs(in *ir.Instr, callee *ir.Function, isIntrinsic bool
 		v.require(!set.Has(ir.AttrImmArg) || isIntrinsic && callee.Attrs.Param(i).Has(ir.AttrImmArg),
 			"an argument can only be immarg if the intrinsic's parameter is")
 		v.require(!set.Has(ir.AttrElementType) || isIntrinsic || isAsm, "elementtype is only for intrinsics and inline assembly")
+		if set.Has(ir.AttrPreallocated) {
+			_, hasBundle := in.Bundle("preallocated")
+			v.require(hasBundle != in.Has(ir.MustTail), "a preallocated argument needs either a preallocated bundle or musttail")
+		}
+		if set.Has(ir.AttrSwiftError) {
+			param, isParam := in.Operand(i).(*ir.Param)
+			v.require(isParam && param.Attrs().Has(ir.AttrSwiftError) || !isParam && !isConstant(in.Operand(i)),
+				"a swifterror argument needs a swifterror alloca or parameter")
+		}
 		if alloca := ir.AsInstr(in.Operand(i), ir.OpAlloca); alloca != nil {
 			v.require(!set.Has(ir.AttrInAlloca) || alloca.Has(ir.InAlloca), "an inalloca argument needs an inalloca alloca")
 			v.require(!set.Has(ir.AttrSwiftError) || alloca.Has(ir.SwiftError), "a swifterror argument needs a swifterror alloca")
@@ -86,49 +108,28 @@ func (v *verifier) callAttrs(in *ir.Instr, callee *ir.Function, isIntrinsic bool
 	}
 }
 
-func (v *verifier) bundles(in *ir.Instr) {
-	seen := map[string]bool{}
-	for bundle := range in.Bundles() {
-		switch bundle.Tag {
-		case "deopt", "gc-transition", "gc-live", "funclet", "cfguardtarget", "ptrauth", "kcfi", "preallocated",
-			"clang.arc.attachedcall", "convergencectrl":
-			if seen[bundle.Tag] {
-				v.failf("a call can have only one %q bundle", bundle.Tag)
-			}
-			seen[bundle.Tag] = true
-		}
-		switch bundle.Tag {
-		case "funclet":
-			v.require(len(bundle.Operands) == 1 && isFuncletPad(bundle.Operands[0]),
-				"a funclet bundle must hold one catchpad or cleanuppad")
-		case "convergencectrl":
-			v.require(len(bundle.Operands) == 1 && isConvergenceToken(bundle.Operands[0]),
-				"a convergencectrl bundle must hold one convergence token")
-			v.require(in.HasFnAttr(ir.AttrConvergent), "only a convergent call can have a convergencectrl bundle")
-		case "ptrauth":
-			v.require(in.CalledFunc() == nil, "a direct call cannot have a ptrauth bundle")
-		}
-	}
-}
-
-func isConvergenceToken(v ir.Value) bool {
-	def, ok := v.(*ir.Instr)
-	return ok && strings.HasPrefix(def.Intrinsic(), "llvm.experimental.convergence.")
-}
-
 func (v *verifier) inlineAsm(in *ir.Instr, asm ir.Asm) {
 	v.requireType(asm.Signature, in.Signature(), "the inline assembly")
-	var args, results, labels int
+	var args, inputs, results, labels, clobbers int
 	for constraint := range strings.SplitSeq(asm.Constraints, ",") {
 		output := strings.HasPrefix(constraint, "=")
 		indirect := strings.HasPrefix(strings.TrimPrefix(constraint, "="), "*")
 		switch {
-		case constraint == "" || constraint[0] == '~':
+		case asm.Constraints == "":
+		case strings.TrimLeft(constraint, "=*&%~!") == "" || strings.Count(constraint, "{") > strings.Count(constraint, "}"):
+			v.fail("a constraint of the inline assembly is malformed")
+		case constraint[0] == '~':
+			clobbers++
+		case clobbers > 0 || output && inputs+labels > 0:
+			v.fail("the constraints of inline assembly must be outputs, then inputs, then clobbers")
 		case constraint[0] == '!':
 			labels++
 		case output && !indirect:
 			results++
 		default:
+			if !output {
+				inputs++
+			}
 			v.require(indirect == in.Attrs().Param(args).Has(ir.AttrElementType) || args >= in.NumArgs(),
 				"the operands of inline assembly that need elementtype are the indirect ones")
 			args++

@@ -137,6 +137,10 @@ func (v *verifier) variableRecord(r *ir.DebugRecord) {
 	for i := range r.NumOperands() {
 		v.recordOperand(r.Operand(i))
 	}
+	if r.Kind == ir.RecordDeclare && values == 1 && !r.IsArgList {
+		t := r.Operand(0).Type()
+		v.requireDebug(t.IsPointer() || t.IsInt() || t.Kind() == ir.TypeMetadata, "#dbg_declare needs an address")
+	}
 	v.locationExpression(r.Expr)
 	v.fragment(r.Variable, r.Expr.Nums())
 	if v.debug.subprogram != nil && r.Loc.InlinedAt() == nil {
@@ -196,7 +200,7 @@ func sizeOf(t *ir.Metadata) uint64 {
 }
 
 func (v *verifier) parameterVariable(variable *ir.Metadata) {
-	number := int(uint16(variable.NumField("arg")))
+	number := int(uint16(variable.Nums()[variableArg]))
 	if number == 0 {
 		return
 	}

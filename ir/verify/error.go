@@ -21,20 +21,24 @@ type Error struct {
 	DebugInfo bool
 
 	place string
+	node  ir.Value // Node as an operand
 }
 
 // Error returns the message, followed by indented lines that show the place as it was when checked.
 func (e *Error) Error() string { return e.Message + e.place }
 
-// Value returns the instruction, or else the block, or else the global; nil if there is none.
+// Value returns the instruction, or else the block, or else the global, or else the node as an
+// [ir.MetadataOperand]; nil if there is none.
 func (e *Error) Value() ir.Value {
 	switch {
 	case e.Instr != nil:
 		return e.Instr
 	case e.Block != nil:
 		return e.Block
+	case e.Global != nil:
+		return e.Global
 	}
-	return e.Global
+	return e.node
 }
 
 // attempt runs a check, which ends at its first fault by way of a panic.
@@ -96,6 +100,7 @@ func (v *verifier) fail(message string) {
 		lines = append(lines, show.Global(fault.Global))
 	}
 	if fault.Node != nil {
+		fault.node = v.module.Context().MetadataOperand(fault.Node)
 		lines = append(lines, show.Metadata(fault.Node))
 	}
 	if fault.Block != nil {

@@ -194,6 +194,7 @@ func (v *verifier) signature(f *ir.Function) {
 		if !isData(t) && (!isIntrinsic || !t.IsToken() && t.Kind() != ir.TypeMetadata) {
 			v.failf("a parameter of this function cannot have type %s", t)
 		}
+		v.require(t.Kind() != ir.TypeX86AMX || isIntrinsic, "only an intrinsic can take x86_amx")
 		v.factsOf(t)
 		attrs := f.Attrs.Param(i)
 		v.require(isIntrinsic || !attrs.Has(ir.AttrImmArg), "immarg is only for intrinsics")
@@ -204,6 +205,20 @@ func (v *verifier) signature(f *ir.Function) {
 	v.attrList(f.Attrs, signature)
 	v.require(!f.HasAttr(ir.AttrBuiltin), "builtin is only for call sites")
 	v.require(!f.HasAttr(ir.AttrJumpTable) || f.UnnamedAddr == ir.UnnamedAddrGlobal, "jumptable needs unnamed_addr")
-	v.require(!signature.IsVariadic() || f.CallConv != ir.CallConvFast && f.CallConv != ir.CallConvCold,
-		"a fastcc or coldcc function cannot be variadic")
+	if f.CallConv != ir.CallConvC {
+		v.callingConvention(f)
+	}
+}
+
+func (v *verifier) callingConvention(f *ir.Function) {
+	signature := f.Signature()
+	switch f.CallConv.String() {
+	case "amdgpu_kernel", "spir_kernel", "amdgpu_cs_chain", "amdgpu_cs_chain_preserve":
+		v.require(signature.Result().IsVoid(), "a function with this calling convention must return void")
+		fallthrough
+	case "fastcc", "coldcc", "intel_ocl_bicc", "ptx_kernel", "ptx_device", "amdgpu_vs", "amdgpu_hs", "amdgpu_gs", "amdgpu_ps", "amdgpu_cs":
+		v.require(!signature.IsVariadic(), "a function with this calling convention cannot be variadic")
+	case "x86_intrcc":
+		v.require(len(signature.Params()) == 0 || f.Attrs.Param(0).Has(ir.AttrByVal), "the frame of an interrupt handler must be byval")
+	}
 }

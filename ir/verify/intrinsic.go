@@ -6,17 +6,20 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// intrinsicSignature is checked at calls, since LLVM lets an unused declaration be.
-func (v *verifier) intrinsicSignature(f *ir.Function) {
-	if v.goodIntrinsics[f] {
-		return
+// intrinsicSignature is checked at calls, since LLVM lets an unused declaration be. It reports whether
+// the intrinsic is one whose rules are known.
+func (v *verifier) intrinsicSignature(f *ir.Function) bool {
+	if known, checked := v.goodIntrinsics[f]; checked {
+		return known
 	}
-	if name, _, ok := ir.MatchIntrinsic(f.Name(), f.Signature()); !ok && ir.IsKnownIntrinsic(f.Name()) {
+	name, _, known := ir.MatchIntrinsic(f.Name(), f.Signature())
+	if !known && ir.IsKnownIntrinsic(f.Name()) {
 		v.failf("the intrinsic %s cannot have type %s", f, f.Signature())
-	} else if ok && name != f.Name() {
+	} else if known && name != f.Name() {
 		v.failf("the intrinsic %s must be named @%s to match its type", f, name)
 	}
-	remember(&v.goodIntrinsics, f, true)
+	remember(&v.goodIntrinsics, f, known)
+	return known
 }
 
 // invokableIntrinsics are the target-independent ones that an invoke may call.
@@ -29,7 +32,7 @@ var invokableIntrinsics = []string{
 
 func (v *verifier) intrinsicCall(in *ir.Instr, callee *ir.Function) {
 	v.requireType(in.Signature(), callee.Signature(), "the call of an intrinsic")
-	v.intrinsicSignature(callee)
+	known := v.intrinsicSignature(callee)
 	for i, set := range callee.Attrs.Params() {
 		if set.Has(ir.AttrImmArg) && i < in.NumArgs() {
 			if c, ok := in.Operand(i).(*ir.Const); !ok || c.Kind() > ir.ConstFloat {
@@ -37,39 +40,13 @@ func (v *verifier) intrinsicCall(in *ir.Instr, callee *ir.Function) {
 			}
 		}
 	}
-	if in.Op() == ir.OpInvoke && ir.IsKnownIntrinsic(callee.Name()) && !slices.Contains(invokableIntrinsics, callee.Intrinsic()) {
+	if in.Op() == ir.OpInvoke && known && !slices.Contains(invokableIntrinsics, callee.Intrinsic()) {
 		v.failf("the intrinsic %s cannot be invoked", callee)
 	}
-	if in.NumArgs() > 0 {
-		v.intrinsicArguments(in, callee)
+	if known && in.NumArgs() > 0 {
+		v.intrinsicOperands(in, callee.Intrinsic())
 	}
 	v.intrinsicPlace(in, callee.Intrinsic())
-}
-
-func (v *verifier) intrinsicArguments(in *ir.Instr, callee *ir.Function) {
-	switch first := in.Operand(0); callee.Intrinsic() {
-	case "llvm.lifetime.start", "llvm.lifetime.end":
-		c, isConst := first.(*ir.Const)
-		v.require(ir.AsInstr(first, ir.OpAlloca) != nil || isConst && c.Kind() == ir.ConstPoison,
-			"a lifetime marker needs an alloca or poison")
-	case "llvm.experimental.noalias.scope.decl":
-		list, _ := first.(ir.MetadataOperand)
-		v.require(len(list.Metadata().Refs()) == 1, "a scope declaration needs a list of one scope")
-		v.aliasScopes(list.Metadata())
-	case "llvm.threadlocal.address":
-		g, ok := first.(ir.Global)
-		v.require(ok && g.Props().ThreadLocal != ir.TLSNone, "llvm.threadlocal.address needs a thread-local global")
-	case "llvm.bswap":
-		v.require(in.Type().Scalar().Width()%16 == 0, "llvm.bswap needs an even number of bytes")
-	case "llvm.ucmp", "llvm.scmp":
-		v.require(in.Type().Scalar().Width() >= 2 && sameShape(in.Type(), first.Type()),
-			"a three-way comparison gives at least two bits per element")
-	case "llvm.localescape":
-		for _, arg := range in.Args() {
-			alloca := ir.AsInstr(arg, ir.OpAlloca)
-			v.require(isConstant(arg) || alloca == nil || alloca.IsStaticAlloca(), "only static allocas can escape")
-		}
-	}
 }
 
 // intrinsicPlace checks the intrinsics that cannot stand just anywhere.

@@ -59,6 +59,9 @@ func (v *verifier) moduleFlags() {
 		case flagMax, flagMin:
 			v.require(isInt(value), "a module flag that is a maximum or minimum must hold an integer")
 		}
+		if name := key.Text(); name == "wchar_size" || name == "SemanticInterposition" {
+			v.require(isInt(value), "this module flag must hold an integer")
+		}
 		_, repeated := values[key]
 		v.require(!repeated, "two module flags have the same name")
 		values[key] = value

@@ -3,7 +3,7 @@
 // It covers the types of all instructions and constant expressions, terminators, phis, dominance,
 // use lists, exception handling, calls and attributes, the signatures of target-independent
 // intrinsics, globals, metadata attachments and debug info. It leaves out the rules of single
-// targets, and most of those for the operands of single intrinsics.
+// targets, those that tie convergence tokens to cycles, and some for the operands of rare intrinsics.
 //
 // The cost is linear in the size of the IR, which is only read.
 package verify
@@ -94,6 +94,7 @@ type verifier struct {
 	typeFacts      []typeFacts
 	goodConsts     map[*ir.Const]bool
 	goodSets       [256]goodSet          // a cache
+	goodTags       [256]*ir.Metadata     // likewise, of !tbaa
 	goodLists      map[*ir.Metadata]bool // of alias scopes
 	goodIntrinsics map[*ir.Function]bool
 	aliases        map[*ir.Alias]progress
