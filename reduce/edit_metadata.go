@@ -15,6 +15,17 @@ func debugInfo(m *ir.Module) []edit {
 	return []edit{func(d *draft) { upgrade.StripDebugInfo(d.Module) }}
 }
 
+// orphansDebugInfo reports whether m has debug information without the lists that announce it.
+// It is valid then, but whoever reads it from a file drops that information.
+func orphansDebugInfo(m *ir.Module) bool {
+	if m.Flag("Debug Info Version") != nil && len(m.NamedNodes("llvm.dbg.cu")) > 0 {
+		return false
+	}
+	describesGlobals := filter(m.Globals(), func(g ir.Global) bool { return g.Metadata("dbg") != nil })
+	describesCode := filter(allInstrs(m), func(in *ir.Instr) bool { return in.Loc() != nil || in.HasDebugRecords() })
+	return len(describesGlobals)+len(describesCode) > 0
+}
+
 // attachments lists the nodes attached to globals and instructions, and locations and debug records.
 func attachments(m *ir.Module) (edits []edit) {
 	for g := range m.Globals() {

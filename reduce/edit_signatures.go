@@ -174,6 +174,7 @@ func (r reshaping) adjustCall(old *ir.Instr, g *ir.Function) {
 	}
 	copyCallSite(call, old, r.attrs(f, old.Attrs()))
 	if r.void {
+		call.SetMetadata("range", nil)
 		dropInstr(old)
 	} else {
 		old.ReplaceWith(call)

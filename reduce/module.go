@@ -61,7 +61,7 @@ func (s *session) shrinkModule(fails func(*ir.Module) *Failure) (shrunk bool) {
 	identify := func(m *ir.Module) digest { return digestOf(s.best.Passes, text.String(m)) }
 	visited := map[digest]bool{identify(s.best.Module): true} // so that edits cannot go round in circles
 	try := func(m *ir.Module) *candidate {
-		if !isValid(m) {
+		if !isValid(m) || orphansDebugInfo(m) && !orphansDebugInfo(s.best.Module) {
 			return nil
 		}
 		c := &candidate{module: m, digest: identify(m)}

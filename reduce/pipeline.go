@@ -100,7 +100,7 @@ func (p *pipelineReducer) reduceFailure(input Result) {
 		p.limit = p.Timeout
 		p.step("checking the result")
 		if failure := p.trial(stillFails); failure != nil {
-			p.best.Failure = failure
+			p.improve(Result{Module: p.best.Module, Passes: p.best.Passes, Failure: failure})
 			return
 		}
 		if p.stopped() {

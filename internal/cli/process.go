@@ -14,10 +14,14 @@ import (
 // Interrupted is the exit status after Ctrl-C.
 const Interrupted = 130
 
-// Main exits with the status that run returns. Ctrl-C or SIGTERM cancels the context; if run has
-// not returned when the grace period is over, the process exits without it.
+// Main exits with the status that run returns. Ctrl-C, SIGTERM or a hang-up cancels the context; if
+// run has not returned when the grace period is over, the process exits without it.
 func Main(grace time.Duration, run func(ctx context.Context) int) {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
 		os.Exit(Interrupted)
