@@ -105,7 +105,7 @@ func (f *Function) CloneDebugRecord(src *DebugRecord, remap func(Value) Value) *
 	r.Kind, r.IsArgList, r.Variable, r.Expr, r.Loc = src.Kind, src.IsArgList, src.Variable, src.Expr, src.Loc
 	r.AssignID, r.AddressExpr = src.AssignID, src.AddressExpr
 	for i := range src.ops {
-		v := src.ops[i].val
+		v := src.Operand(i)
 		if remap != nil {
 			v = remap(v)
 		}
@@ -117,8 +117,14 @@ func (f *Function) CloneDebugRecord(src *DebugRecord, remap func(Value) Value) *
 // NumOperands returns the number of operands.
 func (r *DebugRecord) NumOperands() int { return len(r.ops) }
 
-// Operand returns operand i.
-func (r *DebugRecord) Operand(i int) Value { return r.ops[i].val }
+// Operand returns operand i, or poison if that is a global that has been removed from its module.
+func (r *DebugRecord) Operand(i int) Value {
+	v := r.ops[i].val
+	if mentionsRemoved(v) {
+		return Poison(v.Type())
+	}
+	return v
+}
 
 // SetOperand changes operand i.
 func (r *DebugRecord) SetOperand(i int, v Value) { r.ops[i].set(v) }

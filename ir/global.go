@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Global is a *[Function], *[Variable], *[Alias] or *[IFunc]. As a value it is
 // the global's address. Globals have no use lists.
@@ -55,10 +58,23 @@ type global struct {
 	module         *Module
 	serial         uint32
 	slot           int32 // position in the module's list, or notListed
+	removed        bool  // it has left the list, as opposed to never having been in it
 	attachments    []globalAttachment
 }
 
 const notListed = -1
+
+// mentionsRemoved reports whether v is a removed global, or a constant that holds one.
+func mentionsRemoved(v Value) bool {
+	switch v := v.(type) {
+	case *Instr, *Param:
+	case *Const:
+		return v.MentionsGlobal() && slices.ContainsFunc(v.Operands(), func(c Constant) bool { return mentionsRemoved(c) })
+	case Global:
+		return v.asGlobal().removed
+	}
+	return false
+}
 
 func (g *global) init(m *Module, self Global, name string, valueType *Type, addrSpace uint32) {
 	g.self, g.module, g.valueType, g.typ = self, m, valueType, m.ctx.PtrIn(addrSpace)

@@ -86,8 +86,17 @@ func (md *Metadata) Value() Constant {
 	if !md.Is(MetadataValue) {
 		return nil
 	}
-	return *(*Constant)(md.data)
+	if md.IsDangling() {
+		return Poison(md.wrapped().Type())
+	}
+	return md.wrapped()
 }
+
+func (md *Metadata) wrapped() Constant { return *(*Constant)(md.data) }
+
+// IsDangling reports whether the metadata wraps a global that has been removed from its module.
+// Its Value is then poison, and in a tuple it is written as null.
+func (md *Metadata) IsDangling() bool { return md.Is(MetadataValue) && mentionsRemoved(md.wrapped()) }
 
 // Uint returns a wrapped integer constant that fits in 64 bits, zero-extended.
 func (md *Metadata) Uint() (uint64, bool) {
@@ -131,7 +140,7 @@ func (m *Module) MetadataString(text string) *Metadata {
 func (m *Module) MetadataValue(c Constant) *Metadata {
 	serial, _ := c.identity()
 	return m.metadata.Intern(intern.Hash(0).Word(uint64(serial)<<8|uint64(MetadataValue)),
-		func(md *Metadata) bool { return md.Value() == c },
+		func(md *Metadata) bool { return md.Is(MetadataValue) && md.wrapped() == c },
 		func() *Metadata {
 			both := &struct {
 				Metadata

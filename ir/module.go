@@ -109,6 +109,7 @@ func (m *Module) Add(g Global) {
 	defer m.mu.Unlock()
 	m.settleDeclared()
 	m.claimName(g.asGlobal(), g.Name())
+	g.asGlobal().removed = false
 	switch g := g.(type) {
 	case *Function:
 		m.functions.add(g)
@@ -121,7 +122,8 @@ func (m *Module) Add(g Global) {
 	}
 }
 
-// Remove takes a global out of the module. The verifier reports uses that remain.
+// Remove takes a global out of the module. The verifier reports uses that remain. Metadata and debug
+// records are no uses: they hold poison in its place from then on; see [Metadata.IsDangling].
 func (m *Module) Remove(g Global) {
 	if g.Module() != m || !g.InModule() {
 		return
@@ -130,6 +132,7 @@ func (m *Module) Remove(g Global) {
 	defer m.mu.Unlock()
 	m.settleDeclared()
 	m.releaseName(g.Name())
+	g.asGlobal().removed = true
 	switch g := g.(type) {
 	case *Function:
 		m.functions.remove(g)

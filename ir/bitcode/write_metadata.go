@@ -75,6 +75,9 @@ func (e *encoder) writeNodes(nodes []*ir.Metadata) {
 
 func (e *encoder) addRefs(refs []*ir.Metadata) {
 	for _, md := range refs {
+		if md.IsDangling() {
+			md = nil
+		}
 		e.fields = append(e.fields, e.ref(md))
 	}
 }

@@ -29,7 +29,9 @@ func (p *printer) metadata(md *ir.Metadata) {
 
 func (p *printer) metadataList(list []*ir.Metadata) {
 	for i, md := range list {
-		p.comma(i)
+		if p.comma(i); md.IsDangling() {
+			md = nil
+		}
 		p.metadata(md)
 	}
 }
