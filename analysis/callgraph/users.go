@@ -15,8 +15,8 @@ var UsersAnalysis = &passmgr.ModuleAnalysis[*Users]{
 	Run:  func(c *passmgr.Context, m *ir.Module) *Users { return NewUsers(m, c.Jobs()) },
 }
 
-// Users lists the places where each global of a module is mentioned. Metadata and debug records
-// do not count.
+// Users lists the places where each global of a module is mentioned. Debug records do not count,
+// nor does metadata, but for a global's !associated and !implicit.ref, which the linker acts on.
 type Users struct{ of map[ir.Global][]User }
 
 // User is one mention of a global, on its own or within a constant.
@@ -74,6 +74,7 @@ func References(g ir.Global, visit func(ir.Global)) {
 	switch g := g.(type) {
 	case *ir.Variable:
 		globalsIn(g.Init, visit)
+		attachedReferences(g, visit)
 	case *ir.Alias:
 		globalsIn(g.Aliasee, visit)
 	case *ir.IFunc:
@@ -97,6 +98,26 @@ func headerReferences(f *ir.Function, visit func(ir.Global)) {
 	globalsIn(f.Personality, visit)
 	globalsIn(f.Prefix, visit)
 	globalsIn(f.Prologue, visit)
+	attachedReferences(f, visit)
+}
+
+func attachedReferences(g ir.Global, visit func(ir.Global)) {
+	for _, kind := range [...]string{"associated", "implicit.ref"} {
+		if g.Metadata(kind) != nil {
+			for _, node := range attachmentsOf(g, kind) {
+				globalsIn(node.Ref(0).Value(), visit)
+			}
+		}
+	}
+}
+
+func attachmentsOf(g ir.Global, wanted string) (nodes []*ir.Metadata) {
+	for kind, node := range g.Attachments() {
+		if kind == wanted {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
 }
 
 func globalsIn(v ir.Value, visit func(ir.Global)) {

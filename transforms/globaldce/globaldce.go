@@ -58,11 +58,6 @@ func deadGlobals(m *ir.Module, jobs int) []ir.Global {
 		for i := start; i < end; i++ {
 			first := len(found)
 			callgraph.References(globals[i], need)
-			for kind, node := range globals[i].Attachments() {
-				if g, ok := node.Ref(0).Value().(ir.Global); ok && kind == "implicit.ref" {
-					need(g)
-				}
-			}
 			needs[i] = found[first:]
 		}
 	})

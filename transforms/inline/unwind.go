@@ -197,6 +197,8 @@ func (s *splicer) joinFunclets(h *handler, caught caughtFunclets) {
 
 // nestInFunclet makes the inlined code part of the funclet that the call is in.
 func (s *splicer) nestInFunclet(outer ir.Value) {
+	// Ask first: half-nested code would seem to unwind out of the funclet.
+	neverUnwinds := s.body.hasPads && s.call.Op() == ir.OpCall && findCaughtFunclets(s.caller.Blocks()).holds(outer)
 	for _, site := range s.calls {
 		in := site.Instr
 		needsNone := in.Intrinsic() != "" && !in.MayThrow() && !mayBecomeCall(in.Intrinsic())
@@ -207,7 +209,6 @@ func (s *splicer) nestInFunclet(outer ir.Value) {
 	if !s.body.hasPads {
 		return
 	}
-	neverUnwinds := s.call.Op() == ir.OpCall && findCaughtFunclets(s.caller.Blocks()).holds(outer)
 	for b := range s.blocks {
 		if term := b.Last(); neverUnwinds && term.Op() == ir.OpCleanupRet && term.UnwindDest() == nil {
 			replaceTerminator(term, ir.Before(term).Unreachable())

@@ -96,7 +96,7 @@ func (mp *Mapper) withoutOperands(md *ir.Metadata) (to *ir.Metadata, ok bool) {
 		}
 		to = mp.module.MetadataString(md.Text())
 	case md.Is(ir.MetadataValue):
-		if c, found := mp.find(md.Value()).(ir.Constant); found {
+		if c, found := mp.find(md.Value()).(ir.Constant); found && !md.IsDangling() {
 			to = mp.module.MetadataValue(c)
 		}
 	case !across && mp.opts.ShareMetadata != nil && mp.opts.ShareMetadata(md):

@@ -55,6 +55,9 @@ func Link(dst, src *ir.Module, opts Options) error {
 		return err
 	}
 	l.redirectUses()
+	for _, g := range l.beaten {
+		dst.Remove(g)
+	}
 	return nil
 }
 
@@ -70,7 +73,7 @@ type linker struct {
 	winners  map[string]side            // of the comdats that both have
 	pulled   []ir.Global                // members of comdats that must follow one that was linked
 	replaced cloning.Map                // from globals of dst to those that took their place
-	redirect bool                       // replaced has entries
+	beaten   []ir.Global                // the keys of replaced
 }
 
 func (l *linker) warn(format string, args ...any) {
@@ -181,10 +184,10 @@ func (l *linker) takeOver(old, outline ir.Global) ir.Global {
 }
 
 func (l *linker) replace(old, with ir.Global) {
-	l.dst.Remove(old)
+	old.SetName("")
 	l.dst.Add(with)
 	l.replaced.Set(old, castTo(with, old.Type()))
-	l.redirect = true
+	l.beaten = append(l.beaten, old)
 }
 
 func castTo(g ir.Global, pointer *ir.Type) ir.Constant {
@@ -273,7 +276,7 @@ func (l *linker) isBeatenInitializer(list *ir.Variable, elem ir.Constant) bool {
 
 // redirectUses makes the destination use the globals that took the place of others.
 func (l *linker) redirectUses() {
-	if !l.redirect {
+	if len(l.beaten) == 0 {
 		return
 	}
 	code := cloning.NewMapper(l.dst, &l.replaced, cloning.MapOptions{IgnoreMissingLocals: true})

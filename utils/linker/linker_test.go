@@ -95,6 +95,7 @@ var cases = []linkCase{
 		want: []string{"@b = global [2 x %t]"}, lacks: []string{"%in."},
 	},
 	{name: "different structs", first: "%t = type { i8 }\n@a = global %t zeroinitializer", second: "%t = type { i64 }\n@b = global %t zeroinitializer", want: []string{"@a = global %t zero", "@b = global %t."}},
+	{name: "metadata follows", first: body("weak i32 @f()", 1) + "!n = !{!0}\n!0 = !{ptr @f}", second: body("i32 @f()", 2), want: []string{"!0 = !{ptr @f}"}},
 	{name: "named metadata", first: "!n = !{!0}\n!0 = !{i8 1}", second: "!n = !{!0}\n!0 = !{i8 2}", want: []string{"!n = !{!0, !1}"}},
 	{name: "module assembly", first: `module asm "one"`, second: `module asm "two"`, want: []string{`module asm "one"`, `module asm "two"`}},
 	{
