@@ -20,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/workload"
 )
 
 const module = "github.com/loopopt/loopopt"
@@ -36,7 +37,7 @@ func pipelines() []pipeline {
 		unroll   = "loop-unroll<O3;partial;runtime>"
 		unswitch = "simple-loop-unswitch<nontrivial>"
 	)
-	ssa := []string{stageSSA, stageSSADebug}
+	ssa := []string{workload.SSA, workload.SSADebug}
 	return []pipeline{
 		{"copy", "verify", ssa},
 		{"unroll-full", "function(loop(loop-unroll-full))", ssa},
@@ -45,7 +46,7 @@ func pipelines() []pipeline {
 		{"inline", "cgscc(inline)", ssa},
 		{"partial", "partial-inliner", ssa},
 		{"all", "function(mem2reg," + clean + "),cgscc(inline,function(mem2reg," + clean + "))," +
-			"function(loop-mssa(loop-rotate,licm," + unswitch + ")," + unroll + "," + clean + "),globaldce", []string{stageRaw}},
+			"function(loop-mssa(loop-rotate,licm," + unswitch + ")," + unroll + "," + clean + "),globaldce", []string{workload.Raw}},
 	}
 }
 
@@ -88,8 +89,8 @@ func parseFlags(programs []string) (settings, error) {
 	}
 	choiceFlag(&s.pipelines, "pipelines", names...)
 	choiceFlag(&s.programs, "programs", programs...)
-	choiceFlag(&s.stages, "stages", stageRaw, stageSSA, stageSSADebug)
-	choiceFlag(&s.formats, "formats", formatText, formatBitcode)
+	choiceFlag(&s.stages, "stages", workload.Raw, workload.SSA, workload.SSADebug)
+	choiceFlag(&s.formats, "formats", workload.Text, workload.Bitcode)
 	jobs := flag.String("j", "1,all", "our opt's worker counts, a comma-separated `list` of numbers and \"all\"")
 	flag.IntVar(&s.runs, "runs", 3, "runs of each command; the median counts")
 	flag.StringVar(&s.opt, "opt", "", "time this `binary` instead of building cmd/opt")
@@ -114,11 +115,11 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("run this inside the checkout of %s: %w", module, err)
 	}
-	corpus, err := openCorpus(filepath.Join(strings.TrimSpace(string(root)), "test", "programs"))
+	corpus, err := workload.Open(filepath.Join(strings.TrimSpace(string(root)), "test", "programs"))
 	if err != nil {
 		return err
 	}
-	s, err := parseFlags(corpus.names())
+	s, err := parseFlags(corpus.Names())
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,13 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/loopopt/loopopt/internal/workload"
 )
 
 type benchmark struct {
 	settings
-	corpus  *corpus
+	corpus  *workload.Corpus
 	llvmOpt string
 	output  string // the file that both tools write
 
@@ -88,12 +90,12 @@ func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format s
 // measure returns the median cost of LLVM's opt, then of ours at each worker count.
 // The commands take turns, so that a drift in the machine's speed falls on all alike.
 func (b *benchmark) measure(ctx context.Context, p pipeline, program, stage, format string) ([]cost, error) {
-	input, err := b.corpus.module(ctx, program, stage, format)
+	input, err := b.corpus.Module(ctx, program, stage, format)
 	if err != nil {
 		return nil, err
 	}
 	args := []string{"-passes=" + p.passes, input, "-o", b.output}
-	if format == formatText {
+	if format == workload.Text {
 		args = append(args, "-S")
 	}
 	commands := [][]string{append([]string{b.llvmOpt}, args...)}

@@ -1,4 +1,5 @@
-package main
+// Package workload compiles the programs in test/programs to IR, for the benchmark and for tests.
+package workload
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,24 +16,26 @@ import (
 	"github.com/loopopt/loopopt/internal/llvmtools"
 )
 
+// The stages and the formats in which a program is offered.
 const (
-	stageRaw      = "raw"   // the front end's output
-	stageSSA      = "ssa"   // what a loop pass sees
-	stageSSADebug = "ssa-g" // the same with debug information
+	Raw      = "raw"   // the front end's output
+	SSA      = "ssa"   // what a loop pass sees
+	SSADebug = "ssa-g" // the same with debug information
 
-	formatText    = "text"
-	formatBitcode = "bitcode"
-
-	toSSA = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm))"
+	Text    = "text"
+	Bitcode = "bitcode"
 )
 
-// A corpus compiles programs to IR on demand and keeps the results in the user's cache folder.
-type corpus struct {
+const toSSA = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm))"
+
+// A Corpus compiles programs to IR on demand and keeps the results in the user's cache folder.
+type Corpus struct {
 	sources map[string]string // by the program's name
 	cache   string
 }
 
-func openCorpus(dir string) (*corpus, error) {
+// Open lists the programs in a folder.
+func Open(dir string) (*Corpus, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, err
@@ -40,7 +44,7 @@ func openCorpus(dir string) (*corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &corpus{map[string]string{}, filepath.Join(cache, "loopopt", "bench")}
+	c := &Corpus{map[string]string{}, filepath.Join(cache, "loopopt", "bench")}
 	for _, entry := range entries {
 		if ext := filepath.Ext(entry.Name()); ext == ".c" || ext == ".cpp" || ext == ".rs" {
 			c.sources[strings.TrimSuffix(entry.Name(), ext)] = filepath.Join(dir, entry.Name())
@@ -49,16 +53,17 @@ func openCorpus(dir string) (*corpus, error) {
 	return c, nil
 }
 
-func (c *corpus) names() []string { return slices.Sorted(maps.Keys(c.sources)) }
+// Names returns the names of the programs, sorted.
+func (c *Corpus) Names() []string { return slices.Sorted(maps.Keys(c.sources)) }
 
-// module returns the path of a program's IR, compiling it unless this source has been before.
-func (c *corpus) module(ctx context.Context, program, stage, format string) (path string, err error) {
+// Module returns the path of a program's IR, compiling it unless this source has been before.
+func (c *Corpus) Module(ctx context.Context, program, stage, format string) (path string, err error) {
 	source, err := os.ReadFile(c.sources[program])
 	if err != nil {
 		return "", err
 	}
 	digest := sha256.Sum256(append(source, toSSA...))
-	ext := map[string]string{formatText: "ll", formatBitcode: "bc"}[format]
+	ext := map[string]string{Text: "ll", Bitcode: "bc"}[format]
 	path = filepath.Join(c.cache, fmt.Sprintf("%s-%x.%s.%s", program, digest[:4], stage, ext))
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
@@ -72,11 +77,11 @@ func (c *corpus) module(ctx context.Context, program, stage, format string) (pat
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	built := filepath.Join(scratch, program+"."+ext)
-	if format == formatText {
+	if format == Text {
 		err = compile(ctx, c.sources[program], stage, built)
 	} else {
 		var text string
-		if text, err = c.module(ctx, program, stage, formatText); err == nil {
+		if text, err = c.Module(ctx, program, stage, Text); err == nil {
 			err = runLLVM(ctx, "llvm-as", text, "-o", built)
 		}
 	}
@@ -89,21 +94,21 @@ func (c *corpus) module(ctx context.Context, program, stage, format string) (pat
 func compile(ctx context.Context, source, stage, out string) error {
 	fmt.Fprintf(os.Stderr, "compiling %s (%s)\n", filepath.Base(source), stage)
 	raw := out
-	if stage != stageRaw {
+	if stage != Raw {
 		raw += ".raw"
 	}
 	args := []string{source, "-o", raw}
-	if stage == stageSSADebug {
+	if stage == SSADebug {
 		args = append(args, "-g")
 	}
 	var err error
 	if filepath.Ext(source) == ".rs" {
-		_, err = execute(ctx, "rustc", append(args, "-O", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir")...)
+		err = run(ctx, "rustc", append(args, "-O", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir")...)
 	} else {
 		err = runLLVM(ctx, "clang", append(args, "-w", "-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
 			"-I/usr/share/duktape", "-I/usr/include/eigen3")...)
 	}
-	if err != nil || stage == stageRaw {
+	if err != nil || stage == Raw {
 		return err
 	}
 	return runLLVM(ctx, "opt", "-S", "-passes="+toSSA, raw, "-o", out)
@@ -112,7 +117,15 @@ func compile(ctx context.Context, source, stage, out string) error {
 func runLLVM(ctx context.Context, tool string, args ...string) error {
 	path, err := llvmtools.Find(tool)
 	if err == nil {
-		_, err = execute(ctx, path, args...)
+		err = run(ctx, path, args...)
 	}
 	return err
+}
+
+func run(ctx context.Context, name string, args ...string) error {
+	cmd := exec.CommandContext(ctx, name, args...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%.2000s", cmd, err, output)
+	}
+	return nil
 }
