@@ -24,10 +24,6 @@ var fixedAttachmentKinds = []string{
 	"implicit.ref",
 }
 
-// FixedAttachmentKinds returns the attachment kinds that LLVM knows, in the
-// order of their numbers.
-func FixedAttachmentKinds() []string { return slices.Clone(fixedAttachmentKinds) }
-
 func attachmentRank(kind string) int {
 	if rank := slices.Index(fixedAttachmentKinds, kind); rank >= 0 {
 		return rank

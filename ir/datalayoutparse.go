@@ -109,7 +109,19 @@ func (d *DataLayout) applySpec(spec string) error {
 		for i := range f.fields {
 			d.legalInts = append(d.legalInts, int(f.number(i, 0)))
 		}
-	case 'S', 's', 'F', 'm': // stack, function pointers and mangling matter to code generation only
+	case 'S': // this and the rest matter to code generation only
+		if align := f.number(0, 1); align != 0 && (align < 8 || align&(align-1) != 0) {
+			f.fail("the stack alignment must be a power of two, and at least 8 bits")
+		}
+	case 'F':
+		if !strings.HasPrefix(spec, "Fi") && !strings.HasPrefix(spec, "Fn") {
+			f.fail("expected Fi or Fn and an alignment")
+		}
+	case 'm':
+		if len(spec) != len("m:e") || spec[1] != ':' || !strings.Contains("elmoxwa", spec[2:]) {
+			f.fail("unknown kind of mangling")
+		}
+	case 's':
 	default:
 		f.fail("unknown specifier")
 	}

@@ -77,20 +77,6 @@ func (k MetadataKind) FieldByName(name string) *Field {
 	return nil
 }
 
-// MetadataKindByName returns the specialised kind that the text calls name, such as "DILocation".
-func MetadataKindByName(name string) (kind MetadataKind, ok bool) {
-	kind, ok = metadataKindsByName[name]
-	return kind, ok
-}
-
-var metadataKindsByName = func() map[string]MetadataKind {
-	kinds := make(map[string]MetadataKind)
-	for k := DILocation; k < numMetadataKinds; k++ {
-		kinds[k.String()] = k
-	}
-	return kinds
-}()
-
 type nodeSchema struct {
 	name    string
 	fields  []Field

@@ -4,14 +4,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestEveryDebugFieldHasItsOwnSlot(t *testing.T) {
 	for k := DILocation; k < numMetadataKinds; k++ {
-		byName, ok := MetadataKindByName(k.String())
-		require.True(t, ok)
-		require.Equal(t, k, byName)
 		refs, nums := make([]int, k.NumRefs()), make([]int, k.NumNums())
 		for _, f := range k.Fields() {
 			if f.IsRef() {

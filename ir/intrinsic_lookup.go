@@ -19,7 +19,7 @@ type intrinsicInfo struct {
 	results    string
 	params     string
 	fnAttrs    string
-	retAttrs   string // "$" stands for the result's scalar type
+	retAttrs   string
 	paramAttrs []string
 }
 

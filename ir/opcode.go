@@ -195,14 +195,14 @@ var flagKeywords = [...]string{
 
 // String returns the flags' keywords with spaces between them.
 func (f Flags) String() string {
-	if b := f.AppendTo(nil); len(b) > 0 {
+	if b := f.Append(nil); len(b) > 0 {
 		return string(b[1:])
 	}
 	return ""
 }
 
-// AppendTo appends the flags' keywords, each after a space.
-func (f Flags) AppendTo(b []byte) []byte {
+// Append appends the flags' keywords, each after a space.
+func (f Flags) Append(b []byte) []byte {
 	if f&InBounds != 0 {
 		f &^= NUSW
 	}

@@ -45,6 +45,9 @@ var targetPrefixes = []string{
 	"llvm.x86.", "llvm.xcore.",
 }
 
+// IsTargetIntrinsic reports whether a name lies among those of one target's intrinsics.
+func IsTargetIntrinsic(name string) bool { return hasAnyPrefix(name, targetPrefixes...) }
+
 // DeclareIntrinsic adds an intrinsic that is called without a declaration to its module, unless there is
 // no such intrinsic. Its name may lack the type suffixes.
 func DeclareIntrinsic(f *ir.Function) bool {
@@ -52,7 +55,7 @@ func DeclareIntrinsic(f *ir.Function) bool {
 	if name, _, ok := ir.MatchIntrinsic(f.Name(), f.Signature()); ok {
 		f.SetName(name) // if that is taken, the suffix which Add gives makes Module merge the two
 	} else if _, _, ok := ir.MatchIntrinsic(currentName(f.Name()), f.Signature()); !ok &&
-		callRuleFor(f) == nil && !hasAnyPrefix(f.Name(), targetPrefixes...) {
+		callRuleFor(f) == nil && !IsTargetIntrinsic(f.Name()) {
 		return false
 	}
 	m.Add(f)

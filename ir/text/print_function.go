@@ -2,8 +2,8 @@ package text
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -46,7 +46,7 @@ func (p *printer) function(f *ir.Function) {
 		p.enter(f)
 	}
 	p.functionAttrsComment(f.Attrs.Fn())
-	p.strIf(f.Intrinsic() != "" && isUnknownIntrinsic(f.Name()), "; Unknown intrinsic\n")
+	p.strIf(f.Intrinsic() != "" && !ir.IsKnownIntrinsic(f.Name()) && !upgrade.IsTargetIntrinsic(f.Name()), "; Unknown intrinsic\n")
 	p.functionHeader(f)
 	if !f.IsDeclaration() {
 		p.str(" {")
@@ -57,14 +57,6 @@ func (p *printer) function(f *ir.Function) {
 		p.char('}')
 	}
 	p.endLine()
-}
-
-// targetPrefixes start the names of target-specific intrinsics, which are all taken to be known.
-var targetPrefixes = strings.Fields("aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore")
-
-func isUnknownIntrinsic(name string) bool {
-	prefix, _, _ := strings.Cut(strings.TrimPrefix(name, "llvm."), ".")
-	return !ir.IsKnownIntrinsic(name) && !slices.Contains(targetPrefixes, prefix)
 }
 
 func (p *printer) block(b *ir.Block) {

@@ -33,7 +33,7 @@ func (p *printer) instr(in *ir.Instr) {
 		p.str(" atomic")
 	}
 	if flags != 0 {
-		p.buf = flags.AppendTo(p.buf)
+		p.buf = flags.Append(p.buf)
 	}
 	switch {
 	case op.IsCall():

@@ -235,7 +235,7 @@ func (p *printer) splat(t *ir.Type, elem ir.Constant) {
 
 func (p *printer) expression(t *ir.Type, e ir.Expr) {
 	p.str(e.Op.String())
-	p.buf = e.Flags.AppendTo(p.buf)
+	p.buf = e.Flags.Append(p.buf)
 	if len(e.InRange) == 2 {
 		p.str(" inrange")
 		p.bounds(e.InRange)

@@ -59,6 +59,7 @@ var fieldRules = func() (rules [ir.GenericDINode + 1][]fieldRule) {
 		ir.DIDerivedType:      {inScope, inFile, based},
 		ir.DICompositeType:    {inScope, inFile, based, may("vtableHolder", anyType), list("elements", ^null), generic},
 		ir.DISubroutineType:   {list("types", anyType|null)},
+		ir.DISubrangeType:     {inScope, inFile, based},
 		ir.DINamespace:        {inScope},
 		ir.DIImportedEntity:   {inScope},
 		ir.DIMacroFile:        {inFile, list("nodes", macro)},

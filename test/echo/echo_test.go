@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/workload"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -56,4 +58,25 @@ func TestFiles(t *testing.T) {
 		return err
 	}))
 	require.Positive(t, rebuilt)
+}
+
+func TestPrograms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiling the programs takes a minute or two the first time")
+	}
+	corpus, err := workload.Open("../programs")
+	require.NoError(t, err)
+	for _, name := range corpus.Names() {
+		for _, stage := range []string{workload.Raw, workload.SSADebug} {
+			t.Run(name+"/"+stage, func(t *testing.T) {
+				path, err := corpus.Module(t.Context(), name, stage, workload.Text)
+				if err != nil {
+					llvmtools.Unavailable(t, err)
+				}
+				m, err := read(t, path)
+				require.NoError(t, err)
+				requireEcho(t, m)
+			})
+		}
+	}
 }
