@@ -50,7 +50,7 @@ func (f *executeFlags) define(set *flagSet) {
 	set.count("run-max-memory", "stop the program when it uses more than `BYTES`", func(n uint64) { f.program.MaxMemory = n })
 	set.toggle(&f.verifySemantics, "verify-semantics", "after each pass, run the old and new body of each changed function and compare")
 	set.count("verify-semantics-seed", "choose the inputs by `SEED`", func(n uint64) { f.compare.Seed = n })
-	set.count("verify-semantics-trials", "compare each change on `N` inputs (default 18)", func(n uint64) { f.compare.Trials = int(min(n, 1<<24)) })
+	set.count("verify-semantics-trials", "compare each change on `N` inputs, and on more if they are quick (default 16)", func(n uint64) { f.compare.Trials = int(min(n, 1<<24)) })
 }
 
 // addChecker makes a run check semantics, if the flags ask for that, and returns the checker or nil.

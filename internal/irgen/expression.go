@@ -19,6 +19,8 @@ func (f *function) variable() string { return fmt.Sprintf("%%v%d", f.IntN(variab
 // operand returns an i32 that takes no arithmetic.
 func (f *function) operand() string {
 	switch n := f.IntN(10); {
+	case f.hasRecords && f.oneIn(5):
+		return f.readRecord()
 	case n < 3 && len(f.loops) > 0:
 		return f.count(pick(f.program, f.loops...))
 	case n < 6:

@@ -90,6 +90,7 @@ type function struct {
 	loops       []*loop
 	invariants  []string // conditions computed on entry
 	hasCallback bool
+	hasRecords  bool
 }
 
 func (p *program) define(name string, isHelper bool) {
@@ -107,6 +108,9 @@ func (p *program) define(name string, isHelper bool) {
 	for i, initial := range [variables]string{"%a", "0", "%n", "1"} {
 		fmt.Fprintf(&f.slots, "  %%v%d = alloca i32\n", i)
 		f.emit("store i32 %s, ptr %%v%d", initial, i)
+	}
+	if f.hasRecords = p.oneIn(3); f.hasRecords {
+		f.declareRecords()
 	}
 	f.invariants = []string{"%c", "%d", f.value("icmp %s i32 %%a, %d", pick(p, predicates...), p.IntN(5))}
 	if isHelper && p.oneIn(2) {

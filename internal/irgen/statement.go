@@ -16,6 +16,8 @@ func (f *function) statements() {
 
 func (f *function) statement() {
 	switch n := f.IntN(32); {
+	case f.hasRecords && f.oneIn(4):
+		f.writeRecord()
 	case n < 3:
 		f.emit("store i32 %s, ptr %s", f.expression(2), f.variable())
 	case n < 6:

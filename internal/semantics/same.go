@@ -47,6 +47,10 @@ func sameInstr(p, q *ir.Instr, counterpart func(ir.Value) ir.Value) bool {
 			return false
 		}
 	}
+	return !p.HasAttachments() && !q.HasAttachments() || sameAttachments(p, q)
+}
+
+func sameAttachments(p, q *ir.Instr) bool {
 	count := 0
 	for kind, node := range p.Attachments() {
 		if count++; q.Metadata(kind) != node {

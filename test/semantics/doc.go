@@ -1,0 +1,3 @@
+// Package semantics tests the transforms with the interpreter, and the
+// interpreter against native execution and planted faults.
+package semantics
