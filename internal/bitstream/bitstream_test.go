@@ -2,6 +2,7 @@ package bitstream
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -46,11 +47,11 @@ func TestRecordsComeBack(t *testing.T) {
 		for _, r := range records {
 			apart := NewWriter(dialect)
 			apart.Record(r.Code, r.Fields...)
-			w.Append(apart)
+			w.Append(apart.Take())
 		}
 		w.Exit()
 
-		c, fault := open(w.Bytes())
+		c, fault := open(slices.Concat(w.Pieces()...))
 		require.Nil(t, fault)
 		for _, want := range records {
 			require.Equal(t, Record, c.Skim())
@@ -71,10 +72,10 @@ func TestBlobsAndInnerBlocks(t *testing.T) {
 	w.Enter(NewDialect(testBlock + 1))
 	w.Record(7, 1, 2, 3)
 	w.Exit()
-	w.TextRecord(1, "hello", 42)
+	w.BlobRecord(1, []byte("hello"), 42)
 	w.Exit()
 
-	c, _ := open(w.Bytes())
+	c, _ := open(slices.Concat(w.Pieces()...))
 	require.Equal(t, SubBlock, c.Skim())
 	require.EqualValues(t, testBlock+1, c.Sub.ID)
 	_, fields := c.Next(nil)
@@ -108,7 +109,7 @@ func TestFaults(t *testing.T) {
 		w.Enter(NewDialect(testBlock, NewAbbrev(1)))
 		write(w)
 		w.Exit()
-		c, _ := open(w.Bytes())
+		c, _ := open(slices.Concat(w.Pieces()...))
 		require.Equal(t, End, c.Skim(), message)
 		require.Contains(t, c.Fault().Message, message)
 	}

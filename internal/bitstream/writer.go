@@ -2,52 +2,25 @@ package bitstream
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 )
 
-// Dialect is a kind of block with the abbreviations that its records may use. It is immutable.
-type Dialect struct {
-	id, width uint64
-	abbrevs   []Abbrev
-	byCode    [][]uint8 // positions in abbrevs
-	shared    bool
-}
-
-// NewDialect returns the dialect of blocks that define their abbreviations themselves. The
-// abbreviations come from [NewAbbrev], and for each code the tightest goes first.
-func NewDialect(blockID uint64, abbrevs ...Abbrev) *Dialect {
-	d := &Dialect{id: blockID, width: uint64(bits.Len(uint(idFirstAbbrev + len(abbrevs) - 1))), abbrevs: abbrevs}
-	for i, a := range abbrevs {
-		code := int(a[0].value)
-		if code >= len(d.byCode) {
-			d.byCode = append(d.byCode, make([][]uint8, code+1-len(d.byCode))...)
-		}
-		d.byCode[code] = append(d.byCode[code], uint8(i))
-	}
-	return d
-}
-
-// NewSharedDialect is like NewDialect, but the abbreviations are written once, by [Writer.BlockInfo].
-// All blocks of the ID must then be of this dialect.
-func NewSharedDialect(blockID uint64, abbrevs ...Abbrev) *Dialect {
-	d := NewDialect(blockID, abbrevs...)
-	d.shared = true
-	return d
-}
-
 // Writer builds a stream, or a run of entries of one block, in memory.
 type Writer struct {
-	buf     []byte // whole 32-bit words
-	pending uint64 // the bits beyond
-	used    uint64 // how many those are, below 32
+	closed  [][]byte // what comes before buf, and is not copied again
+	size    int      // of all that
+	buf     []byte   // whole 32-bit words
+	pending uint64   // the bits beyond
+	used    uint64   // how many those are, below 32
 	dialect *Dialect
 	open    []openBlock
 }
 
 type openBlock struct {
 	outer *Dialect
-	start int // in buf
+	// The block's length goes at an offset in what is, or will be, a member of closed.
+	member, offset int
+	start          int // the size of the output at the block's start
 }
 
 // NewWriter returns an empty writer that stands inside a block of a dialect, or outside all if that is nil.
@@ -58,19 +31,42 @@ func NewWriter(inside *Dialect) *Writer {
 	return &Writer{dialect: inside}
 }
 
-// Reset empties a writer that has no block open, and keeps its memory.
-func (w *Writer) Reset() { w.buf, w.pending, w.used = w.buf[:0], 0, 0 }
+// Run is a run of entries that was written apart from its stream.
+type Run struct {
+	words         []byte
+	pending, used uint64
+}
 
-// Grow makes room for n more bytes.
-func (w *Writer) Grow(n int) { w.buf = slices.Grow(w.buf, n) }
+// Take empties a writer that has only written records and whole blocks, and returns what it held. The
+// writer keeps its memory.
+func (w *Writer) Take() Run {
+	run := Run{slices.Concat(append(w.closed, w.buf)...), w.pending, w.used}
+	w.closed, w.size, w.buf, w.pending, w.used = nil, 0, w.buf[:0], 0, 0
+	return run
+}
 
-// Pos returns the number of bits written.
-func (w *Writer) Pos() uint64 { return uint64(len(w.buf))*8 + w.used }
+// Append writes a run, and uses up its memory. If it holds blocks or blobs, w must stand at a multiple
+// of 32 bits, as it does at the start and after the end of a block.
+func (w *Writer) Append(run Run) {
+	for rest := run.words; w.used != 0 && len(rest) >= 4; rest = rest[4:] {
+		w.pending |= uint64(binary.LittleEndian.Uint32(rest)) << (w.used & 63)
+		binary.LittleEndian.PutUint32(rest, uint32(w.pending))
+		w.pending >>= 32
+	}
+	w.link(run.words)
+	w.Fixed(run.pending, run.used)
+}
 
-// Bytes pads the output to a multiple of 32 bits and returns it.
-func (w *Writer) Bytes() []byte {
+// link puts whole words behind buf.
+func (w *Writer) link(words []byte) {
+	w.closed, w.size = append(w.closed, w.buf, words), w.size+len(w.buf)+len(words)
+	w.buf = w.buf[len(w.buf):]
+}
+
+// Pieces pads the output to a multiple of 32 bits and returns it.
+func (w *Writer) Pieces() [][]byte {
 	w.align()
-	return w.buf
+	return append(w.closed, w.buf)
 }
 
 // Fixed writes a number that fits a width of at most 32 bits.
@@ -86,29 +82,22 @@ func (w *Writer) Fixed(v, width uint64) {
 // VBR writes a number in chunks of a width.
 func (w *Writer) VBR(v, width uint64) {
 	step := (width - 1) & 63
-	for more := uint64(1) << step; v >= more; v >>= step {
-		w.Fixed(v&(more-1)|more, width)
+	more := uint64(1) << step
+	var chunks, used uint64
+	for ; v >= more; v >>= step {
+		chunks |= (v&(more-1) | more) << (used & 63)
+		if used += width; used+width > 32 {
+			w.Fixed(chunks, used)
+			chunks, used = 0, 0
+		}
 	}
-	w.Fixed(v, width)
+	w.Fixed(chunks|v<<(used&63), used+width)
 }
 
 func (w *Writer) align() {
 	if w.used > 0 {
 		w.Fixed(0, 32-w.used)
 	}
-}
-
-// Append writes all that another writer holds. If that includes blocks or blobs, w must stand at a
-// multiple of 32 bits, as it does at the start and after the end of a block.
-func (w *Writer) Append(other *Writer) {
-	if w.used == 0 {
-		w.buf = append(w.buf, other.buf...)
-	} else {
-		for rest := other.buf; len(rest) > 0; rest = rest[4:] {
-			w.Fixed(uint64(binary.LittleEndian.Uint32(rest)), 32)
-		}
-	}
-	w.Fixed(other.pending, other.used)
 }
 
 // Enter opens a block.
@@ -118,7 +107,7 @@ func (w *Writer) Enter(d *Dialect) {
 	w.VBR(d.width, 4)
 	w.align()
 	w.Fixed(0, 32)
-	w.open = append(w.open, openBlock{w.dialect, len(w.buf)})
+	w.open = append(w.open, openBlock{w.dialect, len(w.closed), len(w.buf) - 4, w.size + len(w.buf)})
 	if w.dialect = d; !d.shared {
 		w.define(d.abbrevs)
 	}
@@ -129,7 +118,11 @@ func (w *Writer) Exit() {
 	w.Fixed(idEndBlock, w.dialect.width)
 	w.align()
 	block := w.open[len(w.open)-1]
-	binary.LittleEndian.PutUint32(w.buf[block.start-4:], uint32((len(w.buf)-block.start)/4))
+	holder := w.buf
+	if block.member < len(w.closed) {
+		holder = w.closed[block.member]
+	}
+	binary.LittleEndian.PutUint32(holder[block.offset:], uint32((w.size+len(w.buf)-block.start)/4))
 	w.dialect, w.open = block.outer, w.open[:len(w.open)-1]
 }
 
@@ -163,13 +156,13 @@ func (w *Writer) define(abbrevs []Abbrev) {
 // Record writes a record with the first abbreviation that fits it, or with none.
 func (w *Writer) Record(code uint64, fields ...uint64) { w.TextRecord(code, "", fields...) }
 
-// TextRecord writes a record whose last numbers, or whose blob, are the bytes of text.
+// TextRecord writes a record whose last numbers are the bytes of text.
 func (w *Writer) TextRecord(code uint64, text string, fields ...uint64) {
 	d := w.dialect
 	if code < uint64(len(d.byCode)) {
 		size, pending, used := len(w.buf), w.pending, w.used
 		for _, i := range d.byCode[code] {
-			if w.Fixed(idFirstAbbrev+uint64(i), d.width); w.abbreviated(d.abbrevs[i][1:], fields, text) {
+			if w.Fixed(idFirstAbbrev+uint64(i), d.width); w.abbreviated(d.shapes[i], fields, text) {
 				return
 			}
 			w.buf, w.pending, w.used = w.buf[:size], pending, used
@@ -177,23 +170,28 @@ func (w *Writer) TextRecord(code uint64, text string, fields ...uint64) {
 	}
 	w.Fixed(idUnabbreviated, d.width)
 	w.VBR(code, 6)
-	w.array(VBR(6), fields, text)
+	w.array(plan(VBR(6)), fields, text)
 }
 
 // abbreviated reports whether the record fits the shape. If not, it may have written part of it.
-func (w *Writer) abbreviated(shape []Field, fields []uint64, text string) bool {
-	for i, f := range shape {
-		switch {
+func (w *Writer) abbreviated(shape []plannedField, fields []uint64, text string) bool {
+	for i := 0; i < len(shape); i++ {
+		var chunks, used uint64 // most fields are short, so several are written at once
+		for ; i < len(shape) && i < len(fields); i++ {
+			f := &shape[i]
+			if fields[i]-f.least >= f.count || used+f.bits > 32 {
+				break
+			}
+			chunks |= (fields[i] - f.least) << (used & 63)
+			used += f.bits
+		}
+		if w.Fixed(chunks, used); i == len(shape) {
+			break
+		}
+		switch f := &shape[i]; {
 		case f.encoding == array:
 			return w.array(shape[i+1], fields[i:], text)
-		case f.encoding == blob:
-			w.blob(text)
-			return i == len(fields)
-		case i == len(fields):
-			return false
-		case f.encoding == vbr && fields[i]>>((f.value-1)&63) == 0, f.encoding == fixed && fields[i]>>(f.value&63) == 0:
-			w.Fixed(fields[i], f.value)
-		case !w.scalar(f, fields[i]):
+		case i == len(fields) || !w.scalar(f.Field, fields[i]):
 			return false
 		}
 	}
@@ -214,24 +212,35 @@ func (w *Writer) scalar(f Field, v uint64) bool {
 	return true
 }
 
-func (w *Writer) array(elem Field, fields []uint64, text string) bool {
+func (w *Writer) array(elem plannedField, fields []uint64, text string) bool {
 	w.VBR(uint64(len(fields)+len(text)), 6)
 	for _, v := range fields {
-		if !w.scalar(elem, v) {
+		if v < elem.count {
+			w.Fixed(v, elem.bits)
+		} else if !w.scalar(elem.Field, v) {
 			return false
 		}
 	}
 	for i := range len(text) {
-		if !w.scalar(elem, uint64(text[i])) {
+		if !w.scalar(elem.Field, uint64(text[i])) {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *Writer) blob(text string) {
-	w.VBR(uint64(len(text)), 6)
+// BlobRecord writes a record with the first abbreviation for its code, which must fit the fields and
+// end in a blob. The blob is not copied.
+func (w *Writer) BlobRecord(code uint64, blob []byte, fields ...uint64) {
+	i := w.dialect.byCode[code][0]
+	w.Fixed(idFirstAbbrev+uint64(i), w.dialect.width)
+	w.abbreviated(w.dialect.shapes[i][:len(fields)], fields, "")
+	w.VBR(uint64(len(blob)), 6)
 	w.align()
-	w.buf = append(w.buf, text...)
-	w.buf = append(w.buf, make([]byte, -len(text)&3)...)
+	whole := len(blob) &^ 3
+	w.link(blob[:whole])
+	for _, c := range blob[whole:] {
+		w.Fixed(uint64(c), 8)
+	}
+	w.align()
 }

@@ -31,6 +31,8 @@ func attempt(read func()) (fault *bitstream.Fault) {
 		case nil:
 		case *bitstream.Fault:
 			fault = cause
+		case shortRecord:
+			fault = &bitstream.Fault{Pos: cause.pos, Message: fmt.Sprintf("a record with code %d is too short", cause.code)}
 		default:
 			panic(cause)
 		}

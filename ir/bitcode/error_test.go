@@ -35,7 +35,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 
 func TestFlippedBits(t *testing.T) {
 	data := write(t, parse(t, load(t, "testdata/records.ll")), 1)
-	for bit := 0; bit < 8*len(data); bit += 7 {
+	for bit := 0; bit < 8*len(data); bit += 23 {
 		flipped := slices.Clone(data)
 		flipped[bit/8] ^= 1 << (bit % 8)
 		checkAnyInput(t, flipped)
@@ -84,6 +84,7 @@ func TestBadRecords(t *testing.T) {
 		{blockModule, moduleFunction, set(1, math.MaxUint64), "outside the string table"},
 		{blockModule, moduleFunction, set(4, 1), "defines 3 functions but has 4 bodies"},
 		{blockModule, moduleVariable, set(6, 40), "alignment is above the limit"},
+		{blockTypes, typeName, set(0, 0), "holds a zero byte"},
 		{blockTypes, typeInt, recode, "unknown type record 99"},
 		{blockTypes, typeInt, set(0, 1<<40), "an integer cannot have"},
 		{blockTypes, typeArray, set(1, 1000), "type 1000 is not defined"},

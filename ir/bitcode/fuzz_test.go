@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"path/filepath"
 	"slices"
@@ -25,6 +26,7 @@ func checkAnyInput(t *testing.T, data []byte) {
 	if verify.Module(m, verify.Options{Jobs: 1}) != nil {
 		return
 	}
+	m.SourceFilename = cmp.Or(m.SourceFilename, moduleName) // text cannot say that there is none
 	printed := text.String(uniqueLocations(m))
 	requireSameText(t, printed, text.String(parse(t, printed)))
 	var out bytes.Buffer

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,6 +88,10 @@ func rewrite(data []byte, edit func(rawRecord) []rawRecord) []byte {
 	for _, c := range []byte(magic) {
 		out.Fixed(uint64(c), 8)
 	}
+	blobs := map[uint64][]bitstream.Abbrev{
+		blockMetadata:    {abbrev(mdStrings, vbr6, vbr6, bitstream.Blob())},
+		blockStringTable: {abbrev(stringTableBlob, bitstream.Blob())},
+	}
 	var copyBlock func(c bitstream.Cursor, id uint64)
 	copyBlock = func(c bitstream.Cursor, id uint64) {
 		for {
@@ -95,15 +100,15 @@ func rewrite(data []byte, edit func(rawRecord) []rawRecord) []byte {
 				return
 			case kind == bitstream.Record:
 				for _, r := range edit(rawRecord{id, c.Code, fields, c.Blob}) {
-					out.TextRecord(r.code, string(r.blob), r.fields...)
+					if r.blob != nil && blobs[id] != nil && r.code == c.Code && len(r.fields) == len(fields) {
+						out.BlobRecord(r.code, r.blob, r.fields...)
+					} else {
+						out.Record(r.code, r.fields...)
+					}
 				}
 			case c.Sub.ID == bitstream.BlockInfoID:
 				stream.LoadBlockInfo(c.Sub)
 			default:
-				blobs := map[uint64][]bitstream.Abbrev{
-					blockMetadata:    {abbrev(mdStrings, vbr6, vbr6, bitstream.Blob())},
-					blockStringTable: {abbrev(stringTableBlob, bitstream.Blob())},
-				}
 				out.Enter(bitstream.NewDialect(c.Sub.ID, blobs[c.Sub.ID]...))
 				copyBlock(stream.Open(c.Sub), c.Sub.ID)
 				out.Exit()
@@ -111,7 +116,7 @@ func rewrite(data []byte, edit func(rawRecord) []rawRecord) []byte {
 		}
 	}
 	copyBlock(stream.Top(len(magic)), 0)
-	return out.Bytes()
+	return slices.Concat(out.Pieces()...)
 }
 
 // change copies valid bitcode, and edits the first record with a code in a kind of block.

@@ -59,7 +59,6 @@ func (r *globalReader) read() {
 	if r.module.Add(g); g.Name() != name {
 		r.fail("two globals are named %.200q", name)
 	}
-	r.checkName(name)
 	r.globalValues = append(r.globalValues, g)
 }
 

@@ -203,10 +203,15 @@ func (d *decoder) readFunctionMetadata(b bitstream.Block) {
 }
 
 func (d *decoder) readModuleMetadata(b bitstream.Block) {
+	const bitsPerLocalNode = 256 // in the bodies of a module with debug information, roughly
 	first := len(d.globalMetadata)
 	c := d.outlineMetadata(b, &d.globalMetadata)
 	entries, texts, nodes := d.globalMetadata[first:], d.strings, d.nodes
-	d.module.Reserve(0, 0, len(entries))
+	var bodies uint64
+	for _, def := range d.definitions {
+		bodies += def.body.Bits()
+	}
+	d.module.Reserve(0, 0, len(entries)+min(4*len(entries), int(bodies/bitsPerLocalNode)))
 	d.spread(len(texts), 1024, func(d *decoder, start, end int) { d.defineStrings(entries[start:end], texts[start:end]) })
 	d.spread(len(nodes), 1024, func(d *decoder, start, end int) { d.defineNodes(c, nodes[start:end]) })
 	drafts := make([]*ir.MetadataDraft, len(d.workers))

@@ -107,7 +107,9 @@ func (d *decoder) name() string {
 	if limit := uint64(len(d.names)); offset > limit || size > limit-offset {
 		d.fail("a name lies outside the string table")
 	}
-	return d.names[offset : offset+size]
+	name := d.names[offset : offset+size]
+	d.checkName(name)
+	return name
 }
 
 // definition is a function with the place of its body.

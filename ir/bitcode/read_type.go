@@ -64,6 +64,7 @@ func (d *decoder) readTypes(b bitstream.Block) {
 		case typeCount:
 		case typeName:
 			r.name = d.text(d.rest())
+			d.checkName(r.name)
 		case typeOpaque, typeNamedStruct:
 			d.types, r.name = append(d.types, d.ctx.NewStruct(r.name)), ""
 		case typeTarget:

@@ -11,7 +11,7 @@ import (
 	"github.com/loopopt/loopopt/ir/apint"
 )
 
-// record is a record that is being read from front to back. Its methods panic with a *bitstream.Fault.
+// record is a record that is being read from front to back. Its methods panic; see attempt.
 type record struct {
 	code   uint64
 	pos    uint64   // in bits
@@ -33,16 +33,15 @@ func (r *record) more() bool { return len(r.fields) > 0 }
 
 func (r *record) next() uint64 {
 	if len(r.fields) == 0 {
-		panic(r.tooShort())
+		panic(shortRecord{r})
 	}
 	v := r.fields[0]
 	r.fields = r.fields[1:]
 	return v
 }
 
-func (r *record) tooShort() *bitstream.Fault {
-	return &bitstream.Fault{Pos: r.pos, Message: fmt.Sprintf("a record with code %d is too short", r.code)}
-}
+// shortRecord is what a record that lacks a field panics with. It is cheap enough for next to be inlined.
+type shortRecord struct{ *record }
 
 // optional returns 0 for a field that older releases, or records without need of it, leave out.
 func (r *record) optional() uint64 {
@@ -55,7 +54,7 @@ func (r *record) optional() uint64 {
 // take returns the next n fields.
 func (r *record) take(n uint64) []uint64 {
 	if n > uint64(len(r.fields)) {
-		panic(r.tooShort())
+		panic(shortRecord{r})
 	}
 	taken := r.fields[:n]
 	r.fields = r.fields[n:]

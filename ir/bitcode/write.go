@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -25,14 +26,18 @@ const (
 	nodesPerPiece  = 2048
 )
 
-// Write writes a valid module as bitcode, in one call of w. The module is only read.
+// Write writes a valid module as bitcode. It writes in large pieces, so w needs no buffer. The module is
+// only read.
 func Write(w io.Writer, m *ir.Module, opts WriteOptions) error {
-	var out []byte
-	if fault := attempt(func() { out = encode(m, opts.Jobs) }); fault != nil {
+	var pieces [][]byte
+	if fault := attempt(func() { pieces = encode(m, opts.Jobs) }); fault != nil {
 		return errors.New("cannot write bitcode: " + fault.Message)
 	}
-	_, err := w.Write(out)
-	return err
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	for _, piece := range pieces {
+		_, _ = buffered.Write(piece) // Flush reports the error
+	}
+	return buffered.Flush()
 }
 
 // refuse ends the writing of something that the format cannot hold.
@@ -65,51 +70,49 @@ func (e *encoder) emit(code uint64) {
 	e.fields = e.fields[:0]
 }
 
-// piece is a run of entries of one block, written apart from the rest.
-type piece struct {
-	out   *bitstream.Writer
-	write func(*encoder)
-}
-
-func encode(m *ir.Module, jobs int) []byte {
+func encode(m *ir.Module, jobs int) [][]byte {
 	batches := batchDefinitions(m)
 	t := numberModule(m, batches, jobs)
-	d := newDialects(t)
-	var names []byte
-	pieces := []piece{{bitstream.NewWriter(nil), func(e *encoder) { names = e.writeHead() }}}
+	var nodes [][]*ir.Metadata
 	for _, class := range t.metadata[orderValues:] {
-		for nodes := range slices.Chunk(class, nodesPerPiece) {
-			pieces = append(pieces, piece{bitstream.NewWriter(d.metadataBlock), func(e *encoder) { e.writeNodes(nodes) }})
+		nodes = slices.AppendSeq(nodes, slices.Chunk(class, nodesPerPiece))
+	}
+	var (
+		head     = encoder{tables: t, dialects: newDialects(t), out: bitstream.NewWriter(nil)}
+		names    []byte
+		bodyRuns = make([]bitstream.Run, len(batches))
+		nodeRuns = make([]bitstream.Run, len(nodes))
+		workers  = make([][2]encoder, parallel.Workers(jobs)) // for bodies and for nodes
+	)
+	for i := range workers {
+		for j, inside := range []*bitstream.Dialect{head.moduleBlock, head.metadataBlock} {
+			workers[i][j] = encoder{tables: t, dialects: head.dialects, out: bitstream.NewWriter(inside)}
 		}
 	}
-	firstBody := len(pieces)
-	for _, batch := range batches {
-		pieces = append(pieces, piece{bitstream.NewWriter(d.moduleBlock), func(e *encoder) { e.writeBodies(batch) }})
-	}
-	workers := make([]encoder, parallel.Workers(jobs))
-	parallel.For(jobs, len(pieces), func(worker, i int) {
-		e := &workers[worker]
-		e.tables, e.dialects, e.out = t, d, pieces[i].out
-		pieces[i].write(e)
+	parallel.For(jobs, 1+len(batches)+len(nodes), func(worker, i int) {
+		switch i--; {
+		case i < 0:
+			names = head.writeHead()
+		case i < len(batches):
+			bodyRuns[i] = workers[worker][0].writeBodies(batches[i])
+		default:
+			nodeRuns[i-len(batches)] = workers[worker][1].writeNodes(nodes[i-len(batches)])
+		}
 	})
 
-	e, size := encoder{tables: t, dialects: d, out: pieces[0].out}, len(names)
-	for _, p := range pieces {
-		size += int(p.out.Pos() / 8)
+	out := head.out
+	for _, run := range nodeRuns {
+		out.Append(run)
 	}
-	e.out.Grow(size)
-	for _, p := range pieces[1:firstBody] {
-		e.out.Append(p.out)
+	head.finishMetadata()
+	for _, run := range bodyRuns {
+		out.Append(run)
 	}
-	e.finishMetadata()
-	for _, p := range pieces[firstBody:] {
-		e.out.Append(p.out)
-	}
-	e.out.Exit()
-	e.out.Enter(bitstream.NewDialect(blockStringTable, bitstream.NewAbbrev(stringTableBlob, bitstream.Blob())))
-	e.out.TextRecord(stringTableBlob, borrow(names))
-	e.out.Exit()
-	return e.out.Bytes()
+	out.Exit()
+	out.Enter(bitstream.NewDialect(blockStringTable, abbrev(stringTableBlob, bitstream.Blob())))
+	out.BlobRecord(stringTableBlob, names)
+	out.Exit()
+	return out.Pieces()
 }
 
 // batchDefinitions cuts the list of function definitions into runs of about the same size.

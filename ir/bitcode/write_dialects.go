@@ -80,7 +80,7 @@ func functionDialect(typ, value, md bitstream.Field) *bitstream.Dialect {
 
 // metadataDialect has an abbreviation for each kind of node that the module holds several of.
 func metadataDialect(t *tables, typ, value, md bitstream.Field) *bitstream.Dialect {
-	const worthwhile, samples = 4, 4096
+	const worthwhile, samples = 4, 1024
 	abbrevs := []bitstream.Abbrev{
 		abbrev(mdStrings, vbr6, vbr6, bitstream.Blob()), abbrev(mdValue, typ, value), abbrev(mdTuple, array, md),
 		abbrev(mdName, array, fixed(8)),

@@ -1,17 +1,15 @@
 package bitcode
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/internal/bitstream"
+	"github.com/loopopt/loopopt/ir"
+)
 
-func (e *encoder) writeBodies(functions []*ir.Function) {
-	const bytesPerInstr = 12
-	instrs := 0
-	for _, f := range functions {
-		instrs += f.NumInstrs()
-	}
-	e.out.Grow(bytesPerInstr * instrs)
+func (e *encoder) writeBodies(functions []*ir.Function) bitstream.Run {
 	for _, f := range functions {
 		e.writeBody(f)
 	}
+	return e.out.Take()
 }
 
 func (e *encoder) writeBody(f *ir.Function) {

@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
@@ -20,13 +21,13 @@ func (e *encoder) beginMetadata() {
 		lengths.VBR(uint64(len(md.Text())), 6)
 		size += len(md.Text())
 	}
-	lengths.Grow(size + 4)
-	blob := lengths.Bytes()
+	blob := slices.Concat(lengths.Pieces()...)
 	offset := len(blob)
+	blob = append(make([]byte, 0, offset+size), blob...)
 	for _, md := range texts {
 		blob = append(blob, md.Text()...)
 	}
-	e.out.TextRecord(mdStrings, borrow(blob), uint64(len(texts)), uint64(offset))
+	e.out.BlobRecord(mdStrings, blob, uint64(len(texts)), uint64(offset))
 }
 
 // finishMetadata writes what refers to the nodes, and closes the block.
@@ -56,7 +57,7 @@ func (e *encoder) addAttachment(kind string, md *ir.Metadata) bool {
 	return true
 }
 
-func (e *encoder) writeNodes(nodes []*ir.Metadata) {
+func (e *encoder) writeNodes(nodes []*ir.Metadata) bitstream.Run {
 	for _, md := range nodes {
 		switch {
 		case md.Kind() == ir.MetadataValue:
@@ -71,6 +72,7 @@ func (e *encoder) writeNodes(nodes []*ir.Metadata) {
 			e.emit(mdTuple)
 		}
 	}
+	return e.out.Take()
 }
 
 func (e *encoder) addRefs(refs []*ir.Metadata) {

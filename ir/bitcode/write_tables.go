@@ -74,6 +74,7 @@ type tables struct {
 
 func numberModule(m *ir.Module, batches [][]*ir.Function, jobs int) *tables {
 	t := &tables{module: m, metadataSlots: make([]uint32, m.MetadataIDLimit()), blockNumbers: map[*ir.Block]uint64{}}
+	t.metadata[orderUniqued] = make([]*ir.Metadata, 0, m.MetadataIDLimit()/2)
 	t.syncScopes.addAll([]string{"singlethread", ""})
 	parts := make([]mentions, len(batches))
 	surveys := make([]*survey, parallel.Workers(jobs))

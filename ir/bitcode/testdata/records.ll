@@ -4,6 +4,8 @@ source_filename = "records.c"
 
 @targets = global [2 x ptr] [ptr blockaddress(@late, %a), ptr blockaddress(@late, %b)]
 @numbers = global { i64, i128, i65, x86_fp80, ppc_fp128, fp128 } { i64 -9223372036854775808, i128 -2, i65 -18446744073709551616, x86_fp80 0xK4000C90FDAA22168C235, ppc_fp128 0xM3FF00000000000003C90000000000000, fp128 0xL00000000000000014000921FB54442D1 }
+%pair = type { i8, i8 }
+@pair = external global %pair
 @text = global [4 x i8] c"a\00\FF\00", align 4294967296
 @table = global ptr getelementptr inbounds inrange(-8, 8) (i8, ptr @targets, i64 8)
 
