@@ -98,7 +98,7 @@ func (p *printer) fields(md *ir.Metadata) {
 		} else {
 			isDefault = nums[f.Index] == f.Default
 		}
-		if isDefault && !f.Always || !f.Applies(nums) {
+		if isDefault && !f.Always && !f.Required || !f.Applies(nums) { // LLVM leaves out required fields, and then cannot read its text
 			continue
 		}
 		p.comma(printed)
