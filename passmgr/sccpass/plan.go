@@ -2,6 +2,7 @@ package sccpass
 
 import (
 	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -9,6 +10,7 @@ import (
 // plan is one run of the adaptor. Only endWave changes it while workers exist.
 type plan struct {
 	module  *ir.Module
+	jobs    int
 	nodes   map[*ir.Function]*node // the definitions
 	comdats map[*ir.Comdat]*comdat
 	waves   [][]*SCC
@@ -37,7 +39,7 @@ type comdat struct {
 func newPlan(m *ir.Module, jobs int) *plan {
 	graph := callgraph.New(m, jobs)
 	components := graph.Components()
-	p := &plan{module: m, nodes: make(map[*ir.Function]*node, len(components)), comdats: map[*ir.Comdat]*comdat{}}
+	p := &plan{module: m, jobs: jobs, nodes: make(map[*ir.Function]*node, len(components)), comdats: map[*ir.Comdat]*comdat{}}
 	sccs := make([]SCC, len(components))
 	for i, component := range components {
 		for _, member := range component {
@@ -225,7 +227,7 @@ func (p *plan) endWave(c *passmgr.Context, wave []*SCC) bool {
 		}
 		scc.doomed = nil
 	}
-	deleted := 0
+	var deleted []*ir.Function
 	for i := 0; i < len(suspects); i++ {
 		for _, n := range p.deletable(suspects[i]) {
 			if n.deleted {
@@ -233,13 +235,17 @@ func (p *plan) endWave(c *passmgr.Context, wave []*SCC) bool {
 			}
 			suspects = release(suspects, n)
 			c.Invalidate(n.fn, passmgr.Changed())
-			n.fn.DeleteBody()
 			p.module.Remove(n.fn)
 			n.deleted, n.mentions = true, nil
-			deleted++
+			deleted = append(deleted, n.fn)
 		}
 	}
-	return deleted > 0
+	parallel.Chunks(p.jobs, len(deleted), 32, func(_, start, end int) { // the other workers are idle
+		for _, f := range deleted[start:end] {
+			f.DeleteBody()
+		}
+	})
+	return len(deleted) > 0
 }
 
 // release takes back the uses that n makes, and adds the functions that may be dead now.

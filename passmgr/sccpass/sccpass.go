@@ -53,10 +53,9 @@ func (s *SCC) String() string {
 // Context is the handle of a pass on one component.
 type Context struct {
 	*passmgr.Context
-	plan    *plan
-	scc     *SCC
-	started int // passes so far, the running one included
-	uses    Uses
+	plan *plan
+	scc  *SCC
+	uses Uses
 }
 
 // ComponentOf returns the component of any function that had a body when the adaptor started, or nil.
@@ -94,8 +93,8 @@ func run(c *passmgr.Context, m *ir.Module, body passmgr.Body[*Context, *SCC]) (p
 
 func (p *plan) visit(outer *passmgr.Context, scc *SCC, body passmgr.Body[*Context, *SCC]) (passmgr.Preserved, error) {
 	c := passmgr.Scratch[Context](outer)
-	c.Context, c.plan, c.scc, c.started = outer, p, scc, 0
-	preserved, err := body.Run(outer, scc, c, scc, func() bool { c.started++; return false })
+	c.Context, c.plan, c.scc = outer, p, scc
+	preserved, err := body.Run(outer, scc, c, scc, nil)
 	if scc.changed = err == nil && !preserved.IsUnchanged(); scc.changed {
 		for _, n := range scc.nodes {
 			c.uses.scratch = p.appendMentions(c.uses.scratch[:0], n.fn)

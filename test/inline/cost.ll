@@ -1,6 +1,10 @@
 ; The cost of a call is that of the code which remains. Remarks give the figures.
 ; RUN: opt -disable-output -passes=inline -inline-threshold=50 -pass-remarks=inline -pass-remarks-missed=inline %s 2>&1 | FileCheck %s
 ; RUN: opt -disable-output -passes=inline -pass-remarks=inline -pass-remarks-missed=inline %s 2>&1 | FileCheck %s --check-prefix=DEFAULT
+;
+; Without remarks the model takes short cuts, which must not change a verdict.
+; RUN: opt -S -passes=inline -inline-threshold=50 %s -o %t.quiet.ll
+; RUN: opt -S -passes=inline -inline-threshold=50 %s -pass-remarks-output=%t.yaml | diff %t.quiet.ll -
 
 declare void @work()
 declare void @abort() noreturn

@@ -72,6 +72,20 @@ define void @from_the_site(ptr %a) {
   ret void
 }
 
+define internal void @scratch() alwaysinline {
+  %slot = alloca i32
+  store i32 0, ptr %slot
+  ret void
+}
+
+; Each call had a slot of its own. Sharing one, the iterations of a loop are no longer independent.
+; CHECK-LABEL: define void @not_parallel(
+; CHECK:         store i32 0, ptr %slot.i, align 4{{$}}
+define void @not_parallel() {
+  call void @scratch(), !llvm.access.group !2
+  ret void
+}
+
 !0 = distinct !{!0}
 !1 = distinct !{!1, !0}
 !2 = distinct !{}

@@ -17,6 +17,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
+	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/inline"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
@@ -161,6 +162,21 @@ declare cc42 void @llvm.experimental.deoptimize.isVoid(...)
 			require.EqualError(t, err, c.reason)
 			require.Equal(t, before, text.String(call.Func().Module()))
 		})
+	}
+}
+
+// Each level calls the one below twice, and no instruction costs anything.
+func TestFreeCodeDoesNotDoubleForEver(t *testing.T) {
+	source := "define void @g0(i1 %c) {\ncall void @llvm.assume(i1 %c)\nret void\n}\n"
+	for i := range 30 {
+		source += fmt.Sprintf("define void @g%d(i1 %%c) {\ncall void @g%d(i1 %%c)\ncall void @g%[2]d(i1 %%c)\nret void\n}\n", i+1, i)
+	}
+	m := firstCall(source + "define void @f(i1 %c) {\ncall void @g30(i1 %c)\nret void\n}").Func().Module()
+	pipeline, err := passmgr.NewPipeline(nil, inline.Pass)
+	require.NoError(t, err)
+	require.NoError(t, pipeline.Run(t.Context(), m, passmgr.Config{}))
+	for f := range m.Functions() {
+		require.Less(t, f.NumInstrs(), 5000)
 	}
 }
 

@@ -22,7 +22,12 @@ func (s *splicer) rewriteAliasInfo() {
 	}
 	for kind, node := range s.call.Attachments() {
 		switch kind {
-		case "alias.scope", "noalias", "llvm.access.group", "llvm.mem.parallel_loop_access":
+		case "llvm.access.group", "llvm.mem.parallel_loop_access":
+			if s.body.hasAllocas || len(s.allocas) > 0 { // all iterations will share these slots
+				continue
+			}
+			fallthrough
+		case "alias.scope", "noalias":
 			for _, in := range s.copies {
 				if in.Access() != ir.NoAccess {
 					s.extendList(in, kind, members(node))

@@ -83,12 +83,13 @@ var (
 // inliner is a worker's state.
 type inliner struct {
 	*config
-	c       *sccpass.Context
-	uses    *sccpass.Uses // nil until it is needed
-	splicer splicer
-	walker  walker
-	queue   []candidate
-	history []origin
+	c        *sccpass.Context
+	uses     *sccpass.Uses // nil until it is needed
+	explains bool          // remarks are wanted
+	splicer  splicer
+	walker   walker
+	queue    []candidate
+	history  []origin
 }
 
 type candidate struct {
@@ -107,7 +108,7 @@ func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserv
 	in := passmgr.Scratch[inliner](c.Context)
 	in.config, in.c, in.uses = config, c, nil
 	in.splicer.Options, in.walker.Params = config.options, config.params
-	in.walker.exact, in.walker.checkedCaller = c.Wants(passmgr.RemarkMissed), nil
+	in.explains, in.walker.checkedCaller = c.Wants(passmgr.RemarkMissed) || c.Wants(passmgr.RemarkPassed), nil
 	total := 0
 	for _, f := range scc.Functions() {
 		if config.dropUnused && f.HasAttr(ir.AttrAlwaysInline) {
@@ -191,6 +192,7 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	}
 	site := Site{Call: next.call, Cold: next.frequency < coldFrequency}
 	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
+	in.walker.exact = in.explains || next.cycleDepth > 0
 	cost, body := in.walker.judge(site, in.summaryOf)
 	switch {
 	case !cost.Pays():

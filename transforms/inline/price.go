@@ -14,6 +14,32 @@ type price struct {
 	ephemeral bool  // it only feeds an assumption
 }
 
+// ceiling is the most that the walker can charge for a function. Most calls that pay do so even at that price.
+type ceiling struct {
+	units, calls int
+	stackBytes   uint64
+	needsWalk    bool // the arguments decide whether it can be inlined at all
+}
+
+func (c *ceiling) add(in *ir.Instr) {
+	c.units++
+	switch op := in.Op(); {
+	case op.IsCall():
+		callee := in.CalledFunc()
+		c.units, c.calls = c.units+in.NumArgs(), c.calls+1
+		c.needsWalk = c.needsWalk || callee == nil || callee == in.Func()
+	case op == ir.OpSwitch:
+		c.units += switchUnits(in)
+	case op == ir.OpAlloca:
+		count, _ := ir.IntValue(in.Operand(0))
+		if !in.IsStaticAlloca() || !count.IsOne() {
+			c.needsWalk = true
+		} else {
+			c.stackBytes += min(in.Func().Module().DataLayout().AllocSize(in.ElemType()), maxCountedSlot)
+		}
+	}
+}
+
 // pricesOf returns the prices of a function's instructions by ID.
 func pricesOf(f *ir.Function, hasAssumptions bool) []price {
 	prices := make([]price, f.ValueIDLimit())

@@ -22,12 +22,14 @@ type summary struct {
 	hasNoDuplicate   bool
 	hasPads          bool     // or a resume: it needs its personality
 	exceptionType    *ir.Type // of its landing pads and resumes
+	hasAllocas       bool
 	hasCatchSwitch   bool
 	hasScopes        bool // alias scopes on instructions
 	hasAssignIDs     bool
 	passesVectors    bool // in a call whose convention depends on the target's features
 	deoptimizesOddly bool // with a calling convention that a new declaration would lack
 	convergenceEntry *ir.Instr
+	ceiling          ceiling
 
 	// What only some calls need is computed on demand.
 	lazyPrices      lazy[[]price]
@@ -67,6 +69,8 @@ func summarize(f *ir.Function) *summary {
 			switch op := in.Op(); {
 			case op.IsCall():
 				s.noteCall(in)
+			case op == ir.OpAlloca:
+				s.hasAllocas = true
 			case op == ir.OpIndirectBr:
 				s.obstacle = errIndirectBranch
 			case op == ir.OpLandingPad, op == ir.OpResume:
@@ -75,6 +79,7 @@ func summarize(f *ir.Function) *summary {
 				s.hasPads, s.hasCatchSwitch = true, s.hasCatchSwitch || op == ir.OpCatchSwitch
 			}
 			s.noteMetadata(in)
+			s.ceiling.add(in)
 		}
 	}
 	return s

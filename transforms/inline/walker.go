@@ -15,7 +15,7 @@ import (
 // threshold is out of reach, so its time follows the threshold rather than the callee's size.
 type walker struct {
 	Params
-	exact bool // go on to the end, for a remark
+	exact bool // the figure is wanted, and not just the verdict
 
 	call   *ir.Instr
 	layout *ir.DataLayout
@@ -69,6 +69,16 @@ type pointerArg struct {
 
 func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 	callee := call.CalledFunc()
+	if most := body.ceiling; !w.exact && !most.needsWalk {
+		cost := Cost{Value: start.cost + most.units*w.InstrCost + most.calls*w.CallPenalty, Threshold: start.threshold}
+		if callee.NumBlocks() == 1 {
+			cost.Threshold += start.straightBonus
+		}
+		if cost.Pays() {
+			w.stackBytes = most.stackBytes
+			return cost
+		}
+	}
 	w.reset(call, start)
 	prices, over := body.prices(), Cost{}
 	w.enqueue(callee.Entry())
@@ -156,6 +166,8 @@ const (
 	// maxFixedAlloca is the most bytes of a variable-sized alloca that a constant argument may turn
 	// into a part of the caller's frame.
 	maxFixedAlloca = 65536
+	// maxCountedSlot keeps the sum of the sizes of slots from overflowing.
+	maxCountedSlot = 1 << 32
 	// devirtualizeBonus rewards an indirect call that becomes direct, and so can be inlined in turn.
 	devirtualizeBonus = 75
 )
@@ -351,7 +363,7 @@ func (w *walker) visitAlloca(in *ir.Instr) {
 	if !in.IsStaticAlloca() && (overflow != 0 || size > maxFixedAlloca) {
 		w.never = errDynamicAlloca
 	}
-	w.stackBytes += min(size, 1<<32)
+	w.stackBytes += min(size, maxCountedSlot)
 }
 
 func (w *walker) visitLoad(in *ir.Instr) bool {

@@ -60,7 +60,7 @@ func CloneFunctionInto(dst, src *ir.Function, values *Map, opts Options) ([]*ir.
 		return nil, err
 	}
 	if dst.Module() == src.Module() {
-		mp.opts.Changes, mp.opts.ShareMetadata = WithinModule, outside(src.Subprogram())
+		mp.opts.Changes, mp.opts.ShareMetadata = WithinModule, SharedWithCopies(src)
 	}
 	mp.copyHeader(dst, src)
 	blocks := mp.copyBody(dst, src, opts)
@@ -141,23 +141,6 @@ func (mp *Mapper) finishFunction(src *ir.Function) error {
 		}
 	}
 	return mp.Flush()
-}
-
-// outside selects the metadata that a function shares with a copy in its module: all that does
-// not lead to its subprogram, and the types and static variables declared in it.
-func outside(subprogram *ir.Metadata) func(*ir.Metadata) bool {
-	isDebugInfo := func(md *ir.Metadata) bool { return md.IsNode() && !md.Is(ir.MetadataTuple) }
-	return func(md *ir.Metadata) bool {
-		switch md.Kind() {
-		case ir.MetadataTuple: // a loop's ID is distinct, and holds locations
-			return md.IsDistinct() && !slices.ContainsFunc(md.Refs(), isDebugInfo)
-		case ir.DILocation, ir.DIAssignID:
-			return false
-		case ir.DISubprogram, ir.DILexicalBlock, ir.DILexicalBlockFile, ir.DILocalVariable, ir.DILabel, ir.DIImportedEntity:
-			return subprogram == nil || md.Subprogram() != subprogram
-		}
-		return true
-	}
 }
 
 // copyDefinition copies all of src into dst, which has the same parameters.
