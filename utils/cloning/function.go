@@ -171,7 +171,7 @@ func (mp *Mapper) copyHeader(dst, src *ir.Function) {
 	if moved { // it names parameters by their position
 		fn = fn.Without(ir.AttrAllocSize)
 	}
-	dst.Attrs = mp.Attrs(dst.Context().AttrList(fn, src.Attrs.Ret(), params...))
+	dst.Attrs = mp.attrs(dst.Context().AttrList(fn, src.Attrs.Ret(), params...))
 }
 
 func (mp *Mapper) copyBody(dst, src *ir.Function, opts Options) []*ir.Block {

@@ -31,7 +31,7 @@ func (mp *Mapper) Outline(src ir.Global) ir.Global {
 
 func (mp *Mapper) outlineFunction(src *ir.Function) *ir.Function {
 	f := mp.module.NewFunction(src.Name(), mp.Type(src.Signature()), src.Type().AddrSpace())
-	f.CallConv, f.GC, f.Attrs = src.CallConv, src.GC, mp.Attrs(src.Attrs)
+	f.CallConv, f.GC, f.Attrs = src.CallConv, src.GC, mp.attrs(src.Attrs)
 	return f
 }
 

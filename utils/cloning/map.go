@@ -1,7 +1,6 @@
 package cloning
 
 import (
-	"iter"
 	"unsafe"
 
 	"github.com/loopopt/loopopt/ir"
@@ -73,17 +72,6 @@ func (m *Map) Value(v ir.Value) ir.Value {
 
 // Block returns the copy of b, or b itself if the map has no entry.
 func (m *Map) Block(b *ir.Block) *ir.Block { return m.Value(b).(*ir.Block) }
-
-// Locals yields the entries for instructions, blocks and parameters, oldest first.
-func (m *Map) Locals() iter.Seq2[ir.Local, ir.Value] {
-	return func(yield func(ir.Local, ir.Value) bool) {
-		for i := 0; i < len(m.locals.entries); i++ {
-			if e := &m.locals.entries[i]; !yield(e.key.(ir.Local), e.value) {
-				return
-			}
-		}
-	}
-}
 
 // SetMetadata makes to, which may be nil, stand for from.
 func (m *Map) SetMetadata(from, to *ir.Metadata) { m.metadata.set(from, spread(uint64(from.ID())), to) }

@@ -241,8 +241,8 @@ func (mp *Mapper) promise(b *ir.Block, into *ir.Function, name string) *ir.Block
 	return block
 }
 
-// Attrs returns the attributes with their types remapped.
-func (mp *Mapper) Attrs(list *ir.AttrList) *ir.AttrList {
+// attrs returns the attributes with their types remapped.
+func (mp *Mapper) attrs(list *ir.AttrList) *ir.AttrList {
 	if mp.opts.RemapType == nil || list == nil {
 		return list
 	}
@@ -290,7 +290,7 @@ func (mp *Mapper) remapDetails(in *ir.Instr) {
 	if mp.opts.RemapType != nil {
 		in.SetType(mp.Type(in.Type()))
 		in.SetElemType(mp.Type(in.ElemType()))
-		in.SetAttrs(mp.Attrs(in.Attrs()))
+		in.SetAttrs(mp.attrs(in.Attrs()))
 	}
 	if !mp.touchesMetadata() {
 		return

@@ -26,12 +26,9 @@ func TestMap(t *testing.T) {
 	values.Set(f, m.Func("use"))
 	values.SetMetadata(f.Subprogram(), nil)
 
-	var got []ir.Local
-	for from, to := range values.Locals() {
-		require.Same(t, f.Entry(), to)
-		got = append(got, from)
+	for _, b := range order {
+		require.Same(t, f.Entry(), values.Lookup(b))
 	}
-	require.True(t, slices.Equal(order, got))
 	require.Same(t, m.Func("use"), values.Value(f))
 	to, ok := values.LookupMetadata(f.Subprogram())
 	require.True(t, ok && to == nil)

@@ -1,6 +1,6 @@
 package cloning
 
-// table is a hash table that keeps the order of insertion, and is emptied at the cost of what it
+// table is a hash table that is emptied at the cost of what it
 // holds rather than of its greatest size so far.
 type table[K, V comparable] struct {
 	entries []tableEntry[K, V]
