@@ -172,15 +172,6 @@ func (r *miscompilation) failsWith(passes string) *Failure {
 	return r.fails(r.best.Module, r.best.Safe, passes)
 }
 
-// strays returns a failure if the halves depart from the reference although no suspect tool has had them.
-func (r *miscompilation) strays(h *halves) *Failure {
-	b := r.tools.behave(build{suspect: h.suspect, safe: h.safe, trusted: true, limit: r.Timeout})
-	if difference := b.differenceFrom(r.reference); difference != "" {
-		return &Failure{Kind: Miscompilation, Detail: difference}
-	}
-	return nil
-}
-
 func (r *miscompilation) finish() {
 	if r.best.Safe == nil {
 		r.abort(errors.New("the program behaves differently once it is split in two, so only the pipeline was reduced"))

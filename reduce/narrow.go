@@ -37,6 +37,14 @@ type halves struct {
 
 // try returns the halves if they go wrong with the suspect tool, and only with it.
 func (r *miscompilation) try(d division) *halves {
+	if h := r.goesWrong(d); h != nil && r.isFaithful(h) {
+		return h
+	}
+	return nil
+}
+
+// goesWrong returns the halves if they go wrong with the suspect tool.
+func (r *miscompilation) goesWrong(d division) *halves {
 	if len(d.suspects) == 0 {
 		return nil
 	}
@@ -47,11 +55,19 @@ func (r *miscompilation) try(d division) *halves {
 	if h.failure = r.fails(h.suspect, h.safe, r.best.Passes); h.failure == nil {
 		return nil
 	}
-	control := digestOf("control", text.String(h.suspect), text.String(h.safe), "")
-	if r.once(control, func() *Failure { return r.strays(h) }) != nil {
-		return nil
-	}
 	return h
+}
+
+// isFaithful reports whether the halves behave as the input does while no suspect tool has had them.
+func (r *miscompilation) isFaithful(h *halves) bool {
+	strays := r.once(digestOf("control", "", text.String(h.suspect), text.String(h.safe)), func() *Failure {
+		b := r.tools.behave(build{suspect: h.suspect, safe: h.safe, trusted: true, limit: r.Timeout})
+		if difference := b.differenceFrom(r.reference); difference != "" {
+			return &Failure{Kind: Miscompilation, Detail: difference}
+		}
+		return nil
+	})
+	return strays == nil && !r.stopped()
 }
 
 func (r *miscompilation) accept(h *halves) {
@@ -103,7 +119,7 @@ type regionKind struct {
 // Isolating the fault in a region ends with less than moving the others away, so it goes first.
 func (r *miscompilation) narrowRegions() bool {
 	loops := []regionKind{{"loops", loopsAt(1)}, {"loops", loopsAt(2)}}
-	straight := []regionKind{{"blocks", singleBlocks}, {"instructions", piecesOf(2)}, {"instructions", piecesOf(3)}}
+	straight := []regionKind{{"blocks", singleBlocks}, {"instructions", piecesOf(8)}, {"instructions", piecesOf(2)}, {"instructions", piecesOf(3)}}
 	for _, kinds := range [][]regionKind{loops, straight} {
 		for _, narrow := range []func(int, regionKind) bool{r.isolate, r.shed} {
 			for _, kind := range kinds {
@@ -135,7 +151,7 @@ func (r *miscompilation) isolate(i int, kind regionKind) bool {
 		if len(regions) == 1 && d.size() >= from.size() {
 			return nil
 		}
-		if h := r.try(d); h != nil {
+		if h := r.goesWrong(d); h != nil {
 			return &choice{regions, h}
 		}
 		return nil
@@ -147,7 +163,7 @@ func (r *miscompilation) isolate(i int, kind regionKind) bool {
 	minimise(r.session, func() parts[choice] {
 		return parts[choice]{len(best.regions), func(lo, hi int) *choice { return try(except(best.regions, lo, hi)) }}
 	}, func(c *choice) { best = c })
-	if best.size() >= from.size() {
+	if best.size() >= from.size() || !r.isFaithful(best.halves) {
 		return false
 	}
 	r.accept(best.halves)

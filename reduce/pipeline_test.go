@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/driver"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
@@ -243,6 +244,40 @@ define i32 @main() {
 	require.False(t, r.Module.Lookup("changing").IsDeclaration())
 	require.False(t, r.Safe.Lookup("idle").IsDeclaration())
 	require.Len(t, definedFunctions(r.Module), 1)
+}
+
+// The program's output depends on which function does the dividing, so cutting the division out is no evidence.
+func TestCutThatChangesTheProgramIsRefused(t *testing.T) {
+	interpreter := reduce.Interpreter(reduce.Input{})
+	touchy := func(ctx context.Context, m *ir.Module, stdout io.Writer) (int, error) {
+		if m.Func("smooth.part") != nil {
+			return 1, nil
+		}
+		return interpreter(ctx, m, stdout)
+	}
+	r, err := reduce.Pipeline(t.Context(), load(t, "smooth.ll"), "div-to-shift", withFaults(t), touchy, reduce.Options{})
+	require.NoError(t, err)
+	require.Equal(t, []string{"smooth"}, definedFunctions(r.Module))
+	require.Nil(t, r.Safe.Func("smooth.part"))
+}
+
+// The planted pass goes wrong only for a division in a loop, so the loop stays and the rest moves out.
+func TestCodeAroundAFaultMovesToTheSafeHalf(t *testing.T) {
+	inLoops := passmgr.FunctionPass{Name: "in-loops", Doc: "break divisions by four in loops", Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		for in := range f.Instrs() {
+			if in.Op() == ir.OpSDiv && in.Operand(1) == ir.NewInt(in.Type(), 4) && loopinfo.Analysis.Get(c, f).Depth(in.Block()) > 0 {
+				in.SetOperand(1, ir.NewInt(in.Type(), 5))
+			}
+		}
+		return passmgr.Changed(passmgr.CFG), nil
+	}}
+	m := load(t, "smooth.ll")
+	r := reducePasses(t, m, "in-loops", withFaults(t, inLoops), reduce.Options{})
+	names := definedFunctions(r.Module)
+	require.Len(t, names, 1)
+	require.Less(t, r.Module.Func(names[0]).NumInstrs(), 21, "the loop alone has 21 instructions")
+	require.Contains(t, body(r.Module), "phi")
+	require.Equal(t, output(t, m), output(t, r.Safe, r.Module))
 }
 
 func TestInputsThatCannotBeReduced(t *testing.T) {

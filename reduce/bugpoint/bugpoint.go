@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/loopopt/loopopt/driver"
@@ -57,7 +56,6 @@ type command struct {
 	plugins  []passmgr.Plugin
 	registry *passmgr.Registry
 	stderr   io.Writer
-	runner   []string // the command that runs programs; nil for the interpreter
 }
 
 // say writes one message to standard error.
@@ -170,25 +168,29 @@ func (c *command) reduce(ctx context.Context, m *ir.Module, format irfile.Format
 	case c.toolchain.Suspect != nil:
 		return reduce.CodeGenerator(ctx, m, c.toolchain, c.program, c.Options)
 	}
+	return c.reducePipeline(ctx, m)
+}
+
+func (c *command) reducePipeline(ctx context.Context, m *ir.Module) (*reduce.Result, error) {
 	optimizer, err := c.optimizer()
 	if err != nil {
 		return nil, err
 	}
-	runner := reduce.Interpreter(c.program)
-	_, noLLI := exec.LookPath("lli")
-	switch {
-	case c.runCommand != nil:
-		c.runner, runner = c.runCommand, reduce.RunCommand(c.runCommand, c.program)
-	case !c.interpret && noLLI == nil:
-		// Without the flag, a program's name would be that of a new temporary file at each run.
-		c.runner = []string{"lli"}
-		result, err := reduce.Pipeline(ctx, m, c.passes, optimizer, reduce.RunCommand(slices.Concat(c.runner, []string{"-fake-argv0=program"}), c.program), c.Options)
+	with := func(runner reduce.Runner) (*reduce.Result, error) {
+		return reduce.Pipeline(ctx, m, c.passes, optimizer, runner, c.Options)
+	}
+	if c.runCommand != nil {
+		return with(reduce.RunCommand(c.runCommand, c.program))
+	}
+	if _, err := exec.LookPath("lli"); err == nil && !c.interpret {
+		// Without the flag, the program's name would be that of a new temporary file at each run.
+		result, err := with(reduce.RunCommand([]string{"lli", "-fake-argv0=program"}, c.program))
 		if !errors.Is(err, reduce.ErrCannotRun) {
+			c.runCommand = []string{"lli"}
 			return result, err
 		}
 		c.say("note: going on with the interpreter, since the lli on PATH %s", firstLine(err.Error()))
-		c.runner = nil
 	}
-	c.interpret = c.runner == nil
-	return reduce.Pipeline(ctx, m, c.passes, optimizer, runner, c.Options)
+	c.interpret = true
+	return with(reduce.Interpreter(c.program))
 }

@@ -104,6 +104,18 @@ func TestMiscompilationInTheInterpreter(t *testing.T) {
 	require.Equal(t, "function(div-to-shift)\n", s.read("bug.passes"))
 }
 
+func TestInterpreterStandsInForAnLLIThatCannotReadTheInput(t *testing.T) {
+	s := newSandbox(t)
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a symbolic link")
+	}
+	require.NoError(t, os.Symlink(self(), s.path("lli")))
+	s.env = append(s.env, "PATH="+s.dir)
+	report := s.run(0, "-passes=div-to-shift", "smooth.ll")
+	require.Contains(t, report, "going on with the interpreter")
+	s.requireMiscompiled(report)
+}
+
 func TestMiscompilationWithOutsideCommands(t *testing.T) {
 	s := newSandbox(t)
 	report := s.run(0, "-opt-command", as("opt"), "-run-command", as("lli"), "-passes=dce,div-to-shift", "smooth.ll")

@@ -117,7 +117,7 @@ func (c *command) opt() string {
 
 // runCommands links the suspect half in a file to the safe one, and runs the program.
 func (c *command) runCommands(r *reduce.Result, out outputs, file string) (commands []string) {
-	if c.runner == nil {
+	if c.interpret {
 		words := []string{"opt", "-run", file}
 		if r.Safe != nil {
 			words = append(words, "-run-link="+out.safe)
@@ -131,7 +131,7 @@ func (c *command) runCommands(r *reduce.Result, out outputs, file string) (comma
 		linked := out.stem + ".linked.ll"
 		commands, file = []string{cli.Quote("llvm-link", "-S", out.safe, file, "-o", linked)}, linked
 	}
-	return append(commands, c.withInput(slices.Concat(c.runner, []string{file}, c.program.Args)))
+	return append(commands, c.withInput(slices.Concat(c.runCommand, []string{file}, c.program.Args)))
 }
 
 // compileCommands builds the suspect half with a compiler, and for a miscompilation links and runs the program.

@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv(childVariable) == "" {
 		os.Exit(m.Run())
 	}
+	if filepath.Base(os.Args[0]) == "lli" {
+		os.Args = slices.Insert(os.Args, 1, "as:old-lli")
+	}
 	role, isRole := "", false
 	if len(os.Args) > 1 {
 		role, isRole = strings.CutPrefix(os.Args[1], "as:")
@@ -83,7 +86,7 @@ func textOf(path string) string {
 	return text.String(must(source.Parse()))
 }
 
-// stall is a test that wants @smooth. On a candidate without it, it starts a child and waits for ever.
+// stall is a test that wants @smooth's division. On a candidate without it, it starts a child and waits for ever.
 func stall(pulse, file string) {
 	if !strings.Contains(textOf(file), "%mean") {
 		must(os.CreateTemp("", "litter"))
