@@ -157,6 +157,7 @@ func (f *flags) parse(args []string, passOptions []passmgr.Setting) (done bool, 
 	set.PrintDefaults()
 
 	set.BoolVar(&f.help, "h", false, "")
+	set.StringVar(&f.output, "output", "", "") // as llvm-reduce also spells it
 	set.BoolVar(&f.worker, workerFlag, false, "")
 	f.passOptions = passmgr.Options{}
 	for _, option := range passOptions {
