@@ -83,6 +83,10 @@ func New(f *ir.Function) *Tree {
 // grow makes room for the blocks that were created since the last call.
 func (t *Tree) grow() {
 	if more := t.fn.BlockIDLimit() - len(t.nodes); more > 0 {
+		if more > cap(t.nodes)-len(t.nodes) { // append would grow a long slice by only a quarter
+			room := max(more, len(t.nodes))
+			t.nodes, t.tour = slices.Grow(t.nodes, room), slices.Grow(t.tour, 2*room)
+		}
 		t.nodes = append(t.nodes, make([]node, more)...)
 		t.tour = append(t.tour, make([]token, 2*more)...)
 	}

@@ -1,7 +1,6 @@
 package domtree_test
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -66,38 +65,23 @@ func TestUpdateFollowsRandomEdits(t *testing.T) {
 	})
 }
 
-// byHand brings the tree to the shape of a fresh one without Update.
-func byHand(r *rand.Rand, tree *domtree.Tree) {
-	fresh := domtree.New(tree.Function())
-	for b := range fresh.Preorder(fresh.Root()) {
-		switch {
-		case !tree.Reachable(b):
-			tree.AddBlock(b, fresh.IDom(b))
-		case b != fresh.Root():
-			tree.SetIDom(b, fresh.IDom(b))
-		}
-	}
-	blocks := slices.Collect(tree.Function().Blocks())
-	for _, i := range r.Perm(len(blocks)) {
-		if !fresh.Reachable(blocks[i]) {
-			tree.RemoveBlock(blocks[i])
-		}
-	}
-}
-
-func TestEditsByHandMixWithUpdate(t *testing.T) {
+func TestAddedBlocksMixWithUpdate(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(25))
 		tree := domtree.New(f)
+		tree.Frontier()
 		for range 15 {
-			rewired := cfgtest.Rewire(r, f)
-			if r.IntN(2) == 0 {
-				byHand(r, tree)
-				require.NoError(t, tree.Verify())
-			}
-			tree.Update(rewired...)
-			require.NoError(t, tree.Verify())
+			from := cfgtest.Pick(r, slices.Collect(tree.Preorder(tree.Root())))
+			added := f.AddBlock("")
+			tree.AddBlock(added, from)
+			require.Same(t, from, tree.IDom(added))
+
+			succs := slices.Collect(from.Succs())
+			cfgtest.SetSuccs(added, succs[:r.IntN(len(succs)+1)]...)
+			cfgtest.SetSuccs(from, append(succs[r.IntN(len(succs)+1):], added)...)
+			tree.Update(from)
+			require.NoError(t, tree.Verify(), cfgtest.Describe(f))
 		}
 	})
 }

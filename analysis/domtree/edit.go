@@ -8,9 +8,8 @@ import (
 
 // AddBlock puts the new block b into the tree as a leaf under idom. It need not be wired up yet.
 //
-// AddBlock, SetIDom and RemoveBlock take the caller's word for the shape of the tree. The next
-// [Tree.Update] examines the blocks that they touched, so it may follow them to finish an edit. Other
-// blocks whose successors changed must still be named to it.
+// AddBlock takes the caller's word for the shape of the tree. The next [Tree.Update] examines b and idom,
+// so it may follow to finish an edit. Other blocks whose successors changed must still be named to it.
 func (t *Tree) AddBlock(b, idom *ir.Block) {
 	if t.Reachable(b) || !t.Reachable(idom) {
 		panic("domtree: AddBlock needs a block outside the tree and a dominator inside it")
@@ -29,43 +28,6 @@ func (t *Tree) addNode(b *ir.Block, parent int32) int32 {
 func (t *Tree) addLeaf(b *ir.Block, parent int32) {
 	v := t.addNode(b, parent)
 	t.tour.insert(t.tour[leave(parent)].prev, enter(v), leave(v))
-}
-
-// SetIDom moves b, with all that it dominates, under idom.
-func (t *Tree) SetIDom(b, idom *ir.Block) {
-	if !t.Reachable(b) || t.Dominates(b, idom) {
-		panic("domtree: SetIDom needs two blocks of the tree, and a dominator that is not below the block")
-	}
-	old := t.nodes[id(b)].parent
-	if old == id(idom) {
-		return
-	}
-	w := newWork(t)
-	defer w.release()
-	w.begin(t.common(old, id(idom)))
-	w.openPath(old)
-	w.openPath(id(idom))
-	w.closeRegion()
-	t.nodes[id(b)].parent = id(idom)
-	for i := 1; i < len(w.members); i++ {
-		w.members[i].parent = t.nodes[t.nodes[id(w.members[i].block)].parent].index
-	}
-	w.reshape()
-	t.pending = append(t.pending, id(b), old, id(idom))
-	t.frontier.invalidateAll()
-}
-
-// RemoveBlock takes b out of the tree. The blocks under it move to its immediate dominator.
-func (t *Tree) RemoveBlock(b *ir.Block) {
-	if !t.Reachable(b) {
-		return
-	}
-	if id(b) == t.root {
-		panic("domtree: RemoveBlock cannot remove the entry block")
-	}
-	t.pending = append(append(t.pending, t.nodes[id(b)].parent), t.recordedSuccs(id(b))...)
-	t.dissolve(id(b))
-	t.frontier.invalidateAll()
 }
 
 func (t *Tree) dissolve(v int32) {

@@ -12,23 +12,22 @@ import (
 // It belongs to a tree. An update of the tree marks the entries that it may have changed, and each is
 // rebuilt from its children's when it is next read.
 type Frontier struct {
-	t          *Tree
-	entries    []frontierEntry // by block ID
-	generation uint32
-	stack      []int32
-	scratch    []*ir.Block
+	t       *Tree
+	entries []frontierEntry // by block ID
+	stack   []int32
+	scratch []*ir.Block
 }
 
 type frontierEntry struct {
-	blocks     []*ir.Block
-	generation uint32 // the entry is valid if this is Frontier.generation
+	blocks []*ir.Block
+	valid  bool
 }
 
 // Frontier returns the dominance frontier. The first call computes it, and updates of the tree keep it
 // right from then on.
 func (t *Tree) Frontier() *Frontier {
 	if t.frontier == nil {
-		t.frontier = &Frontier{t: t, generation: 1}
+		t.frontier = &Frontier{t: t}
 		if t.root != none {
 			t.frontier.Of(t.Root())
 		}
@@ -45,11 +44,11 @@ func (f *Frontier) Of(b *ir.Block) []*ir.Block {
 		return nil
 	}
 	f.grow()
-	if !f.valid(id(b)) {
+	if !f.entries[id(b)].valid {
 		outdated := append(f.stack[:0], id(b))
 		for i := 0; i < len(outdated); i++ {
 			for c := range f.t.children(outdated[i]) {
-				if !f.valid(c) {
+				if !f.entries[c].valid {
 					outdated = append(outdated, c)
 				}
 			}
@@ -74,8 +73,6 @@ func (f *Frontier) grow() {
 		f.entries = append(f.entries, make([]frontierEntry, more)...)
 	}
 }
-
-func (f *Frontier) valid(v int32) bool { return f.entries[v].generation == f.generation }
 
 // rebuild computes the entry of v from its successors and the valid entries of its children.
 func (f *Frontier) rebuild(v int32) {
@@ -109,7 +106,7 @@ func (f *Frontier) store(v int32, blocks []*ir.Block) {
 	slices.SortFunc(blocks, func(a, b *ir.Block) int { return int(id(a) - id(b)) })
 	f.scratch = blocks
 	e := &f.entries[v]
-	e.generation = f.generation
+	e.valid = true
 	if distinct := slices.Compact(blocks); !slices.Equal(distinct, e.blocks) {
 		e.blocks = slices.Clip(slices.Clone(distinct))
 	}
@@ -119,7 +116,7 @@ func (f *Frontier) store(v int32, blocks []*ir.Block) {
 
 func (f *Frontier) invalidate(v int32) {
 	if f != nil && int(v) < len(f.entries) {
-		f.entries[v].generation = 0
+		f.entries[v].valid = false
 	}
 }
 
@@ -130,11 +127,5 @@ func (f *Frontier) invalidateAbove(v, target int32) {
 	}
 	for t := f.t; v != none && (v == target || !t.covers(v, target)); v = t.nodes[v].parent {
 		f.invalidate(v)
-	}
-}
-
-func (f *Frontier) invalidateAll() {
-	if f != nil {
-		f.generation++
 	}
 }

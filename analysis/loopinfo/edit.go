@@ -4,8 +4,8 @@ import "github.com/loopopt/loopopt/ir"
 
 // NewLoop records a loop under parent, or at the top level if that is nil, and moves header into it.
 //
-// NewLoop, SetLoop, SetParent, SetHeader and Delete take the caller's word. An [Info.Update] may follow
-// them: it keeps the loops whose headers it finds again.
+// NewLoop, SetLoop and SetHeader take the caller's word. An [Info.Update] may follow them: it
+// keeps the loops whose headers it finds again.
 func (li *Info) NewLoop(header *ir.Block, parent *Loop) *Loop {
 	l := li.newLoop(header)
 	l.attach(li.orTop(parent))
@@ -69,28 +69,6 @@ func (l *Loop) link(b *ir.Block) {
 func (l *Loop) SetHeader(b *ir.Block) {
 	l.header = b
 	l.info.SetLoop(b, l)
-}
-
-// SetParent moves l with its blocks and subloops under parent, or to the top level if that is nil.
-func (l *Loop) SetParent(parent *Loop) {
-	if l.ContainsLoop(parent) {
-		panic("loopinfo: SetParent would nest a loop in itself")
-	}
-	l.attach(l.info.orTop(parent))
-	for inner := range l.nest {
-		inner.attach(inner.parent)
-	}
-}
-
-// Delete forgets l. Its blocks and subloops pass to its parent.
-func (li *Info) Delete(l *Loop) {
-	for l.firstBlock != none {
-		li.SetLoop(li.entries[l.firstBlock].block, l.Parent())
-	}
-	for l.firstChild != nil {
-		l.firstChild.SetParent(l.Parent())
-	}
-	l.retire()
 }
 
 func (l *Loop) retire() {

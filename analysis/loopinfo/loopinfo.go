@@ -52,7 +52,11 @@ func New(dom *domtree.Tree) *Info {
 }
 
 func (li *Info) grow() {
-	li.entries = append(li.entries, make([]entry, li.fn.BlockIDLimit()-len(li.entries))...)
+	more := li.fn.BlockIDLimit() - len(li.entries)
+	if more > cap(li.entries)-len(li.entries) { // append would grow a long slice by only a quarter
+		li.entries = slices.Grow(li.entries, max(more, len(li.entries)))
+	}
+	li.entries = append(li.entries, make([]entry, more)...)
 }
 
 func (li *Info) startMarking() {

@@ -97,19 +97,11 @@ func TestUpdateFollowsRandomEdits(t *testing.T) {
 }
 
 func TestEditsByHand(t *testing.T) {
-	f, b := cfgtest.Parse("entry -> a; a -> b; b -> c; c -> c b2; b2 -> b a2; a2 -> a")
+	f, b := cfgtest.Parse("entry -> a; a -> b; b -> c; c -> d; d -> a")
 	loops := loopinfo.New(domtree.New(f))
-	middle := loops.LoopOf(b["b"])
-	cfgtest.SetSuccs(b["b2"], b["a2"])
-	require.EqualError(t, loops.Verify(), "%b is recorded in loop %b, but is in loop %a")
-	loops.Delete(middle)
-	require.NoError(t, loops.Verify())
-	require.True(t, middle.Deleted())
-
-	cfgtest.SetSuccs(b["b2"], b["b"], b["a2"])
-	middle = loops.NewLoop(b["b"], loops.LoopOf(b["a"]))
-	loops.SetLoop(b["b2"], middle)
-	loops.LoopOf(b["c"]).SetParent(middle)
+	cfgtest.SetSuccs(b["c"], b["b"], b["d"])
+	require.EqualError(t, loops.Verify(), "%b is recorded in loop %a, but is in loop %b")
+	loops.SetLoop(b["c"], loops.NewLoop(b["b"], loops.LoopOf(b["a"])))
 	require.NoError(t, loops.Verify())
 }
 

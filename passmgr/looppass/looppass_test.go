@@ -105,3 +105,24 @@ func TestVerificationCatchesAMissedUpdate(t *testing.T) {
 	}})
 	require.ErrorContains(t, err, "%a1 is recorded in loop %a1, but is in loop %a")
 }
+
+func TestKeepsFormsSkipsTheRepair(t *testing.T) {
+	for _, promise := range []bool{false, true} {
+		f, b := cfgtest.Parse("entry -> loop; loop -> loop exit; exit ->")
+		spoil := looppass.Pass{Name: "spoil", Run: func(c *looppass.Context, _ *loopinfo.Loop) (passmgr.Preserved, error) {
+			if promise {
+				c.KeepsForms()
+			}
+			cfgtest.SetSuccs(b["entry"], b["loop"], b["exit"])
+			c.Update(b["entry"])
+			return passmgr.Changed(), nil
+		}}
+		repaired := promise
+		look := looppass.Pass{Name: "look", Run: func(_ *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+			repaired = l.IsSimplified()
+			return passmgr.Unchanged(), nil
+		}}
+		require.NoError(t, run(f, spoil, look))
+		require.Equal(t, !promise, repaired)
+	}
+}

@@ -23,8 +23,8 @@ var (
 	errExitPad       = errors.New("it unwinds to a pad that cannot be copied")
 )
 
-// checkCopying returns why l must not be copied under a new test, or nil.
-func checkCopying(l *loopinfo.Loop, opts *options) error {
+// checkWanted returns why a copy of l is unwelcome at any cost, or nil.
+func checkWanted(l *loopinfo.Loop, opts *options) error {
 	switch f := l.Function(); {
 	case !opts.nontrivial:
 		return errDisabled
@@ -35,6 +35,11 @@ func checkCopying(l *loopinfo.Loop, opts *options) error {
 	case !opts.onGPUs && isGPU(f.Module().Triple):
 		return errDivergence
 	}
+	return nil
+}
+
+// checkCopying returns why l must not be copied under a new test, or nil.
+func checkCopying(l *loopinfo.Loop) error {
 	blocks := l.Blocks()
 	if err := cloning.CanDuplicate(blocks...); err != nil {
 		return fmt.Errorf("it cannot be copied because %w", err)

@@ -30,7 +30,7 @@ type copier struct {
 // unswitchByCopying returns the loops that it made, subloops included.
 func unswitchByCopying(edit cfgedit.Editor, l *loopinfo.Loop, best *candidate, opts *options) []*loopinfo.Loop {
 	c := copier{candidate: best, loop: l, opts: opts, guard: l.Preheader(), exits: l.ExitBlocks()}
-	nest, cond := nestOf(l), c.hoistCondition()
+	clean, cond := newCleanup(edit, l), c.hoistCondition()
 	c.preheader = cfgedit.Editor{}.SplitBlock(c.guard.Terminator(), cfgedit.Suffixed(c.guard, ".split"))
 	for _, exit := range c.exits {
 		splitExit(exit)
@@ -48,15 +48,15 @@ func unswitchByCopying(edit cfgedit.Editor, l *loopinfo.Loop, best *candidate, o
 		l.SetProperty(memoryDone)
 	}
 	original.specialize(c.test)
-	added := edit.UpdateAndPrune(append(original.blocks, c.guard)...)
+	clean.update(append(original.blocks, c.guard))
 
 	var all []*ir.Block
 	for _, v := range versions {
-		simplify(edit, v.blocks, v.known)
+		clean.simplify(v.blocks, v.known)
 		all = append(all, v.blocks...)
 	}
-	nest.restore(edit, all)
-	return added
+	clean.restoreForms(all)
+	return clean.added
 }
 
 // hoistCondition returns the value to test, which it computes at the end of the guard.

@@ -63,9 +63,11 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
 		c.Missed(l.Site(), "TooDeep", "loop not unswitched: it lies at depth {Depth}, and the limit is {Limit}", l.Depth(), maxDepth)
 		return false
 	}
-	if opts.trivial && unswitchTrivially(c, l, opts) {
-		return true
-	}
+	return opts.trivial && unswitchTrivially(c, l, opts) || unswitchCheapest(c, l, opts)
+}
+
+// unswitchCheapest copies l for the test that adds the least code, if that is within the limits.
+func unswitchCheapest(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
 	if !opts.nontrivial && !c.Wants(passmgr.RemarkMissed) {
 		return false
 	}
@@ -74,7 +76,7 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
 		return false
 	}
 	site := l.Site()
-	if err := checkCopying(l, opts); err != nil {
+	if err := checkWanted(l, opts); err != nil {
 		c.Missed(site, "NotUnswitched", "loop not unswitched: {Reason}", err)
 		return false
 	}
@@ -88,6 +90,10 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
 	if *spent+growth > opts.budget {
 		c.Missed(site, "OutOfBudget", "loop not unswitched: it would grow by {Cost}, and its nest has {Left} left of a budget of {Budget}",
 			growth, opts.budget-*spent, opts.budget)
+		return false
+	}
+	if err := checkCopying(l); err != nil {
+		c.Missed(site, "NotUnswitched", "loop not unswitched: {Reason}", err)
 		return false
 	}
 	*spent += growth

@@ -1,13 +1,8 @@
 package unswitch
 
 import (
-	"slices"
-
-	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
-	"github.com/loopopt/loopopt/utils/fold"
-	"github.com/loopopt/loopopt/utils/loopform"
 )
 
 // replacing erases a terminator, and returns a builder for the new one, which stands for test.
@@ -67,71 +62,4 @@ func splitExit(exit *ir.Block) *ir.Block {
 		merge.AddIncoming(in, exit)
 	}
 	return join
-}
-
-// Folding a branch can decide further ones through phis. This many rounds are followed.
-const maxFoldingRounds = 4
-
-// simplify folds the instructions and branches of a version of a loop. The analyses must be up to date.
-func simplify(edit cfgedit.Editor, blocks []*ir.Block, known facts) {
-	folder := fold.Folder{Dom: edit.Dom, Loops: edit.Loops}
-	blocks = slices.Clone(blocks)
-	for range maxFoldingRounds {
-		blocks = slices.DeleteFunc(blocks, (*ir.Block).IsErased)
-		folder.Blocks(blocks...)
-		var folded []*ir.Block
-		for _, b := range blocks {
-			if dest := known.taken(b.Terminator()); dest != nil {
-				cfgedit.BranchTo(b, dest)
-				folded = append(folded, b)
-			}
-		}
-		if folded == nil {
-			return
-		}
-		edit.UpdateAndPrune(folded...)
-	}
-}
-
-// A nest is where a loop was before it was unswitched.
-type nest struct{ parent, outermost *loopinfo.Loop }
-
-func nestOf(l *loopinfo.Loop) nest { return nest{l.Parent(), l.Outermost()} }
-
-// restore brings back the canonical forms, given the blocks that the loop has become.
-func (n nest) restore(edit cfgedit.Editor, blocks []*ir.Block) {
-	var loops []*loopinfo.Loop
-	leftParent := false
-	for _, b := range blocks {
-		if b.IsErased() {
-			continue
-		}
-		forgetStaleValues(edit, b)
-		l := edit.Loops.LoopOf(b)
-		leftParent = leftParent || n.parent != nil && !n.parent.ContainsLoop(l)
-		if l != nil && l.Header() == b && (l.Parent() == n.parent || l.Parent() == nil || leftParent) {
-			loops = append(loops, l)
-		}
-	}
-	for _, l := range loops {
-		loopform.Canonicalize(edit.Dom, l)
-	}
-	// Code that can no longer get back into the loops around it has become their exit.
-	if leftParent && !n.outermost.Deleted() {
-		loopform.Canonicalize(edit.Dom, n.outermost)
-	}
-}
-
-// forgetStaleValues takes the values of b out of the debug records that can now be reached around b.
-func forgetStaleValues(edit cfgedit.Editor, b *ir.Block) {
-	for in := b.First(); in != nil; in = in.Next() {
-		if !in.HasDebugUsers() {
-			continue
-		}
-		for record := range in.DebugUsers() {
-			if at := record.Block(); at != nil && !edit.Dom.Dominates(b, at) {
-				record.ReplaceOperand(in, ir.Poison(in.Type()))
-			}
-		}
-	}
 }

@@ -246,9 +246,9 @@ func (h *hoister) hoistCases(test *ir.Instr) {
 }
 
 func (h *hoister) finish() {
-	nest := nestOf(h.loop)
+	clean := newCleanup(h.Editor, h.loop)
 	blocks := h.loop.Blocks()
-	h.Update(append(h.rewired, h.guards[0])...)
+	clean.update(append(h.rewired, h.guards[0]))
 	if outer := h.loop.Parent(); outer != nil { // the new edges that leave it need exit blocks of their own
 		for _, guard := range h.guards {
 			for _, target := range distinctSuccs(guard.Terminator()) {
@@ -259,6 +259,6 @@ func (h *hoister) finish() {
 		}
 	}
 	h.known.apply(blocks)
-	simplify(h.Editor, blocks, h.known)
-	nest.restore(h.Editor, blocks)
+	clean.simplify(blocks, h.known)
+	clean.restoreForms(blocks)
 }

@@ -255,27 +255,12 @@ func (u *Updater) RewriteUse(use *ir.Use) {
 }
 
 // RewriteAllUses sets each operand and debug record that holds old to the variable's value there.
-// Usually old is one of the definitions.
+// Usually old is one of the definitions. Debug information never causes a phi: where one would be
+// needed, the record gets poison.
 func (u *Updater) RewriteAllUses(old ir.Local) {
 	for _, use := range slices.Collect(old.Uses()) {
 		u.RewriteUse(use)
 	}
-	u.RewriteDebugUses(old)
-}
-
-// Known returns the variable's value just before at if that takes no new phi, or else nil.
-func (u *Updater) Known(at *ir.Instr) ir.Value {
-	def, join := u.reaching(at.Block(), u.definedBefore(at))
-	if def != nil {
-		return def
-	}
-	return u.sites[join].in
-}
-
-// RewriteDebugUses sets the debug records that describe old to the variable's value at each. Debug
-// information never causes a phi: where one would be needed, the record gets poison. So call it after
-// the operands are rewritten.
-func (u *Updater) RewriteDebugUses(old ir.Local) {
 	for record := range old.DebugUsers() {
 		var v ir.Value
 		if at := record.Instr(); at != nil {
@@ -286,4 +271,13 @@ func (u *Updater) RewriteDebugUses(old ir.Local) {
 		}
 		record.ReplaceOperand(old, v)
 	}
+}
+
+// Known returns the variable's value just before at if that takes no new phi, or else nil.
+func (u *Updater) Known(at *ir.Instr) ir.Value {
+	def, join := u.reaching(at.Block(), u.definedBefore(at))
+	if def != nil {
+		return def
+	}
+	return u.sites[join].in
 }

@@ -92,3 +92,16 @@ func TestDebugRecordsCauseNoPhi(t *testing.T) {
 		}
 	}
 }
+
+func TestWithinFindsTheJoinsBelowTop(t *testing.T) {
+	f, b := cfgtest.Parse("entry -> top out; top -> left right; left -> join; right -> join; join -> top out; out ->")
+	i32 := f.Context().Int(32)
+	u := ssaupdate.New(domtree.New(f))
+	u.Reset(i32, "v")
+	u.Within(b["top"])
+	u.Define(b["left"], ir.NewInt(i32, 1))
+	u.Define(b["right"], ir.NewInt(i32, 2))
+	merged := u.AtEnd(b["join"])
+	require.Same(t, b["join"].First(), merged)
+	require.Len(t, u.Phis(), 1)
+}
