@@ -80,3 +80,13 @@ func TestManyLoopsShareAnExit(t *testing.T) {
 	}
 	require.Equal(t, 101, phi.NumOperands())
 }
+
+func TestSimplifyKeepsOuterExitsDedicated(t *testing.T) {
+	f, b := cfgtest.Parse("entry -> outer; outer -> pre exit; pre -> inner; inner -> inner latch exit; latch -> outer; exit ->")
+	dom := domtree.New(f)
+	inner := loopinfo.New(dom).LoopOf(b["inner"])
+	require.True(t, inner.Parent().IsSimplified())
+	require.True(t, loopform.Simplify(dom, inner))
+	require.True(t, inner.IsSimplified())
+	require.True(t, inner.Parent().IsSimplified())
+}

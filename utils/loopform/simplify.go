@@ -29,7 +29,7 @@ func Canonicalize(dom *domtree.Tree, l *loopinfo.Loop) bool {
 }
 
 // Simplify gives l and its subloops the simplified form, and reports whether that changed the IR. It
-// keeps the tree, loop info and LCSSA form right.
+// keeps the tree, loop info, LCSSA form and the form of the loops around l right.
 //
 // Where some back edges leave a header's phi as it is, two loops share that header. They are separated:
 // l becomes the inner one, and gets a new parent.
@@ -136,9 +136,19 @@ func (s *simplifier) dedicateExits(l *loopinfo.Loop) {
 			for i, e := range edges[:n] {
 				preds[i] = e.From
 			}
-			s.split(exit, preds, ".loopexit")
+			if s.split(exit, preds, ".loopexit") != nil && !s.wholeFunction {
+				s.rededicate(exit, l.Parent())
+			}
 		}
 		edges = edges[n:]
+	}
+}
+
+// rededicate serves l and the loops around it, which may not get a turn, after their exit block got a
+// predecessor outside them.
+func (s *simplifier) rededicate(exit *ir.Block, l *loopinfo.Loop) {
+	for ; l != nil && !l.Contains(exit); l = l.Parent() {
+		s.split(exit, slices.DeleteFunc(slices.Collect(exit.Preds()), func(p *ir.Block) bool { return !l.Contains(p) }), ".loopexit")
 	}
 }
 
