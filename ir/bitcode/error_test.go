@@ -141,7 +141,18 @@ func TestLimits(t *testing.T) {
 	require.Contains(t, readError(t, nested(typing.MaxNesting+1, inArray)).Message, "limits")
 	require.Contains(t, readError(t, nested(64, func(t *ir.Type) *ir.Type { return t.Context().Struct(t, t) })).Message, "limits")
 
-	m := parse(t, "@g = global ptr null")
+	m := parse(t, "")
+	wide := m.Context().Func(m.Context().Void(), slices.Repeat([]*ir.Type{m.Context().Ptr()}, 10_000)...)
+	m.AddFunction("", wide)
+	many := rewrite(write(t, m, 0), func(r rawRecord) []rawRecord {
+		if r.block == blockModule && r.code == moduleFunction {
+			return slices.Repeat([]rawRecord{r}, 10_000)
+		}
+		return []rawRecord{r}
+	})
+	require.Contains(t, readError(t, many).Message, "more parameters than the limit")
+
+	m = parse(t, "@g = global ptr null")
 	g, ctx := m.Lookup("g").(*ir.Variable), m.Context()
 	g.Init = g
 	for range typing.MaxNesting + 2 {

@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -44,6 +45,12 @@ func TestAgreesWithLLVM(t *testing.T) {
 			require.NotEmpty(t, runLLVM(t, ours, "llvm-dis"))
 		})
 	}
+}
+
+func TestLazyLoading(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "in.bc")
+	require.NoError(t, os.WriteFile(path, write(t, parse(t, manyFunctions(10)), 0), 0o666))
+	require.Equal(t, 10, bytes.Count(runLLVM(t, nil, "llvm-link", "-S", path), []byte("ret ptr blockaddress(")))
 }
 
 func TestSamplesStillRun(t *testing.T) {

@@ -19,9 +19,13 @@ type link struct {
 // globalReader reads the records of globals.
 type globalReader struct {
 	*decoder
-	props ir.GlobalProps
-	links []link
+	props  ir.GlobalProps
+	links  []link
+	params uint64 // of all functions so far
 }
+
+// spareParams keeps a few bytes from declaring many functions of one huge signature.
+const spareParams = 1 << 20
 
 func isGlobalRecord(code uint64) bool {
 	return code == moduleVariable || code == moduleFunction || code == moduleAlias || code == moduleIFunc
@@ -145,6 +149,9 @@ func (r *globalReader) function(name string) *ir.Function {
 	signature, space := r.signature(), r.module.DataLayout().ProgramAddrSpace()
 	if len(r.fields) > fieldsBeforeAddrSpace {
 		space = r.addrSpace(r.fields[fieldsBeforeAddrSpace])
+	}
+	if r.params += uint64(len(signature.Params())); r.params > spareParams+r.pos {
+		r.fail("the functions have more parameters than the limit of %d and one for each bit before them", spareParams)
 	}
 	f := r.module.NewFunction(name, signature, space)
 	f.CallConv = upTo(&r.record, r.next(), ir.CallConv(maxCallConv), "calling convention")

@@ -77,6 +77,15 @@ func TestLongChainOfMetadata(t *testing.T) {
 	require.Equal(t, length, found)
 }
 
+func TestHugeSplats(t *testing.T) {
+	data := write(t, parse(t, `@numbers = global <1000000 x i8> splat (i8 1)
+@addresses = global <1000000 x ptr> splat (ptr @numbers)`), 0)
+	require.Less(t, len(data), 1000)
+	for v := range readValid(t, data, 0).Variables() {
+		require.Equal(t, ir.ConstSplat, v.Init.(*ir.Const).Kind(), v.Name())
+	}
+}
+
 func TestLayoutsHoldEveryField(t *testing.T) {
 	for kind := ir.DILocation; kind <= ir.GenericDINode; kind++ {
 		layout := layoutsByKind[kind]

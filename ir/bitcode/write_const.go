@@ -7,12 +7,15 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
+// maxListedLanes bounds the splats that are written element by element.
+const maxListedLanes = 1 << 16
+
 // storable returns c, or what stands for it where the format has no such constant.
 func storable(c *ir.Const) *ir.Const {
 	switch t := c.Type(); {
 	case c.Kind() == ir.ConstBlockAddress && (c.Block().IsErased() || !c.Block().Func().InModule()):
 		return ir.NewExpr(t, ir.Expr{Op: ir.OpIntToPtr, Operands: []ir.Constant{ir.NewInt(t.Context().Int(32), 1)}})
-	case c.Kind() == ir.ConstSplat && t.IsScalable() && splatNumber(c) == nil:
+	case c.Kind() == ir.ConstSplat && (t.IsScalable() || t.Len() > maxListedLanes) && splatNumber(c) == nil:
 		ctx, poison := t.Context(), ir.Poison(t)
 		first := ir.NewExpr(t, ir.Expr{Op: ir.OpInsertElement, Operands: []ir.Constant{poison, c.Operands()[0], ir.Zero(ctx.Int(64))}})
 		return ir.NewExpr(t, ir.Expr{Op: ir.OpShuffleVector, Operands: []ir.Constant{first, poison, ir.Zero(t.WithScalar(ctx.Int(32)))}})

@@ -38,6 +38,12 @@ func (e *encoder) writeBody(f *ir.Function) {
 			}
 		}
 	}
+	if users := e.addressUsers[f]; users != nil { // a linker that loads lazily needs them with this function
+		for _, user := range users {
+			e.add(e.sharedID(user))
+		}
+		e.emit(funcAddressUsers)
+	}
 	if e.hasNames {
 		e.writeNames()
 	}

@@ -7,25 +7,29 @@ type mentions struct {
 	types      []*ir.Type
 	attrLists  []*ir.AttrList
 	metadata   []*ir.Metadata
-	addressed  []*ir.Function // those whose blocks have their address taken
+	addresses  []addressUse
 	kinds      []string
 	bundleTags []string
 	syncScopes []string
 }
+
+// addressUse says that one function uses the address of a block of another, or of its own.
+type addressUse struct{ owner, user *ir.Function }
 
 // survey gathers mentions. It takes its batches in ascending order, so it need not report anything twice.
 type survey struct {
 	mentions
 	seenTypes, seenMetadata []bool // by ID
 	seenAttrs               map[*ir.AttrList]bool
-	seenConsts              map[*ir.Const]bool
+	seenConsts              map[*ir.Const][]*ir.Function // the owners of the block addresses in each
+	fn                      *ir.Function
 	lastKind                string
 }
 
 func newSurvey(m *ir.Module) *survey {
 	return &survey{
 		seenMetadata: make([]bool, m.MetadataIDLimit()), seenAttrs: map[*ir.AttrList]bool{nil: true},
-		seenConsts: map[*ir.Const]bool{},
+		seenConsts: map[*ir.Const][]*ir.Function{},
 	}
 }
 
@@ -58,6 +62,7 @@ func (s *survey) attachment(kind string, md *ir.Metadata) {
 }
 
 func (s *survey) function(f *ir.Function) {
+	s.fn = f
 	for kind, md := range f.Attachments() {
 		s.attachment(kind, md)
 	}
@@ -116,9 +121,8 @@ func (s *survey) value(v ir.Value) {
 	switch v := v.(type) {
 	case *ir.Instr:
 	case *ir.Const:
-		if s.typ(v.Type()); len(v.Operands()) > 0 && !s.seenConsts[v] {
-			s.seenConsts[v] = true
-			s.compound(storable(v))
+		for _, owner := range s.constant(v) {
+			s.addresses = append(s.addresses, addressUse{owner, s.fn})
 		}
 	case ir.MetadataOperand:
 		s.node(v.Metadata())
@@ -128,14 +132,27 @@ func (s *survey) value(v ir.Value) {
 	}
 }
 
-func (s *survey) compound(c *ir.Const) {
-	if c.Op() == ir.OpGEP {
-		s.typ(c.Expr().ElemType)
+// constant returns the functions whose blocks have their addresses in c.
+func (s *survey) constant(c *ir.Const) []*ir.Function {
+	if s.typ(c.Type()); len(c.Operands()) == 0 {
+		return nil
 	}
-	if b := c.Block(); b != nil {
-		s.addressed = append(s.addressed, b.Func())
+	if known, seen := s.seenConsts[c]; seen {
+		return known
 	}
-	for _, part := range c.Operands() {
-		s.value(part)
+	var owners numbering[*ir.Function]
+	stored := storable(c)
+	if stored.Op() == ir.OpGEP {
+		s.typ(stored.Expr().ElemType)
 	}
+	if b := stored.Block(); b != nil {
+		owners.add(b.Func())
+	}
+	for _, part := range stored.Operands() {
+		if inner, ok := part.(*ir.Const); ok {
+			owners.addAll(s.constant(inner))
+		}
+	}
+	s.seenConsts[c] = owners.items
+	return owners.items
 }

@@ -63,8 +63,9 @@ type tables struct {
 
 	globals      []ir.Global
 	globalIDs    map[*ir.GlobalProps]uint64
-	constants    numbering[*ir.Const] // their IDs follow those of the globals
-	blockNumbers map[*ir.Block]uint64 // in the functions whose blocks have their address taken
+	constants    numbering[*ir.Const]            // their IDs follow those of the globals
+	blockNumbers map[*ir.Block]uint64            // in the functions whose blocks have their address taken
+	addressUsers map[*ir.Function][]*ir.Function // the other functions that use those addresses
 
 	metadata      [orders][]*ir.Metadata
 	metadataSlots []uint32 // by ID: the position plus one, times orders, plus the order; or slotOpen
@@ -73,7 +74,10 @@ type tables struct {
 }
 
 func numberModule(m *ir.Module, batches [][]*ir.Function, jobs int) *tables {
-	t := &tables{module: m, metadataSlots: make([]uint32, m.MetadataIDLimit()), blockNumbers: map[*ir.Block]uint64{}}
+	t := &tables{
+		module: m, metadataSlots: make([]uint32, m.MetadataIDLimit()), blockNumbers: map[*ir.Block]uint64{},
+		addressUsers: map[*ir.Function][]*ir.Function{},
+	}
 	t.metadata[orderUniqued] = make([]*ir.Metadata, 0, m.MetadataIDLimit()/2)
 	t.syncScopes.addAll([]string{"singlethread", ""})
 	parts := make([]mentions, len(batches))
@@ -111,8 +115,11 @@ func (t *tables) addMentions(part mentions) {
 	for _, md := range part.metadata {
 		t.addMetadata(md)
 	}
-	for _, f := range part.addressed {
-		t.addBlocks(f)
+	for _, use := range part.addresses {
+		t.addBlocks(use.owner)
+		if users := t.addressUsers[use.owner]; use.user != use.owner && (users == nil || users[len(users)-1] != use.user) {
+			t.addressUsers[use.owner] = append(users, use.user)
+		}
 	}
 	t.kinds.addAll(part.kinds)
 	t.bundleTags.addAll(part.bundleTags)
