@@ -64,16 +64,21 @@ func readConfig(o *passmgr.Settings) *config {
 	}
 }
 
-// smallModule is the least size, in instructions, that the growth budget is reckoned from.
-const smallModule = 10_000
+const (
+	// smallModule is the least size, in instructions, that the growth budget is reckoned from.
+	smallModule = 10_000
+	// maxWaves is how many levels of callers a guard may rise: a wrapper that got one is split in turn.
+	maxWaves = 2
+)
 
 // inliner is the state of one run.
 type inliner struct {
 	*config
 	c       *passmgr.Context
-	callees map[*ir.Function]*callee
-	callers []*ir.Function // to visit; outlined functions join once they are used
-	budget  int            // instructions that the module may still gain
+	studied map[*ir.Function]bool
+	callees map[*ir.Function]*callee // of this wave
+	callers []*ir.Function           // to visit; outlined functions join once they are used
+	budget  int                      // instructions that the module may still gain
 	inlined int
 }
 
@@ -81,49 +86,65 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 	if config.disabled {
 		return passmgr.Unchanged(), nil
 	}
-	p := inliner{config: config, c: c, callers: slices.Collect(m.Functions())}
+	p := inliner{config: config, c: c, studied: map[*ir.Function]bool{}, callers: slices.Collect(m.Functions())}
 	size := 0
 	for _, f := range p.callers {
 		size += f.NumInstrs()
 	}
 	p.budget = max(size, smallModule) * config.maxGrowth / 100
-	p.splitCallees(callgraph.Analysis.Get(c, m))
 
-	// Inlining changes the caller's attributes, which its own callers read; so this part is serial.
-	var calls []*ir.Instr
-	for i := 0; i < len(p.callers) && len(p.callees) > 0; i++ {
-		calls = p.appendCalls(calls[:0], p.callers[i])
-		for _, call := range calls {
-			if err := p.visit(call); err != nil {
-				return passmgr.Changed(), err
-			}
+	graph, fresh := callgraph.Analysis.Get(c, m), slices.Clone(p.callers)
+	for range maxWaves {
+		p.splitCallees(graph, fresh)
+		changed, err := p.inlineSplits()
+		if err != nil {
+			return passmgr.Changed(), err
 		}
+		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return p.studied[f] })
 	}
 	c.Count("calls partially inlined", p.inlined)
 	return passmgr.ChangedIf(p.inlined > 0), nil
 }
 
-// splitCallees splits a copy of each function that is called, before any is changed.
-func (p *inliner) splitCallees(graph *callgraph.Graph) {
-	called := map[*ir.Function]bool{}
-	var nodes []*callgraph.Node
-	for node := range graph.Nodes() {
-		for call := range node.Calls() {
-			if f := call.Callee.Func(); f != nil && f.NumBlocks() > 1 && call.Callee != node && !called[f] {
-				nodes, called[f] = append(nodes, call.Callee), true
+// inlineSplits visits the calls of the split functions, and returns the callers that changed. Inlining
+// changes a caller's attributes, which its own callers read; so this part is serial.
+func (p *inliner) inlineSplits() (changed []*ir.Function, err error) {
+	var calls []*ir.Instr
+	for i := 0; i < len(p.callers) && len(p.callees) > 0; i++ {
+		before := p.inlined
+		calls = p.appendCalls(calls[:0], p.callers[i])
+		for _, call := range calls {
+			if err := p.visit(call); err != nil {
+				return nil, err
 			}
 		}
+		if p.inlined > before {
+			changed = append(changed, p.callers[i])
+		}
 	}
-	found := make([]*callee, len(nodes))
-	parallel.For(p.c.Jobs(), len(nodes), func(_, i int) {
-		f := nodes[i].Func()
-		found[i] = p.study(f, f.Linkage.IsLocal() && nodes[i].NumCallers() == 1)
+	return changed, nil
+}
+
+// splitCallees splits a copy of each of the functions that is called, before any is changed.
+func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function) {
+	found := make([]*callee, len(functions))
+	parallel.For(p.c.Jobs(), len(functions), func(_, i int) {
+		f := functions[i]
+		node := graph.Node(f)
+		if node == nil || f.NumBlocks() < 2 {
+			return
+		}
+		// A function that other modules can see has one caller more.
+		if local := f.Linkage.IsLocal(); node.NumCallers() > 1 || local && node.NumCallers() == 1 {
+			found[i] = p.study(f, node.NumCallers() == 1)
+		}
 	})
 	p.callees = map[*ir.Function]*callee{}
 	for _, callee := range found {
 		if callee == nil {
 			continue
 		}
+		p.studied[callee.fn] = true
 		for _, r := range callee.refusals {
 			p.c.Missed(passmgr.In(callee.fn), r.name, r.message, r.args...)
 		}
