@@ -101,31 +101,47 @@ func hasBranchWeights(f *ir.Function) bool {
 
 var errMustTail = errors.New("musttail call site")
 
-// pays judges a call that has been pointed at the head of a split, and says why in a remark.
-func (p *inliner) pays(call *ir.Instr, c *callee, s *split) bool {
-	missed := func(name, reason string, args ...any) bool {
-		p.c.Missed(passmgr.At(call), name, "{Callee} not partially inlined into {Caller} "+reason, append([]any{c.fn, call.Func()}, args...)...)
-		return false
-	}
-	if s.growth() > p.budget {
-		return missed("OverBudget", "because the module has reached the limit of -partial-inlining-max-growth (growth={Growth}, left={Left})",
-			s.growth(), p.budget)
-	}
-	if savings := instrWeightOf(call); savings < s.overhead && !p.skipCost {
-		return missed("OutliningCallcostTooHigh", "runtime overhead (overhead={Overhead}, savings={Savings}) of making the outlined call is too high",
-			s.overhead, savings)
-	}
-	verdict := inline.Cost{Never: errMustTail}
-	if !call.Has(ir.MustTail) {
-		verdict = inline.EstimateCost(inline.Site{Call: call, Last: c.onlyCall}, p.params)
-	}
+const neverInline = "because it should never be inlined (cost=never): {Reason}"
+
+// judge asks the inliner about an offer, unless [inliner.pays] will refuse that anyway.
+func (p *inliner) judge(o offer) inline.Cost {
 	switch {
-	case verdict.Never != nil:
-		return missed("NeverInline", "because it should never be inlined (cost=never): {Reason}", verdict.Never)
-	case !verdict.Pays() && !p.skipCost:
-		return missed("TooCostly", "because too costly to inline (cost={Cost}, threshold={Threshold})", verdict.Value, verdict.Threshold)
+	case o.call.Has(ir.MustTail):
+		return inline.Cost{Never: errMustTail}
+	case p.outweighed(o), o.split.head.NumInstrs() > p.budget:
+		return inline.Cost{}
 	}
-	p.c.Note(passmgr.At(call), "CanBePartiallyInlined", "{Callee} can be partially inlined into {Caller} with cost={Cost} (threshold={Threshold})",
-		c.fn, call.Func(), verdict.Value, verdict.Threshold)
-	return true
+	o.call.SetCallee(o.split.head)
+	defer o.call.SetCallee(o.callee.fn)
+	return inline.EstimateCost(inline.Site{Call: o.call, Last: o.callee.onlyCall}, p.params)
+}
+
+// outweighed reports whether calling the outlined functions costs more than the call that is saved.
+func (config *config) outweighed(o offer) bool {
+	return !config.skipCost && instrWeightOf(o.call) < o.split.overhead
+}
+
+// pays reports whether to take an offer, and else says why not in a remark.
+func (p *inliner) pays(o offer) bool {
+	switch growth := o.split.growth(); {
+	case growth > p.budget:
+		p.missed(o, "OverBudget", "because the module has reached the limit of -partial-inlining-max-growth (growth={Growth}, left={Left})",
+			growth, p.budget)
+	case p.outweighed(o):
+		p.missed(o, "OutliningCallcostTooHigh", "runtime overhead (overhead={Overhead}, savings={Savings}) of making the outlined call is too high",
+			o.split.overhead, instrWeightOf(o.call))
+	case o.verdict.Never != nil:
+		p.missed(o, "NeverInline", neverInline, o.verdict.Never)
+	case !o.verdict.Pays() && !p.skipCost:
+		p.missed(o, "TooCostly", "because too costly to inline (cost={Cost}, threshold={Threshold})", o.verdict.Value, o.verdict.Threshold)
+	default:
+		return true
+	}
+	return false
+}
+
+func (p *inliner) missed(o offer, name, reason string, args ...any) {
+	if p.c.Wants(passmgr.RemarkMissed) {
+		p.c.Missed(passmgr.At(o.call), name, "{Callee} not partially inlined into {Caller} "+reason, append([]any{o.callee.fn, o.call.Func()}, args...)...)
+	}
 }

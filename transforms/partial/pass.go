@@ -21,6 +21,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/inline"
+	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 // Pass is partial-inliner.
@@ -106,20 +107,27 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 	return passmgr.ChangedIf(p.inlined > 0), nil
 }
 
-// inlineSplits visits the calls of the split functions, and returns the callers that changed. Inlining
-// changes a caller's attributes, which its own callers read; so this part is serial.
+// inlineSplits visits the calls of the split functions, and returns the callers that changed. Calls are
+// weighed in parallel. Inlining is serial: it changes attributes of the caller that its own callers read.
 func (p *inliner) inlineSplits() (changed []*ir.Function, err error) {
-	var calls []*ir.Instr
-	for i := 0; i < len(p.callers) && len(p.callees) > 0; i++ {
-		before := p.inlined
-		calls = p.appendCalls(calls[:0], p.callers[i])
-		for _, call := range calls {
-			if err := p.visit(call); err != nil {
-				return nil, err
+	for done := 0; done < len(p.callers) && len(p.callees) > 0; {
+		batch := p.callers[done:]
+		done = len(p.callers)
+		offers := make([][]offer, len(batch))
+		parallel.For(p.c.Jobs(), len(batch), func(_, i int) { offers[i] = p.offersIn(batch[i]) })
+		for i, caller := range batch {
+			before := p.inlined
+			for _, o := range offers[i] {
+				if err := p.c.Err(); err != nil {
+					return nil, err
+				}
+				if o.call.Block() != nil && p.inlined != p.maxSites {
+					p.take(o)
+				}
 			}
-		}
-		if p.inlined > before {
-			changed = append(changed, p.callers[i])
+			if p.inlined > before {
+				changed = append(changed, caller)
+			}
 		}
 	}
 	return changed, nil
@@ -128,7 +136,8 @@ func (p *inliner) inlineSplits() (changed []*ir.Function, err error) {
 // splitCallees splits a copy of each of the functions that is called, before any is changed.
 func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function) {
 	found := make([]*callee, len(functions))
-	parallel.For(p.c.Jobs(), len(functions), func(_, i int) {
+	scratch := make([]cloning.Map, parallel.Workers(p.c.Jobs()))
+	parallel.For(p.c.Jobs(), len(functions), func(worker, i int) {
 		f := functions[i]
 		node := graph.Node(f)
 		if node == nil || f.NumBlocks() < 2 {
@@ -136,7 +145,7 @@ func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function)
 		}
 		// A function that other modules can see has one caller more.
 		if local := f.Linkage.IsLocal(); node.NumCallers() > 1 || local && node.NumCallers() == 1 {
-			found[i] = p.study(f, node.NumCallers() == 1)
+			found[i] = p.study(f, node.NumCallers() == 1, &scratch[worker])
 		}
 	})
 	p.callees = map[*ir.Function]*callee{}
@@ -154,36 +163,46 @@ func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function)
 	}
 }
 
-func (p *inliner) appendCalls(calls []*ir.Instr, caller *ir.Function) []*ir.Instr {
-	for in := range caller.Instrs() {
-		if f := in.CalledFunc(); f != nil && f != caller && f.NumBlocks() > 1 && p.callees[f] != nil {
-			calls = append(calls, in)
-		}
-	}
-	return calls
+// offer is one way to inline a call, with its price.
+type offer struct {
+	call    *ir.Instr
+	callee  *callee
+	split   *split
+	verdict inline.Cost
 }
 
-// visit inlines the first split of a call's callee that pays there.
-func (p *inliner) visit(call *ir.Instr) error {
-	callee := p.callees[call.CalledFunc()]
-	for _, s := range callee.splits {
-		if p.inlined == p.maxSites {
-			break
+func (p *inliner) offersIn(caller *ir.Function) (offers []offer) {
+	for b := range caller.Blocks() {
+		for in := b.First(); in != nil; in = in.Next() {
+			f := in.CalledFunc()
+			if f == nil || f == caller || f.NumBlocks() < 2 || p.callees[f] == nil {
+				continue
+			}
+			for _, s := range p.callees[f].splits {
+				o := offer{call: in, callee: p.callees[f], split: s}
+				o.verdict = p.judge(o)
+				offers = append(offers, o)
+			}
 		}
-		if call.SetCallee(s.head); p.pays(call, callee, s) {
-			return p.inline(call, callee, s)
-		}
-		call.SetCallee(callee.fn)
 	}
-	return p.c.Err()
+	return offers
 }
 
-func (p *inliner) inline(call *ir.Instr, callee *callee, s *split) error {
-	at, caller := passmgr.At(call), call.Func()
-	if _, err := inline.InlineFunction(call, inline.Options{ForwardVarArgsTo: s.variadic()}); err != nil {
-		return err
+// take inlines the head of a split if that pays.
+func (p *inliner) take(o offer) {
+	if !p.pays(o) {
+		return
 	}
-	p.c.Passed(at, "PartiallyInlined", "{Callee} partially inlined into {Caller}", callee.fn, caller)
+	s, at, caller := o.split, passmgr.At(o.call), o.call.Func()
+	o.call.SetCallee(s.head)
+	if _, err := inline.InlineFunction(o.call, inline.Options{ForwardVarArgsTo: s.variadic()}); err != nil {
+		o.call.SetCallee(o.callee.fn) // an earlier inlining has given the caller another personality or GC
+		p.missed(o, "NeverInline", neverInline, err)
+		return
+	}
+	p.c.Note(at, "CanBePartiallyInlined", "{Callee} can be partially inlined into {Caller} with cost={Cost} (threshold={Threshold})",
+		o.callee.fn, caller, o.verdict.Value, o.verdict.Threshold)
+	p.c.Passed(at, "PartiallyInlined", "{Callee} partially inlined into {Caller}", o.callee.fn, caller)
 	p.budget -= s.growth()
 	p.inlined++
 	if !s.used {
@@ -194,5 +213,4 @@ func (p *inliner) inline(call *ir.Instr, callee *callee, s *split) error {
 		p.callers = append(p.callers, s.outlined...)
 		p.c.Count("regions outlined", len(s.outlined))
 	}
-	return p.c.Err()
 }

@@ -75,7 +75,7 @@ func canSplit(f *ir.Function) error {
 }
 
 // study returns the splits of f, the one by cold regions first, or nil if f has no shape for any.
-func (config *config) study(f *ir.Function, onlyCall bool) *callee {
+func (config *config) study(f *ir.Function, onlyCall bool, values *cloning.Map) *callee {
 	var cold [][]*ir.Block
 	if !config.noColdRegions {
 		cold = config.findColdRegions(f)
@@ -90,21 +90,21 @@ func (config *config) study(f *ir.Function, onlyCall bool) *callee {
 		return c
 	}
 	if cold != nil {
-		config.addSplit(c, cold, false)
+		config.addSplit(c, cold, false, values)
 	}
 	if g != nil {
-		config.addSplit(c, [][]*ir.Block{g.behind()}, true)
+		config.addSplit(c, [][]*ir.Block{g.behind()}, true, values)
 	}
 	return c
 }
 
 // addSplit takes the regions out of a copy of the function, and keeps the result if that may pay.
-func (config *config) addSplit(c *callee, regions [][]*ir.Block, guarded bool) {
+func (config *config) addSplit(c *callee, regions [][]*ir.Block, guarded bool, values *cloning.Map) {
 	if !config.worthCopying(c, regions) {
 		return
 	}
-	var values cloning.Map
-	s := &split{head: cloning.Snapshot(c.fn, &values)}
+	values.Reset()
+	s := &split{head: cloning.Snapshot(c.fn, values)}
 	s.head.SetName(c.fn.Name() + ".1")
 	cfgedit.Editor{}.DeleteUnreachable(s.head)
 	extractor := extract.New(s.head, extract.Options{NoLifetimeMarkers: true, VarArgs: guarded})
