@@ -113,7 +113,9 @@ func (p *inliner) judge(o offer) inline.Cost {
 	}
 	o.call.SetCallee(o.split.head)
 	defer o.call.SetCallee(o.callee.fn)
-	return inline.EstimateCost(inline.Site{Call: o.call, Last: o.callee.onlyCall}, p.params)
+	b := o.call.Block()
+	unwinding := b.IsPad() || b.Last().Op() == ir.OpResume
+	return inline.EstimateCost(inline.Site{Call: o.call, Last: o.callee.onlyCall, Cold: unwinding}, p.params)
 }
 
 // outweighed reports whether calling the outlined functions costs more than the call that is saved.

@@ -68,7 +68,7 @@ func readConfig(o *passmgr.Settings) *config {
 const (
 	// smallModule is the least size, in instructions, that the growth budget is reckoned from.
 	smallModule = 10_000
-	// maxWaves is how many levels of callers a guard may rise: a wrapper that got one is split in turn.
+	// maxWaves is how many levels of callers a guard may rise: a function without branches that got one is split in turn.
 	maxWaves = 2
 )
 
@@ -76,7 +76,6 @@ const (
 type inliner struct {
 	*config
 	c       *passmgr.Context
-	studied map[*ir.Function]bool
 	callees map[*ir.Function]*callee // of this wave
 	callers []*ir.Function           // to visit; outlined functions join once they are used
 	budget  int                      // instructions that the module may still gain
@@ -87,10 +86,12 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 	if config.disabled {
 		return passmgr.Unchanged(), nil
 	}
-	p := inliner{config: config, c: c, studied: map[*ir.Function]bool{}, callers: slices.Collect(m.Functions())}
-	size := 0
+	p := inliner{config: config, c: c, callers: slices.Collect(m.Functions())}
+	size, straight := 0, map[*ir.Function]bool{}
 	for _, f := range p.callers {
-		size += f.NumInstrs()
+		if size += f.NumInstrs(); f.NumBlocks() == 1 {
+			straight[f] = true
+		}
 	}
 	p.budget = max(size, smallModule) * config.maxGrowth / 100
 
@@ -101,7 +102,7 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 		if err != nil {
 			return passmgr.Changed(), err
 		}
-		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return p.studied[f] })
+		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return !straight[f] })
 	}
 	c.Count("calls partially inlined", p.inlined)
 	return passmgr.ChangedIf(p.inlined > 0), nil
@@ -153,7 +154,6 @@ func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function)
 		if callee == nil {
 			continue
 		}
-		p.studied[callee.fn] = true
 		for _, r := range callee.refusals {
 			p.c.Missed(passmgr.In(callee.fn), r.name, r.message, r.args...)
 		}

@@ -46,7 +46,8 @@ type Result struct {
 }
 
 // An Extractor takes regions out of one function. Making one costs the size of the function, and each
-// extraction that of its region. In between, nothing else may change the function's blocks or edges.
+// extraction that of its region and of the phis at its exits. In between, nothing else may change the
+// function's blocks or edges.
 type Extractor struct {
 	opts   Options
 	fn     *ir.Function
