@@ -68,8 +68,10 @@ func readConfig(o *passmgr.Settings) *config {
 const (
 	// smallModule is the least size, in instructions, that the growth budget is reckoned from.
 	smallModule = 10_000
-	// maxWaves is how many levels of callers a guard may rise: a function without branches that got one is split in turn.
+	// maxWaves is how many levels of callers a guard may rise: a wrapper that got one is split in turn.
 	maxWaves = 2
+	// maxWrapper is the most instructions of a wrapper, which is one block.
+	maxWrapper = 4
 )
 
 // inliner is the state of one run.
@@ -87,10 +89,10 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 		return passmgr.Unchanged(), nil
 	}
 	p := inliner{config: config, c: c, callers: slices.Collect(m.Functions())}
-	size, straight := 0, map[*ir.Function]bool{}
+	size, wrappers := 0, map[*ir.Function]bool{}
 	for _, f := range p.callers {
-		if size += f.NumInstrs(); f.NumBlocks() == 1 {
-			straight[f] = true
+		if size += f.NumInstrs(); f.NumBlocks() == 1 && f.NumInstrs() <= maxWrapper {
+			wrappers[f] = true
 		}
 	}
 	p.budget = max(size, smallModule) * config.maxGrowth / 100
@@ -102,7 +104,7 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 		if err != nil {
 			return passmgr.Changed(), err
 		}
-		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return !straight[f] })
+		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return !wrappers[f] })
 	}
 	c.Count("calls partially inlined", p.inlined)
 	return passmgr.ChangedIf(p.inlined > 0), nil
