@@ -146,12 +146,21 @@ func (w *walker) compute(in *ir.Instr) ir.Value {
 		key.operands[0], key.operands[1] = key.operands[1], key.operands[0]
 	}
 	earlier := w.results[key]
-	if earlier == nil || !w.dom.Dominates(earlier.Block(), in.Block()) || !earlier.SameOperation(in) {
+	if earlier == nil || !w.reaches(earlier, in) || !earlier.SameOperation(in) {
 		w.results[key] = in
 		return nil
 	}
 	weaken(earlier, in)
 	return earlier
+}
+
+// reaches reports whether an earlier result is available, and worth keeping, at an instruction. Holding the
+// outcome of a compare from one block to another costs more than comparing again.
+func (w *walker) reaches(earlier, in *ir.Instr) bool {
+	if in.Op() == ir.OpICmp || in.Op() == ir.OpFCmp {
+		return earlier.Block() == in.Block()
+	}
+	return w.dom.Dominates(earlier.Block(), in.Block())
 }
 
 func rank(v ir.Value) int {
