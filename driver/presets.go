@@ -16,7 +16,7 @@ func presets() []passmgr.NamedPipeline {
 			"function(" + clean + ")," +
 			"cgscc(inline,function(" + clean + ",loop-mssa(" + hoist + early + ")," + clean + "),extension<cgscc-optimizer-late>)," +
 			"globaldce," +
-			"function(loop-mssa(" + hoist + ",extension<late-loop-optimizations>," + unswitch + ",extension<loop-optimizer-end>)," +
+			"function(widen-counters,loop-mssa(" + hoist + ",extension<late-loop-optimizations>," + unswitch + ",extension<loop-optimizer-end>)," +
 			late + "extension<scalar-optimizer-late>," + clean + ")," +
 			"globaldce,extension<optimizer-last>)"}
 	}

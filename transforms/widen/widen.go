@@ -1,0 +1,152 @@
+// Package widen makes a loop count in the wide type that its counter is extended to in each iteration:
+//
+//	%i = phi i32 [ 0, %entry ], [ %next, %loop ]        %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+//	%index = sext i32 %i to i64                   =>
+//	%p = getelementptr i8, ptr %a, i64 %index           %p = getelementptr i8, ptr %a, i64 %i
+//	%next = add nsw i32 %i, 1                           %next = add nsw i64 %i, 1
+//
+// Arithmetic marked nsw gives the same number in both types, or else is poison in the narrow one.
+package widen
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/fold"
+)
+
+// Pass is widen-counters.
+var Pass = passmgr.FunctionPass{
+	Name: "widen-counters",
+	Doc:  "make loops count in the type that their counters are sign-extended to",
+	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		if !loopinfo.MayHaveLoops(f) {
+			return passmgr.Unchanged(), nil
+		}
+		loops := loopinfo.Analysis.Get(c, f)
+		var counters []counter
+		for b := range f.Blocks() {
+			if l := loops.LoopOf(b); l != nil && l.Header() == b {
+				for phi := range b.Phis() {
+					counters = append(counters, counter{loop: l, phi: phi})
+				}
+			}
+		}
+		// Inner loops tend to come later, and widening one extends the counters of those around it.
+		widened := 0
+		for _, counter := range slices.Backward(counters) {
+			if counter.survey() {
+				counter.widen()
+				widened++
+			}
+		}
+		c.Count("counters widened", widened)
+		return passmgr.ChangedIf(widened > 0, passmgr.CFG), nil
+	},
+}
+
+// maxDerived is how many values are followed from one counter.
+const maxDerived = 64
+
+type counter struct {
+	loop *loopinfo.Loop
+	phi  *ir.Instr
+	step *ir.Instr
+	wide *ir.Type
+
+	// derived holds the phi and the arithmetic on it, operands first, and twins their wide forms.
+	derived, twins []*ir.Instr
+}
+
+func (c *counter) isInvariant(v ir.Value) bool {
+	in, ok := v.(*ir.Instr)
+	return !ok || !c.loop.Contains(in.Block())
+}
+
+// otherIsInvariant reports whether the user of an operand has a second one that the loop does not change.
+func (c *counter) otherIsInvariant(u *ir.Use) bool {
+	return c.isInvariant(u.User().Operand(1 - u.Index()))
+}
+
+func isExtension(in *ir.Instr) bool {
+	return in.Op() == ir.OpSExt || in.Op() == ir.OpZExt && in.Has(ir.NonNeg)
+}
+
+// survey reports whether the phi counts without overflow, and something computed from it is extended in the loop.
+func (c *counter) survey() bool {
+	if c.phi.Block() == nil || c.phi.Block().IsPad() || !c.phi.Type().IsInt() || c.phi.NumOperands() != 2 {
+		return false
+	}
+	for v, from := range c.phi.Incoming() {
+		if c.loop.Contains(from) {
+			c.step, _ = v.(*ir.Instr)
+		} else if from.Terminator().Op() != ir.OpBr && from.Terminator().Op() != ir.OpCondBr {
+			return false
+		}
+	}
+	c.derived = []*ir.Instr{c.phi}
+	for i := 0; i < len(c.derived); i++ {
+		for u := range c.derived[i].Uses() {
+			switch user := u.User(); {
+			case !c.loop.Contains(user.Block()):
+			case isExtension(user):
+				if c.phi.Func().Module().DataLayout().IsLegalInt(user.Type().Width()) {
+					c.wide = user.Type()
+				}
+			case user.Op() != ir.OpAdd && user.Op() != ir.OpSub && user.Op() != ir.OpMul:
+			case user.Has(ir.NSW) && c.otherIsInvariant(u) && len(c.derived) < maxDerived:
+				c.derived = append(c.derived, user)
+			}
+		}
+	}
+	return c.wide != nil && c.step != c.phi && slices.Contains(c.derived, c.step)
+}
+
+// extended returns the wide form of a derived or invariant value, for use ahead of an instruction.
+func (c *counter) extended(v ir.Value, at *ir.Instr) ir.Value {
+	if in, ok := v.(*ir.Instr); ok && slices.Contains(c.derived, in) {
+		return c.twins[slices.Index(c.derived, in)]
+	} else if n, ok := ir.IntValue(v); ok {
+		return ir.NewBits(c.wide, n.SExt(c.wide.Width()))
+	}
+	return ir.Before(at).Cast(ir.OpSExt, v, c.wide)
+}
+
+func (c *counter) widen() {
+	phi := ir.Before(c.phi).Phi(c.wide).Named(c.phi.Name())
+	c.twins = []*ir.Instr{phi}
+	for _, in := range c.derived[1:] {
+		twin := ir.Before(in).Binary(in.Op(), c.extended(in.Operand(0), in), c.extended(in.Operand(1), in))
+		c.twins = append(c.twins, twin.With(ir.NSW).Named(in.Name()))
+	}
+	for v, from := range c.phi.Incoming() {
+		phi.AddIncoming(c.extended(v, from.Terminator()), from)
+	}
+	var unused []ir.Value
+	for i, in := range c.derived {
+		c.widenUsers(in, c.twins[i])
+		unused = append(unused, in, c.twins[i])
+	}
+	// Whatever else needs the narrow counter takes it from the wide one.
+	step := ir.Before(c.step).Cast(ir.OpTrunc, c.extended(c.step, nil), c.phi.Type())
+	narrow := ir.Before(c.phi.Block().InsertionPoint()).Cast(ir.OpTrunc, phi, c.phi.Type())
+	c.step.ReplaceAllUses(step)
+	c.phi.ReplaceAllUses(narrow)
+	fold.EraseDead(append(unused, step, narrow)...)
+}
+
+// widenUsers gives the wide form of a value to its extensions, and to its compares with invariants.
+func (c *counter) widenUsers(narrow, wide *ir.Instr) {
+	for u := range narrow.Uses() {
+		switch user := u.User(); {
+		case isExtension(user) && user.Type() == c.wide:
+			user.ReplaceWith(wide)
+		case user.Op() == ir.OpICmp && c.loop.Contains(user.Block()) && c.otherIsInvariant(u):
+			other := user.OperandUse(1 - u.Index())
+			other.Set(c.extended(other.Value(), user))
+			u.Set(wide)
+		}
+	}
+}
