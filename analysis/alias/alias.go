@@ -190,7 +190,7 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 		return ir.NoAccess
 	}
 	access := effects.On(ir.OtherMemory)
-	if (loc.Size <= errnoSize || loc.Size >= Onwards) && !IsLocalObject(object) {
+	if (loc.Size <= errnoSize || loc.Size >= Onwards) && !isLocalObject(object) {
 		access |= effects.On(ir.ErrnoMemory)
 	}
 	if access != ir.NoAccess && object != ir.Value(call) && a.IsPrivate(object) && !call.HasFnAttr(ir.AttrReturnsTwice) {

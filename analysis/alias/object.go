@@ -16,9 +16,9 @@ const (
 	capturesProvenance = 0xcc
 )
 
-// IsLocalObject reports whether a value is the only way to some memory until its address escapes: an
+// isLocalObject reports whether a value is the only way to some memory until its address escapes: an
 // alloca, the result of a noalias call, or a noalias or byval parameter.
-func IsLocalObject(v ir.Value) bool {
+func isLocalObject(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.Param:
 		return v.Attrs().Has(ir.AttrNoAlias) || v.Attrs().Has(ir.AttrByVal)
@@ -39,7 +39,7 @@ func IsIdentified(v ir.Value) bool {
 	case *ir.Variable, *ir.Function:
 		return true
 	}
-	return IsLocalObject(v)
+	return isLocalObject(v)
 }
 
 // comesFromOutside reports whether a pointer can only lead to a local object whose address has escaped.
@@ -101,7 +101,7 @@ func (a *Info) excludes(object, other ir.Value, size uint64) bool {
 	if !IsIdentified(object) {
 		return false
 	}
-	if _, isParam := other.(*ir.Param); IsIdentified(other) || isParam && IsLocalObject(object) {
+	if _, isParam := other.(*ir.Param); IsIdentified(other) || isParam && isLocalObject(object) {
 		return true
 	}
 	if room, ok := valuefacts.ObjectSize(a.layout, object); ok && size < Onwards && size > room {
@@ -113,7 +113,7 @@ func (a *Info) excludes(object, other ir.Value, size uint64) bool {
 // IsPrivate reports whether a value is a local object that no callee, other thread or loaded pointer can
 // reach unless it is handed the address. For [Across], an escape that cannot precede the loop does not count.
 func (a *Info) IsPrivate(object ir.Value) bool {
-	if !IsLocalObject(object) {
+	if !isLocalObject(object) {
 		return false
 	}
 	escapes, known := a.escapes[object]

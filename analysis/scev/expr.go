@@ -211,9 +211,13 @@ func (s *Info) node(kind Kind, flags Flags, width int, operands ...*Expr) *Expr 
 
 // Const returns the expression for a constant.
 func (s *Info) Const(v apint.Int) *Expr {
-	e := s.alloc(KindConst, v.Width())
-	e.constant, e.hash = v, mix(e.hash, v.Uint64())
-	return e
+	recent := &s.constants[(v.Uint64()+uint64(v.Width()/4))%uint64(len(s.constants))]
+	if *recent == nil || (*recent).constant != v {
+		e := s.alloc(KindConst, v.Width())
+		e.constant, e.hash = v, mix(e.hash, v.Uint64())
+		*recent = e
+	}
+	return *recent
 }
 
 // small returns a constant as wide as like.

@@ -93,7 +93,7 @@ func (p *printer) classify(in *ir.Instr) {
 		for _, inner := range l.Preorder()[1:] {
 			dispositions = append(dispositions, p.disposition(e, inner))
 		}
-		p.printf("\t\tExits: %s\t\tLoopDispositions: { %s }", p.format(p.info.ExitValue(e, l)), strings.Join(dispositions, ", "))
+		p.printf("\t\tExits: %s\t\tLoopDispositions: { %s }", p.format(p.info.exitValue(e, l)), strings.Join(dispositions, ", "))
 	}
 	p.printf("\n")
 }

@@ -55,9 +55,10 @@ type Info struct {
 	depth        int
 	nestedCounts int
 
-	slab     []Expr
-	slabSize int
-	newest   *Expr
+	slab      []Expr
+	slabSize  int
+	newest    *Expr
+	constants [32]*Expr // recent ones, to share
 }
 
 // New returns the analysis of the function that dom and loops describe, in constant time.

@@ -23,7 +23,7 @@ func (s *Info) Of(v ir.Value) *Expr {
 	s.depth--
 	if e == nil || e.size > maxExprSize {
 		e = s.opaque(v)
-	} else if in, ok := v.(*ir.Instr); ok && e == s.newest && e.source == nil {
+	} else if in, ok := v.(*ir.Instr); ok && e == s.newest && e.source == nil && e.kind != KindConst {
 		e.source = in
 	}
 	s.remember(v, e)
@@ -63,8 +63,8 @@ func encloses(outer, inner *loopinfo.Loop) bool {
 	return outer == nil || inner != nil && outer.ContainsLoop(inner)
 }
 
-// ExitValue returns what e, a formula inside l, is in l's last iteration; nil if that is unknown.
-func (s *Info) ExitValue(e *Expr, l *loopinfo.Loop) *Expr { return s.finalValue(e, l.Parent(), true) }
+// exitValue returns what e, a formula inside l, is in l's last iteration; nil if that is unknown.
+func (s *Info) exitValue(e *Expr, l *loopinfo.Loop) *Expr { return s.finalValue(e, l.Parent(), true) }
 
 // finalValue replaces the recurrences of loops that do not enclose scope with their last values.
 func (s *Info) finalValue(e *Expr, scope *loopinfo.Loop, symbolic bool) *Expr {

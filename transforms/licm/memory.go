@@ -21,8 +21,9 @@ type memory struct {
 	aliases        *alias.Info
 	readers        accesses // those that only read
 	writers        accesses
-	queries        int  // how many are left
-	declaresScopes bool // noalias scopes may begin inside the loop
+	opaqueCall     *ir.Instr // the first that may write memory without being handed it
+	queries        int       // how many are left
+	declaresScopes bool      // noalias scopes may begin inside the loop
 	verdicts       map[alias.Location]obstacle
 }
 
@@ -35,7 +36,7 @@ type accesses struct {
 
 func (a *accesses) add(in *ir.Instr) {
 	a.all = append(a.all, in)
-	object := identifiedObject(in.Address())
+	object := identifiedObject(onlyAddress(in))
 	if object == nil || alias.Synchronizes(in) {
 		a.anywhere = append(a.anywhere, in)
 		return
@@ -44,6 +45,26 @@ func (a *accesses) add(in *ir.Instr) {
 		a.byObject = map[ir.Value][]*ir.Instr{}
 	}
 	a.byObject[object] = append(a.byObject[object], in)
+}
+
+// onlyAddress returns the one pointer through which an instruction accesses memory, or nil.
+func onlyAddress(in *ir.Instr) (address ir.Value) {
+	if in.Op() != ir.OpCall || !usesOnlyArguments(in) {
+		return in.Address()
+	}
+	for i := range in.NumArgs() {
+		if arg := in.Operand(i); arg.Type().Scalar().IsPointer() {
+			if address != nil {
+				return nil
+			}
+			address = arg
+		}
+	}
+	return address
+}
+
+func usesOnlyArguments(call *ir.Instr) bool {
+	return call.MemoryEffects().With(ir.ArgMemory, ir.NoAccess).Overall() == ir.NoAccess
 }
 
 func identifiedObject(ptr ir.Value) ir.Value {
@@ -67,6 +88,9 @@ func collectMemory(l *loopinfo.Loop) *memory {
 				m.declaresScopes = true
 			case in.Intrinsic() != "llvm.assume":
 				m.writers.add(in)
+				if m.opaqueCall == nil && in.Op().IsCall() && in.MemoryEffects().On(ir.OtherMemory)&ir.Writes != 0 {
+					m.opaqueCall = in
+				}
 			}
 		}
 	}
@@ -122,10 +146,21 @@ func (m *memory) find(among *accesses, ptr ir.Value, inTheWay func(*ir.Instr) bo
 	return obstacle{tooBig: m.isSpent()}
 }
 
+// usualWriterOf is a quick test that finds most obstacles: it asks only about the opaque call.
+func (m *memory) usualWriterOf(loc alias.Location) obstacle {
+	if m.opaqueCall != nil && m.aliases.ModRef(m.opaqueCall, loc)&ir.Writes != 0 {
+		return obstacle{by: m.opaqueCall}
+	}
+	return obstacle{}
+}
+
 // writerOf finds something in the loop that may write a location.
 func (m *memory) writerOf(loc alias.Location) obstacle {
 	if len(m.writers.all) == 0 || alias.IsConstant(loc) {
 		return obstacle{}
+	}
+	if o := m.usualWriterOf(loc); o.exists() {
+		return o
 	}
 	verdict, known := m.verdicts[loc]
 	if !known {
@@ -149,7 +184,7 @@ func (m *mover) disturbance(in *ir.Instr) obstacle {
 			return o
 		}
 		return obstacle{}
-	case in.MemoryEffects().With(ir.ArgMemory, ir.NoAccess).Overall() != ir.NoAccess:
+	case !usesOnlyArguments(in):
 		mem := m.memory()
 		return mem.find(&mem.writers, nil, func(writer *ir.Instr) bool {
 			return writer.Op() != ir.OpStore || !writer.IsUnordered() || mem.aliases.ModRef(in, alias.LocationOf(writer)) != ir.NoAccess

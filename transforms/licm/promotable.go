@@ -47,6 +47,9 @@ func (p *promoter) isPlainAccess(in *ir.Instr) bool {
 // gather finds the cell that a store writes, unless something else may write it too.
 func (p *promoter) gather(store *ir.Instr) (*cell, obstacle) {
 	mem, loc, c := p.memory(), alias.LocationOf(store), &cell{}
+	if o := mem.usualWriterOf(loc); o.exists() {
+		return nil, o
+	}
 	sort := func(in *ir.Instr) (inTheWay bool) {
 		if !p.isPlainAccess(in) || accessType(in) != accessType(store) || in.Ordering() != store.Ordering() ||
 			mem.aliases.Alias(alias.LocationOf(in), loc) != alias.MustAlias {

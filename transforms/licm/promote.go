@@ -11,6 +11,10 @@ import (
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
 
+// maxPromotedDepth is the deepest loop in which memory is promoted. Placing phis takes the dominance
+// frontier, whose size is the square of a nest's depth.
+const maxPromotedDepth = 256
+
 // A promoter keeps the cells of one loop in registers.
 type promoter struct {
 	*mover
@@ -22,7 +26,7 @@ type promoter struct {
 }
 
 func (m *mover) promoteAll() {
-	if m.inCoroutine() {
+	if m.inCoroutine() || m.loop.Depth() > maxPromotedDepth {
 		return
 	}
 	writers := m.memory().writers.all
