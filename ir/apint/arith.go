@@ -112,14 +112,6 @@ func (x Int) Inverse() Int {
 	return y
 }
 
-// GCD returns the greatest common divisor of the unsigned values.
-func (x Int) GCD(y Int) Int {
-	for !y.IsZero() {
-		x, y = y, x.URem(y)
-	}
-	return x
-}
-
 // UAddOverflow returns x+y and whether the unsigned sum wrapped.
 func (x Int) UAddOverflow(y Int) (Int, bool) {
 	sum := x.Add(y)
@@ -160,14 +152,6 @@ func (x Int) SMulOverflow(y Int) (Int, bool) {
 	}
 	return x.Mul(y), wrapped
 }
-
-// UShlOverflow returns x<<n and whether a set bit was lost or n reaches the width.
-func (x Int) UShlOverflow(n int) (Int, bool) {
-	return x.Shl(n), n >= x.Width() || n > x.LeadingZeros()
-}
-
-// SShlOverflow returns x<<n and whether the signed value wrapped or n reaches the width.
-func (x Int) SShlOverflow(n int) (Int, bool) { return x.Shl(n), n >= x.SignBits() }
 
 // UAddSat returns the unsigned sum, clamped.
 func (x Int) UAddSat(y Int) Int {

@@ -132,9 +132,6 @@ func LowBits(width, n int) Int {
 	return AllOnes(min(n, width)).ZExt(width)
 }
 
-// HighBits returns the integer in which only the highest n bits are set.
-func HighBits(width, n int) Int { return LowBits(width, max(width-n, 0)).Not() }
-
 // Width returns the number of bits.
 func (x Int) Width() int { return int(x.width) }
 
@@ -210,9 +207,6 @@ func (x Int) IsPositive() bool { return !x.IsZero() && !x.IsNegative() }
 
 // IsMinSigned reports whether x is the smallest signed value.
 func (x Int) IsMinSigned() bool { return x.IsNegative() && x.OnesCount() == 1 }
-
-// IsMaxSigned reports whether x is the largest signed value.
-func (x Int) IsMaxSigned() bool { return !x.IsNegative() && x.OnesCount() == x.Width()-1 }
 
 // IsPowerOfTwo reports whether exactly one bit is set.
 func (x Int) IsPowerOfTwo() bool { return x.OnesCount() == 1 }
