@@ -220,14 +220,50 @@ func asLogic(in *ir.Instr) (logic, bool) {
 	return logic{a, b, op == ir.OpAnd, in.Op() == ir.OpSelect}, op != ir.OpInvalid
 }
 
-// relationOf returns, in terms of integers, what it means that a comparison is true or false.
-func (s *Info) relationOf(cmp *ir.Instr, holds bool, scope *loopinfo.Loop) (relation, bool) {
-	if cmp.Op() != ir.OpICmp || !s.Describes(cmp.Operand(0).Type()) {
-		return relation{}, false
+// relationOf returns, in terms of integers, what it means that a comparison or an overflow bit is true or false.
+func (s *Info) relationOf(test *ir.Instr, holds bool, scope *loopinfo.Loop) (r relation, ok bool) {
+	if test.Op() == ir.OpExtractValue {
+		r, ok = s.overflowOf(test, scope)
+	} else if ok = test.Op() == ir.OpICmp && s.Describes(test.Operand(0).Type()); ok {
+		r = relation{test.Predicate(), s.PtrToInt(s.OfIn(test.Operand(0), scope)), s.PtrToInt(s.OfIn(test.Operand(1), scope))}
 	}
-	r := relation{cmp.Predicate(), s.PtrToInt(s.OfIn(cmp.Operand(0), scope)), s.PtrToInt(s.OfIn(cmp.Operand(1), scope))}
-	if !holds {
+	if ok && !holds {
 		r.pred = r.pred.Inverse()
 	}
-	return r, true
+	return r, ok
+}
+
+// overflowOf returns the relation under which adding or subtracting a constant sets an overflow bit.
+func (s *Info) overflowOf(bit *ir.Instr, scope *loopinfo.Loop) (relation, bool) {
+	call := ir.AsInstr(bit.Operand(0), ir.OpCall)
+	if call == nil || bit.Indices()[0] != 1 || call.NumArgs() != 2 || !s.isVisible(call, scope) {
+		return relation{}, false
+	}
+	by, ok := ir.IntValue(call.Operand(1))
+	if !ok {
+		return relation{}, false
+	}
+	var signed, adds bool
+	switch call.Intrinsic() {
+	case "llvm.uadd.with.overflow":
+		adds = true
+	case "llvm.sadd.with.overflow":
+		adds, signed = true, true
+	case "llvm.ssub.with.overflow":
+		signed = true
+	case "llvm.usub.with.overflow":
+	default:
+		return relation{}, false
+	}
+	pred, end := ir.ULT, smallest(by.Width(), signed)
+	if adds != (signed && by.IsNegative()) {
+		pred, end = ir.UGT, largest(by.Width(), signed)
+	}
+	if signed {
+		pred = pred.Signed()
+	}
+	if adds {
+		by = by.Neg()
+	}
+	return relation{pred, s.OfIn(call.Operand(0), scope), s.Const(end.Add(by))}, true
 }
