@@ -73,9 +73,10 @@ func (t tag) encloses(inner tag, common *ir.Metadata) (related, overlap bool) {
 	}
 	at, offset := t.outer, t.offset
 	for range maxNesting {
-		if at == nil {
+		switch at {
+		case nil:
 			return false, false
-		} else if at == inner.outer {
+		case inner.outer:
 			return true, offset == inner.offset || at == t.scalar || inner.outer == inner.scalar
 		}
 		at, offset = memberAt(at, offset)
