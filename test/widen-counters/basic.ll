@@ -4,6 +4,28 @@ target datalayout = "n8:16:32:64"
 
 declare void @use(i64)
 
+; CHECK:       target datalayout = "n8:16:32:64"
+; CHECK:       declare void @use(i64)
+; CHECK-LABEL: define i8 @strided(i8 %start, i8 %n, i8 %offset) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    %0 = sext i8 %start to i64
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %loop, %entry
+; CHECK-NEXT:    %i = phi i64 [ %0, %entry ], [ %next, %loop ]
+; CHECK-NEXT:    %twice = mul nsw i64 %i, 2
+; CHECK-NEXT:    %1 = sext i8 %offset to i64
+; CHECK-NEXT:    %at = sub nsw i64 %1, %twice
+; CHECK-NEXT:    call void @use(i64 %at)
+; CHECK-NEXT:    %next = add nsw i64 %i, 1
+; CHECK-NEXT:    %2 = trunc i64 %next to i8
+; CHECK-NEXT:    %3 = sext i8 %n to i64
+; CHECK-NEXT:    %more = icmp ult i64 %next, %3
+; CHECK-NEXT:    br i1 %more, label %loop, label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %loop
+; CHECK-NEXT:    ret i8 %2
+; CHECK-NEXT:  }
 define i8 @strided(i8 %start, i8 %n, i8 %offset) {
 entry:
   br label %loop
@@ -20,6 +42,21 @@ done:
   ret i8 %next
 }
 
+; CHECK-LABEL: define void @may_wrap(i8 %start, i8 %n) {
+; CHECK-NEXT:  entry:
+; CHECK-NEXT:    br label %loop
+; CHECK-EMPTY:
+; CHECK-NEXT:  loop: ; preds = %loop, %entry
+; CHECK-NEXT:    %i = phi i8 [ %start, %entry ], [ %next, %loop ]
+; CHECK-NEXT:    %index = sext i8 %i to i64
+; CHECK-NEXT:    call void @use(i64 %index)
+; CHECK-NEXT:    %next = add i8 %i, 1
+; CHECK-NEXT:    %more = icmp ne i8 %next, %n
+; CHECK-NEXT:    br i1 %more, label %loop, label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %loop
+; CHECK-NEXT:    ret void
+; CHECK-NEXT:  }
 define void @may_wrap(i8 %start, i8 %n) {
 entry:
   br label %loop
