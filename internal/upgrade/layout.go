@@ -35,7 +35,9 @@ func DataLayout(layout, targetTriple string) string {
 			for i < len(specs) && hasAnyPrefix(specs[i], "m", "p", "i") {
 				i++
 			}
-			specs = slices.Insert(specs, i, "i128:128")
+			if rest := specs[i:]; max(rest.index("m"), rest.index("p"), rest.index("i")) < 0 { // LLVM knows no other order
+				specs = slices.Insert(specs, i, "i128:128")
+			}
 		}
 		if t.isX86() && t.isWindows() && (t.env == "" || strings.HasPrefix(t.env, "msvc")) {
 			specs.replace("f80:32", "f80:128")
