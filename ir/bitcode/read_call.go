@@ -88,6 +88,9 @@ func (d *decoder) finishCall(site callSite) *ir.Instr {
 		in.SetBundles(d.bundles...)
 		d.bundles, d.unresolved = nil, append(d.unresolved, in)
 	}
+	if in.HasFnAttr(ir.AttrStrictFP) {
+		upgradeStrictCall(in)
+	}
 	if len(d.pointees) > 0 {
 		upgradeExclusiveAccess(in, d.pointees[signatureID[0]])
 	}

@@ -172,7 +172,9 @@ func (r *globalReader) function(name string) *ir.Function {
 	r.props.DSOLocal = r.optional() != 0
 	r.optional()
 	r.props.Partition = r.name()
-	upgradeImplicitSection(f, &r.props)
+	if section, ok := takeAttr(f, "implicit-section-name"); ok { // from "#pragma clang section", up to LLVM 18
+		r.props.Section = section
+	}
 	return f
 }
 

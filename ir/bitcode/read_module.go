@@ -48,6 +48,9 @@ func (d *decoder) readModule(module bitstream.Block) {
 		d.readModuleMetadata(b)
 	}
 	d.readBodies(module)
+	for _, def := range d.definitions {
+		upgradeUnsafeAtomics(def.fn)
+	}
 	upgradeLocalImports(d.module)
 }
 

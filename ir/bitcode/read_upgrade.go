@@ -9,12 +9,34 @@ import (
 
 // These upgrades apply to bitcode alone. Package upgrade has those that text needs too.
 
-// upgradeImplicitSection handles the attribute that "#pragma clang section" gave up to LLVM 18.
-func upgradeImplicitSection(f *ir.Function, props *ir.GlobalProps) {
-	const key = "implicit-section-name"
-	if section, ok := f.Attrs.Fn().Lookup(key); ok {
-		props.Section = section
+// takeAttr removes a string attribute from a function, and returns its value.
+func takeAttr(f *ir.Function, key string) (value string, ok bool) {
+	if value, ok = f.Attrs.Fn().Lookup(key); ok {
 		f.Attrs = f.Attrs.WithFn(f.Context(), f.Attrs.Fn().Filter(func(a ir.Attr) bool { return a.Key != key }))
+	}
+	return value, ok
+}
+
+// upgradeUnsafeAtomics moves a permission of AMD's GPUs from a function to its floating-point atomics.
+func upgradeUnsafeAtomics(f *ir.Function) {
+	if value, _ := takeAttr(f, "amdgpu-unsafe-fp-atomics"); value != "true" {
+		return
+	}
+	for in := range f.Instrs() {
+		if in.Op() == ir.OpAtomicRMW && in.RMWOp() != ir.RMWXchg && in.Type().Scalar().IsFloat() {
+			for _, kind := range []string{"no.fine.grained.host.memory", "no.remote.memory.access", "ignore.denormal.mode"} {
+				in.SetMetadata("amdgpu."+kind, f.Module().Tuple())
+			}
+		}
+	}
+}
+
+// upgradeStrictCall handles a strictfp call in a function that is not, which only keeps it from being folded.
+func upgradeStrictCall(call *ir.Instr) {
+	f := call.Func()
+	if !f.HasAttr(ir.AttrStrictFP) && !strings.HasPrefix(call.Intrinsic(), "llvm.experimental.constrained.") {
+		set := call.Attrs().Fn().Without(ir.AttrStrictFP).With(f.Context(), ir.Attr{Kind: ir.AttrNoBuiltin})
+		call.SetAttrs(call.Attrs().WithFn(f.Context(), set))
 	}
 }
 

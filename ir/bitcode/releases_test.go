@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 )
 
@@ -39,6 +40,28 @@ func TestReleases(t *testing.T) {
 			checkAnyInput(t, data)
 		})
 	}
+}
+
+func TestUpgradesThatTextDoesNotGet(t *testing.T) {
+	data := write(t, parse(t, `target datalayout = "e-m:e-i64:64-S128-p2:32:32"
+target triple = "x86_64-pc-linux-gnu"
+declare void @strict() strictfp
+define void @f(ptr %p) "amdgpu-unsafe-fp-atomics"="true" {
+  %a = atomicrmw fadd ptr %p, float 1.0 monotonic
+  %b = atomicrmw xchg ptr %p, float 1.0 monotonic
+  call void @strict()
+  ret void
+}`), 0)
+	m := readValid(t, data, 0)
+	require.Equal(t, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-S128-p2:32:32", m.DataLayout().String())
+	require.Nil(t, m.Func("f").Attrs)
+	add := m.Func("f").Entry().First()
+	require.NotNil(t, add.Metadata("amdgpu.ignore.denormal.mode"))
+	require.False(t, add.Next().HasAttachments())
+	require.True(t, add.Next().Next().HasFnAttr(ir.AttrNoBuiltin))
+	t.Run("as in LLVM", func(t *testing.T) {
+		requireSameText(t, essentials(runLLVM(t, data, "opt", "-S")), essentials(text.String(m)))
+	})
 }
 
 func TestLocalImportsMoveToTheirFunction(t *testing.T) {
