@@ -53,9 +53,22 @@ func (f *Function) NewInstr(op Opcode, typ *Type, operands ...Value) *Instr {
 		in.ops[i].Set(v)
 	}
 	if op == OpPhi {
-		in.ensureExtra().incoming = make([]*Block, len(operands))
+		in.extra = newPhiExtra(len(operands))
 	}
 	return in
+}
+
+// newPhiExtra takes one allocation for the two entries that most phis have.
+func newPhiExtra(entries int) *instrExtra {
+	if entries > 2 {
+		return &instrExtra{incoming: make([]*Block, entries)}
+	}
+	both := new(struct {
+		instrExtra
+		few [2]*Block
+	})
+	both.incoming = both.few[:entries]
+	return &both.instrExtra
 }
 
 func (f *Function) allocInstr(op Opcode, typ *Type, operands int) *Instr {
@@ -84,15 +97,17 @@ func (f *Function) CloneInstr(src *Instr, remap func(Value) Value) *Instr {
 		}
 		in.ops[i].Set(v)
 	}
-	if src.extra != nil {
-		extra := *src.extra
-		extra.incoming = slices.Clone(extra.incoming)
-		if remap != nil {
-			for i, b := range extra.incoming {
-				extra.incoming[i] = remap(b).(*Block)
+	switch {
+	case src.op == OpPhi:
+		in.extra = newPhiExtra(len(src.extra.incoming))
+		for i, b := range src.extra.incoming {
+			if remap != nil {
+				b = remap(b).(*Block)
 			}
+			in.extra.incoming[i] = b
 		}
-		in.extra = &extra
+	case src.extra != nil:
+		*in.ensureExtra() = *src.extra
 	}
 	return in
 }

@@ -126,6 +126,9 @@ func (n *LocalNames) Lookup(v Local) (name string, number int) {
 
 // Append appends a local as an operand shows it, with the %.
 func (n *LocalNames) Append(b []byte, v Local) []byte {
+	if in, ok := v.(*Instr); ok && int(in.id) < len(n.values) && n.values[in.id] >= 0 {
+		return decimal.Append(append(b, '%'), uint64(n.values[in.id]))
+	}
 	name, number := n.Lookup(v)
 	switch {
 	case number >= 0:

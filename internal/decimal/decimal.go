@@ -9,6 +9,9 @@ import (
 
 // Append is strconv.AppendUint in base 10, without a loop or a copy for up to eight digits.
 func Append(b []byte, n uint64) []byte {
+	if n < 10 {
+		return append(b, '0'+byte(n))
+	}
 	if n >= 1e8 {
 		return strconv.AppendUint(b, n, 10)
 	}

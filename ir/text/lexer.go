@@ -112,6 +112,10 @@ func (l *lexer) next() {
 			i++
 			c = src[i]
 		}
+		if c == '\n' && uint(i+3) < uint(len(src)) && src[i+1] == ' ' && src[i+2] == ' ' {
+			i += 3
+			c = src[i]
+		}
 		l.start = i
 		if c == ',' {
 			l.tok, l.pos = ',', i+1

@@ -184,7 +184,15 @@ func (p *parser) newInstr(op ir.Opcode, t *ir.Type, operands ...ir.Value) *ir.In
 	return p.fn.NewInstr(op, t, operands...)
 }
 
-func (p *parser) parseTypedValue() ir.Value { return p.parseValue(p.parseValueType()) }
+func (p *parser) parseTypedValue() ir.Value {
+	if p.tok == tokWord && p.follows(" %") {
+		if t := p.commonType(); t != nil {
+			p.lexLocal()
+			return p.parseValue(t)
+		}
+	}
+	return p.parseValue(p.parseValueType())
+}
 
 func (p *parser) parseValue(t *ir.Type) ir.Value {
 	if p.tok != tokLocal && p.tok != tokLocalID || p.fn == nil {
@@ -192,6 +200,12 @@ func (p *parser) parseValue(t *ir.Type) ir.Value {
 	}
 	if t.Kind() == ir.TypeLabel {
 		return p.parseBlock()
+	}
+	if p.tok == tokLocalID && p.num < uint64(len(p.ids)) {
+		if in, ok := p.ids[p.num].value.(*ir.Instr); ok && in.Type() == t {
+			p.resume(p.pos)
+			return in
+		}
 	}
 	s := p.symbol()
 	value := p.local(s).value

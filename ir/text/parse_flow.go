@@ -5,8 +5,7 @@ import "github.com/loopopt/loopopt/ir"
 // parseLabel reads "label %block".
 func (p *parser) parseLabel() *ir.Block {
 	if p.is("label") && p.follows(" %") {
-		p.start = p.pos + 1
-		p.lexName(p.start+1, tokLocal)
+		p.lexLocal()
 	} else {
 		p.expectWord("label")
 	}

@@ -39,19 +39,34 @@ func (p *parser) parseTypeOrVoid() *ir.Type {
 		if p.tok == '*' {
 			p.fail("ptr* is invalid, use ptr instead")
 		}
-	case "i32":
-		t = p.ctx.Int(32)
-		p.next()
-	case "i64":
-		t = p.ctx.Int(64)
-		p.next()
 	default:
-		t = p.parseKeywordType()
+		if t = p.commonType(); t != nil {
+			p.next()
+		} else {
+			t = p.parseKeywordType()
+		}
 	}
 	if p.tok == '*' || p.tok == '(' || p.is("addrspace") {
 		return p.parseTypeSuffixes(t)
 	}
 	return t
+}
+
+// commonType returns the type that the current word names if that is a frequent one, and else nil.
+func (p *parser) commonType() *ir.Type {
+	switch p.text {
+	case "ptr":
+		return p.ctx.Ptr()
+	case "i1":
+		return p.ctx.Int(1)
+	case "i8":
+		return p.ctx.Int(8)
+	case "i32":
+		return p.ctx.Int(32)
+	case "i64":
+		return p.ctx.Int(64)
+	}
+	return nil
 }
 
 // parseTypeSuffixes reads the parameters of a function type, and the stars of old typed pointers.

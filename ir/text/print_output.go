@@ -131,7 +131,7 @@ type orderedWriter struct {
 	next   int
 	parked []parkedPiece // a ring over the pieces from next on
 	free   [][]byte
-	err    error
+	err    error // belongs to the goroutine that writes
 }
 
 type parkedPiece struct {
@@ -145,7 +145,10 @@ func newOrderedWriter(w io.Writer, window int) *orderedWriter {
 	return o
 }
 
+// write is for the one goroutine that holds piece o.next. It lets the others hand in theirs meanwhile.
 func (o *orderedWriter) write(text []byte) {
+	o.mu.Unlock()
+	defer o.mu.Lock()
 	if o.err == nil && len(text) > 0 {
 		_, o.err = o.w.Write(text)
 		o.failed.Store(o.err != nil)
@@ -170,13 +173,14 @@ func (o *orderedWriter) finish(piece int, text []byte) []byte {
 		o.turned.Wait()
 	}
 	o.parked[piece%len(o.parked)] = parkedPiece{text, true}
-	for head := &o.parked[o.next%len(o.parked)]; head.finished; head = &o.parked[o.next%len(o.parked)] {
+	for ; piece == o.next && o.parked[piece%len(o.parked)].finished; piece++ {
+		head := &o.parked[piece%len(o.parked)]
 		o.write(head.text)
 		o.free = append(o.free, head.text[:0])
 		*head = parkedPiece{}
 		o.next++
+		o.turned.Broadcast()
 	}
-	o.turned.Broadcast()
 	if len(o.free) == 0 {
 		return make([]byte, 0, bufferSize)
 	}

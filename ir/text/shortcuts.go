@@ -98,3 +98,9 @@ func (l *lexer) skipAssignment() {
 	l.next()
 	l.expect('=')
 }
+
+// lexLocal moves on to a local's name, which must follow after one space.
+func (l *lexer) lexLocal() {
+	l.prevEnd, l.start = l.pos, l.pos+1
+	l.lexName(l.start+1, tokLocal)
+}
