@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 )
 
 // token is the kind of a token. Punctuation stands for itself, as in token(',').
@@ -160,7 +161,8 @@ func (l *lexer) next() {
 		default:
 			end := nameEnd(src, i)
 			if end == i {
-				l.fail("unexpected character %q", src[i:i+1])
+				_, size := utf8.DecodeRuneInString(src[i:])
+				l.fail("unexpected character %q", src[i:i+size])
 			}
 			l.tok, l.text, l.pos = tokWord, src[i:end], end
 			if l.at(end) == ':' {
