@@ -3,7 +3,6 @@ package ir
 import (
 	"iter"
 	"slices"
-	"sort"
 )
 
 // attachment is an immutable list, which an instruction shares with its copies.
@@ -121,7 +120,7 @@ func (in *Instr) KeepMetadata(keep func(kind string) bool) {
 // CopyMetadata replaces the location and the attachments with another instruction's.
 func (in *Instr) CopyMetadata(from *Instr) { in.loc, in.attachments = from.loc, from.attachments }
 
-// globalAttachment is an entry of a global's list, which may hold a kind many times.
+// globalAttachment is an entry of a global's list, which keeps the order of arrival and may hold a kind many times.
 type globalAttachment struct {
 	kind string
 	node *Metadata
@@ -140,22 +139,18 @@ func (g *global) Metadata(kind string) *Metadata {
 // SetMetadata makes a node the only one of its kind; nil removes all of the kind.
 func (g *global) SetMetadata(kind string, node *Metadata) {
 	ofKind := func(a globalAttachment) bool { return a.kind == kind }
-	first := slices.IndexFunc(g.attachments, ofKind)
-	g.attachments = slices.DeleteFunc(g.attachments, ofKind)
-	switch {
-	case node == nil:
-	case first < 0:
-		g.AddMetadata(kind, node)
-	default:
-		g.attachments = slices.Insert(g.attachments, first, globalAttachment{kind, node})
+	at := slices.IndexFunc(g.attachments, ofKind)
+	if at < 0 {
+		at = len(g.attachments)
+	}
+	if g.attachments = slices.DeleteFunc(g.attachments, ofKind); node != nil {
+		g.attachments = slices.Insert(g.attachments, at, globalAttachment{kind, node})
 	}
 }
 
 // AddMetadata attaches a node beside any others of its kind.
 func (g *global) AddMetadata(kind string, node *Metadata) {
-	rank := attachmentRank(kind)
-	at := sort.Search(len(g.attachments), func(i int) bool { return attachmentRank(g.attachments[i].kind) > rank })
-	g.attachments = slices.Insert(g.attachments, at, globalAttachment{kind, node})
+	g.attachments = append(g.attachments, globalAttachment{kind, node})
 }
 
 // HasAttachments reports whether anything is attached.
@@ -165,7 +160,9 @@ func (g *global) HasAttachments() bool { return len(g.attachments) > 0 }
 func (g *global) Attachments() iter.Seq2[string, *Metadata] {
 	return func(yield func(string, *Metadata) bool) {
 		var few [4]globalAttachment
-		for _, a := range append(few[:0], g.attachments...) {
+		sorted := append(few[:0], g.attachments...)
+		slices.SortStableFunc(sorted, func(a, b globalAttachment) int { return attachmentRank(a.kind) - attachmentRank(b.kind) })
+		for _, a := range sorted {
 			if !yield(a.kind, a.node) {
 				return
 			}

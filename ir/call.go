@@ -42,8 +42,8 @@ func (in *Instr) SetSignature(t *Type) { in.elemType = t }
 // NumArgs returns the number of arguments. They are the first operands.
 func (in *Instr) NumArgs() int {
 	n := len(in.ops) - 1 - in.NumSuccs()
-	for _, span := range in.bundleSpans() {
-		n -= span.count
+	if in.extra != nil {
+		n -= int(in.extra.bundled)
 	}
 	return n
 }
@@ -177,8 +177,9 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 			in.AddOperand(v)
 		}
 	}
+	extra := in.ensureExtra()
+	extra.bundles, extra.bundled = spans, uint32(len(in.ops)-args)
 	for _, v := range tail {
 		in.AddOperand(v)
 	}
-	in.ensureExtra().bundles = spans
 }

@@ -33,6 +33,7 @@ type instrExtra struct {
 	indices   []uint32
 	bundles   []bundleSpan
 	syncScope string
+	bundled   uint32 // how many operands the bundles have
 	callConv  CallConv
 }
 

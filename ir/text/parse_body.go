@@ -133,6 +133,8 @@ func (p *parser) parseBasicBlock(previous *ir.Block) *ir.Block {
 	return block
 }
 
+const maxAttachments = 100
+
 // parseInstr reads an instruction with the debug records before it, and reports whether it ends the block.
 func (p *parser) parseInstr(block *ir.Block) bool {
 	for p.tok == tokRecord {
@@ -154,7 +156,10 @@ func (p *parser) parseInstr(block *ir.Block) bool {
 		in.AddDebugRecord(record)
 	}
 	p.waiting = p.waiting[:0]
-	for p.atAttachment || p.tok == ',' {
+	for count := 0; p.atAttachment || p.tok == ','; count++ {
+		if count == maxAttachments {
+			p.fail("an instruction has more attachments than the limit of %d", maxAttachments)
+		}
 		p.attach(in)
 	}
 	if len(p.forwardValues) > forwards {

@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 	"math/big"
+	"strings"
 
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
@@ -49,7 +50,7 @@ func (l *lexer) parseBigInt() *big.Int {
 	if len(digits) > maxIntDigits {
 		l.fail("integer is longer than the limit of %d digits", maxIntDigits)
 	}
-	value, ok := new(big.Int).SetString(digits, base)
+	value, ok := parseDigits(digits, base)
 	if !ok || base == 16 && value.Sign() < 0 {
 		l.fail("invalid integer")
 	}
@@ -58,6 +59,21 @@ func (l *lexer) parseBigInt() *big.Int {
 	}
 	l.next()
 	return value
+}
+
+// parseDigits is big.Int's SetString, but splits long decimal numbers, on which that takes quadratic time.
+func parseDigits(digits string, base int) (*big.Int, bool) {
+	if base != 10 || len(digits) < 2048 {
+		return new(big.Int).SetString(digits, base)
+	}
+	if magnitude, negative := strings.CutPrefix(digits, "-"); negative {
+		value, _ := parseDigits(magnitude, base)
+		return value.Neg(value), true
+	}
+	half := len(digits) / 2
+	high, _ := parseDigits(digits[:half], base)
+	low, _ := parseDigits(digits[half:], base)
+	return high.Add(high.Mul(high, bigPower(10, len(digits)-half)), low), true
 }
 
 // parseIntBits reads an integer and truncates it to a width.

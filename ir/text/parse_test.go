@@ -106,6 +106,16 @@ func TestParseKeepsBytesOfStrings(t *testing.T) {
 	}
 }
 
+func TestParseLongInteger(t *testing.T) {
+	line := "@n = global i65536 -1" + strings.Repeat("000123456", 1000) + "\n"
+	assert.Contains(t, readAndPrint(t, line, text.ParseOptions{}), line)
+}
+
+func TestParseLimitsAttachments(t *testing.T) {
+	_, err := text.Parse("in.ll", []byte("define void @f() { ret void"+strings.Repeat(", !a !{}", 101)+" }"), text.ParseOptions{})
+	assert.ErrorContains(t, err, "limit of 100")
+}
+
 func TestParseOverridesTarget(t *testing.T) {
 	const src = "target triple = \"x86_64\"\ndefine void @f() {\n  %a = alloca ptr\n  ret void\n}"
 	assert.Contains(t, readAndPrint(t, src, text.ParseOptions{}), "alloca ptr, align 8")

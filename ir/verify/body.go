@@ -26,6 +26,8 @@ type blockState struct {
 	// An unreachable block has size 0.
 	first, size, nextChild int32
 
+	onlyWayIn bool // isOnlyWayIn was found to hold for its invoke
+
 	// While the phis of a successor are checked:
 	edges, entries int32
 	firstEntry     int32
@@ -123,13 +125,18 @@ func (v *verifier) isAvailable(def, user *ir.Instr, i int) bool {
 	return v.dominates(def.Block(), at)
 }
 
-// isOnlyWayIn reports whether every path to a block first enters it from one predecessor.
+// isOnlyWayIn reports whether every path to an invoke's normal destination first enters it from there.
 func (v *verifier) isOnlyWayIn(from, to *ir.Block) bool {
+	state := &v.blocks[from.ID()]
+	if state.onlyWayIn {
+		return true
+	}
 	for pred := range to.Preds() {
 		if pred != from && !v.dominates(to, pred) {
 			return false
 		}
 	}
+	state.onlyWayIn = true
 	return true
 }
 

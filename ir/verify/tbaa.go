@@ -1,6 +1,10 @@
 package verify
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"sort"
+
+	"github.com/loopopt/loopopt/ir"
+)
 
 // accessTag checks a !tbaa attachment: the way from its base type down to its offset must lead through
 // its access type.
@@ -43,25 +47,32 @@ func (v *verifier) accessPath(t, access *ir.Metadata, offset uint64) {
 		v.require(t != access || offset == 0, "the offset of !tbaa must be that of a member of the access type")
 		found = found || t == access
 		v.require(!found || len(t.Refs()) <= 3, "the access type of !tbaa must be a scalar type")
-		t, offset = v.memberAt(t.Refs(), offset)
+		t, offset = v.memberAt(t, offset)
 	}
 	v.require(found, "the access type of !tbaa must lie at the offset in its base type")
 }
 
 // memberAt returns the member or the parent of a type that holds an offset, and the offset within that.
-func (v *verifier) memberAt(fields []*ir.Metadata, offset uint64) (member *ir.Metadata, within uint64) {
-	v.require(fields[0].Is(ir.MetadataString) && (len(fields) == 2 || len(fields)%2 == 1),
-		"a type of !tbaa must be a name, and then types with their offsets")
-	if len(fields) == 2 {
-		return fields[1], offset
+func (v *verifier) memberAt(t *ir.Metadata, offset uint64) (member *ir.Metadata, within uint64) {
+	start := func(member int) uint64 {
+		n, _ := t.Ref(2 + 2*member).Uint()
+		return n
 	}
-	var last uint64
-	for i := 1; i < len(fields); i += 2 {
-		start, ok := fields[i+1].Uint()
-		v.require(fields[i].IsNode() && ok && start >= last, "the members of a type of !tbaa need ascending offsets")
-		if last = start; start <= offset {
-			member, within = fields[i], offset-start
+	members := len(t.Refs()) / 2
+	if !v.goodTypes[t] {
+		v.require(t.Ref(0).Is(ir.MetadataString) && (len(t.Refs()) == 2 || len(t.Refs())%2 == 1),
+			"a type of !tbaa must be a name, and then types with their offsets")
+		for i := range (len(t.Refs()) - 1) / 2 {
+			v.require(t.Ref(1+2*i).IsNode() && isInt(t.Ref(2+2*i)) && (i == 0 || start(i-1) <= start(i)),
+				"the members of a type of !tbaa need ascending offsets")
+		}
+		if members > 1 {
+			remember(&v.goodTypes, t, true)
 		}
 	}
-	return member, within
+	i := sort.Search(members, func(i int) bool { return start(i) > offset }) - 1
+	if i < 0 {
+		return nil, 0
+	}
+	return t.Ref(1 + 2*i), offset - start(i)
 }

@@ -95,6 +95,7 @@ type verifier struct {
 	goodConsts     map[*ir.Const]bool
 	goodSets       [256]goodSet          // a cache
 	goodTags       [256]*ir.Metadata     // likewise, of !tbaa
+	goodTypes      map[*ir.Metadata]bool // of !tbaa
 	goodLists      map[*ir.Metadata]bool // of alias scopes
 	goodIntrinsics map[*ir.Function]bool
 	aliases        map[*ir.Alias]progress
