@@ -85,6 +85,28 @@ define i8 @stay(i1 %i) {
   call void @llvm.memmove.p0.p0.i64(ptr %tail, ptr %overlapping, i64 3, i1 false)
   ret i8 %r
 }
+
+; A poison lane must not spoil its neighbours.
+; CHECK-LABEL: define float @poison_lane(float %x) {
+; CHECK-NEXT:    %halves = alloca <4 x float>, align 16
+; CHECK-NEXT:    %v = insertelement <4 x float> poison, float %x, i32 0
+; CHECK-NEXT:    store <4 x float> %v, ptr %halves, align 16
+; CHECK-NEXT:    %low = load <2 x float>, ptr %halves, align 8
+; CHECK-NEXT:    %r = extractelement <2 x float> %low, i32 0
+; CHECK-NEXT:    ret float %r
+; CHECK-NEXT:  }
+define float @poison_lane(float %x) {
+  %halves = alloca <4 x float>
+  %punned = alloca double
+  %v = insertelement <4 x float> poison, float %x, i32 0
+  store <4 x float> %v, ptr %halves
+  %low = load <2 x float>, ptr %halves
+  store <2 x float> %low, ptr %punned
+  %again = load <2 x float>, ptr %punned
+  store double 0.0, ptr %punned
+  %r = extractelement <2 x float> %again, i32 0
+  ret float %r
+}
 ; CHECK:       ; Function Attrs: nocallback nofree nounwind willreturn memory(argmem: readwrite)
 ; CHECK-NEXT:  declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg) #0
 ; CHECK:       ; Function Attrs: nocallback nofree nounwind willreturn memory(argmem: readwrite)

@@ -243,7 +243,7 @@ func (s *splitter) cut(guessTypes bool) bool {
 	}
 	for _, a := range s.accesses {
 		pieces := s.piecesOf(a)
-		if a.in.Op() != ir.OpCall && len(pieces) > 1 && a.end-a.start > maxJoined {
+		if a.in.Op() != ir.OpCall && len(pieces) > 1 && !s.canJoin(accessedType(a.in), pieces) {
 			return false
 		}
 		for i := range pieces {
@@ -264,6 +264,12 @@ func (s *splitter) cut(guessTypes bool) bool {
 	return gains
 }
 
+// canJoin reports whether a value can be made of several pieces. A vector cannot go by way of an integer,
+// where one poison lane would spoil the others.
+func (s *splitter) canJoin(t *ir.Type, pieces []piece) bool {
+	return s.layout.StoreSize(t) <= maxJoined && (!t.IsVector() || s.areLanes(t, pieces))
+}
+
 func (s *splitter) piecesOf(a access) []piece {
 	first, _ := slices.BinarySearch(s.cuts, a.start)
 	end, _ := slices.BinarySearch(s.cuts, a.end)
@@ -281,9 +287,11 @@ func (s *splitter) typeOfPart(t *ir.Type, size uint64) *ir.Type {
 	return t.Context().Int(8 * int(size))
 }
 
-// preferredType chooses between two types of one size. A pointer stays one, which keeps what it may point to.
+// preferredType chooses between two types of one size. A pointer stays one, which keeps what it may point
+// to, and finer lanes keep poison apart.
 func preferredType(old, t *ir.Type) *ir.Type {
-	if old == nil || old.IsInt() || t.IsPointer() && !old.IsPointer() {
+	finer := t.IsVector() && old != nil && !old.IsPointer() && t.Elem().Width() < old.Scalar().Width()
+	if old == nil || old.IsInt() || finer || t.IsPointer() && !old.IsPointer() {
 		return t
 	}
 	return old
