@@ -25,7 +25,7 @@ const awkward = `</script><img src=x>: "a\l" &amp; #{b} 'c' ../d`
 
 var remarker = looppass.Pass{Name: "remarker", Run: func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
 	site := l.Site()
-	c.Passed(site, "Seen", "saw {Function} at depth {Depth}", l.Function(), l.Depth())
+	c.Passed(site, "Seen", "saw {Function} at depth {Depth}", l.Func(), l.Depth())
 	c.Missed(site, "Lazy", "did nothing")
 	c.Warn(site, "Ignored", "ignored a pragma")
 	c.Count("loops seen", 1)

@@ -18,7 +18,7 @@ import (
 )
 
 // dotPasses returns the passes that write Graphviz files, with relative paths starting in dir.
-func dotPasses(dir string) passmgr.Plugin {
+func dotPasses(dir string) []passmgr.Pass {
 	write := func(c *passmgr.Context, name, graph string) (passmgr.Preserved, error) {
 		if _, err := fmt.Fprintf(c.Out(), "Writing '%s'...\n", name); err != nil {
 			return passmgr.Unchanged(), err
@@ -54,7 +54,7 @@ func dotPasses(dir string) passmgr.Plugin {
 			return dot.Dominators(domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f), withInstrs)
 		}
 	}
-	return passmgr.Plugin{Passes: []passmgr.Pass{
+	return []passmgr.Pass{
 		perFunction("dot-cfg", "draw the control flow in .FUNCTION.dot, with loops as clusters", "", cfg(true)),
 		perFunction("dot-cfg-only", "as dot-cfg, without the instructions", "", cfg(false)),
 		perFunction("dot-dom", "draw the dominator tree in dom.FUNCTION.dot, with loops as clusters", "dom", dom(true)),
@@ -69,7 +69,7 @@ func dotPasses(dir string) passmgr.Plugin {
 				}
 			},
 		},
-	}}
+	}
 }
 
 // fileName makes a function's name fit for any file system. If it has to change it, a hash keeps

@@ -10,8 +10,8 @@ import (
 )
 
 // utilityPasses returns the passes that check, print or do nothing.
-func utilityPasses() passmgr.Plugin {
-	return passmgr.Plugin{Passes: []passmgr.Pass{
+func utilityPasses() []passmgr.Pass {
+	return []passmgr.Pass{
 		passmgr.ModulePass{
 			Name: "verify", Doc: "check that the module is valid IR", Required: true,
 			Run: readOnly(func(c *passmgr.Context, m *ir.Module) error { return verify.Module(m, verify.Options{Jobs: c.Jobs()}) }),
@@ -39,7 +39,7 @@ func utilityPasses() passmgr.Plugin {
 			Run: doNothing[*passmgr.Context, *ir.Function],
 		},
 		looppass.Pass{Name: "no-op-loop", Doc: "do nothing", Run: doNothing[*looppass.Context, *loopinfo.Loop]},
-	}}
+	}
 }
 
 func readOnly[U any](run func(*passmgr.Context, U) error) passmgr.Func[*passmgr.Context, U] {

@@ -20,7 +20,7 @@ type NamedPipeline struct {
 	Passes string
 }
 
-// Extension adds passes to default<O1>, default<O2> and default<O3>.
+// Extension adds passes to the presets default<O1> to default<Oz>.
 type Extension struct {
 	At ExtensionPoint
 	// Passes is in -passes syntax, at the point's level or a finer one.
@@ -32,11 +32,11 @@ type ExtensionPoint string
 
 // The extension points, with the level of each.
 const (
-	PipelineStart       ExtensionPoint = "pipeline-start"          // module: before all else
-	Peephole            ExtensionPoint = "peephole"                // function: after each clean-up
-	CGSCCOptimizerLate  ExtensionPoint = "cgscc-optimizer-late"    // SCC: after inlining into a component
-	LateLoopOptimizer   ExtensionPoint = "late-loop-optimizations" // loop: after rotation and hoisting, before unswitching
-	LoopOptimizerEnd    ExtensionPoint = "loop-optimizer-end"      // loop: after unswitching, before unrolling
-	ScalarOptimizerLate ExtensionPoint = "scalar-optimizer-late"   // function: after unrolling, before the last clean-up
-	OptimizerLast       ExtensionPoint = "optimizer-last"          // module: after all else
+	PipelineStart         ExtensionPoint = "pipeline-start"          // module: before all else
+	Peephole              ExtensionPoint = "peephole"                // function: after each clean-up
+	CGSCCOptimizerLate    ExtensionPoint = "cgscc-optimizer-late"    // SCC: after inlining into a component
+	LateLoopOptimizations ExtensionPoint = "late-loop-optimizations" // loop: after rotation and hoisting, before unswitching
+	LoopOptimizerEnd      ExtensionPoint = "loop-optimizer-end"      // loop: after unswitching, before unrolling
+	ScalarOptimizerLate   ExtensionPoint = "scalar-optimizer-late"   // function: after unrolling, before the last clean-up
+	OptimizerLast         ExtensionPoint = "optimizer-last"          // module: after all else
 )

@@ -98,7 +98,7 @@ func New(f *ir.Function) *Info {
 // Across returns an Info that compares accesses of any two iterations of a loop. It does not rely on a
 // value that is defined in the loop being the same in both, nor on a noalias scope that is declared in it.
 func Across(l *loopinfo.Loop) *Info {
-	a := New(l.Function())
+	a := New(l.Func())
 	a.loop = l
 	return a
 }

@@ -105,7 +105,7 @@ func TestAlias(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			l, first, second := parse(t, test.setup+"\nstore i32 0, ptr "+test.x+"\nstore i32 0, ptr "+test.y, "")
 			x, y := alias.LocationOf(first), alias.LocationOf(second)
-			for info, want := range map[*alias.Info]alias.Result{alias.New(l.Function()): test.atOnce, alias.Across(l): test.across} {
+			for info, want := range map[*alias.Info]alias.Result{alias.New(l.Func()): test.atOnce, alias.Across(l): test.across} {
 				require.Equal(t, want, info.Alias(x, y))
 				require.Equal(t, want, info.Alias(y, x))
 			}
@@ -138,14 +138,14 @@ func TestModRef(t *testing.T) {
 		{"i32, ptr @g", "store volatile i32 0, ptr @h", ir.NoAccess},
 	} {
 		l, load, in := parse(t, "%v = load "+test.access+"\n"+test.instr, "")
-		require.Equal(t, test.want, alias.New(l.Function()).ModRef(in, alias.LocationOf(load)), "%s on %s", test.instr, test.access)
+		require.Equal(t, test.want, alias.New(l.Func()).ModRef(in, alias.LocationOf(load)), "%s on %s", test.instr, test.access)
 	}
 }
 
 func TestAnEscapeBehindTheLoopCountsOnlyOutsideIt(t *testing.T) {
 	l, load, _ := parse(t, "%v = load i32, ptr %slot\ncall void @opaque()", "call void @keep(ptr %slot)")
 	require.True(t, alias.Escapes(load.Address()))
-	require.False(t, alias.New(l.Function()).IsPrivate(load.Address()))
+	require.False(t, alias.New(l.Func()).IsPrivate(load.Address()))
 	require.True(t, alias.Across(l).IsPrivate(load.Address()))
 }
 
@@ -164,7 +164,7 @@ func TestOffsetsAgreeWithBruteForce(t *testing.T) {
 		a, b := draw(t), draw(t)
 		stores := fmt.Sprintf("store i%d 0, ptr %%a\nstore i%d 0, ptr %%b", 8*a.size, 8*b.size)
 		l, first, second := parse(t, address("a", a)+address("b", b)+stores, "")
-		result := alias.New(l.Function()).Alias(alias.LocationOf(first), alias.LocationOf(second))
+		result := alias.New(l.Func()).Alias(alias.LocationOf(first), alias.LocationOf(second))
 		for both := range 16 {
 			indices := [2]int{both%4 - 2, both/4 - 2}
 			gap := a.offset + indices[a.index]*a.scale - b.offset - indices[b.index]*b.scale

@@ -140,8 +140,8 @@ func (t *Tree) recordSuccs(v int32) {
 	}
 }
 
-// Function returns the function that the tree describes.
-func (t *Tree) Function() *ir.Function { return t.fn }
+// Func returns the function that the tree describes.
+func (t *Tree) Func() *ir.Function { return t.fn }
 
 // Root returns the entry block, or nil for a declaration.
 func (t *Tree) Root() *ir.Block {

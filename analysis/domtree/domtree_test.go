@@ -135,7 +135,7 @@ func TestValuesAndEdges(t *testing.T) {
 func TestGraphViews(t *testing.T) {
 	f, b := cfgtest.Parse("entry -> a a b; a -> b; b -> a; dead -> dead")
 	id := func(name string) int64 { return int64(b[name].ID()) }
-	cfg, tree := domtree.CFG(f), domtree.New(f).Graph()
+	cfg, tree := domtree.CFG(f), domtree.New(f).Directed()
 	require.Equal(t, []graph.Node{cfg.Node(id("a")), cfg.Node(id("b"))}, graph.NodesOf(cfg.From(id("entry"))))
 	require.Len(t, topo.TarjanSCC(cfg), 3)
 	require.NotNil(t, cfg.Edge(id("b"), id("a")))

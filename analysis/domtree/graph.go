@@ -22,10 +22,10 @@ func CFG(f *ir.Function) graph.Directed {
 	return newView(f, f.Blocks(), (*ir.Block).Succs, (*ir.Block).Preds)
 }
 
-// Graph returns the tree for gonum's algorithms, with an edge from each block to those that it
+// Directed returns the tree for gonum's algorithms, with an edge from each block to those that it
 // immediately dominates. Nodes are of type [Node] and come in preorder. The view is good until the tree
 // changes.
-func (t *Tree) Graph() graph.Directed {
+func (t *Tree) Directed() graph.Directed {
 	parent := func(b *ir.Block) iter.Seq[*ir.Block] {
 		return func(yield func(*ir.Block) bool) {
 			if p := t.IDom(b); p != nil {

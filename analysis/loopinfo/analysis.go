@@ -19,4 +19,4 @@ var Analysis = &passmgr.FunctionAnalysis[*Info]{
 }
 
 // Site returns the place for remarks about l. Take it before a transform takes the loop apart.
-func (l *Loop) Site() passmgr.Site { return passmgr.Site{Function: l.Function(), Loc: l.Loc()} }
+func (l *Loop) Site() passmgr.Site { return passmgr.Site{Function: l.Func(), Loc: l.Loc()} }

@@ -38,7 +38,7 @@ const none = -1
 
 // New finds the loops of the function that dom describes.
 func New(dom *domtree.Tree) *Info {
-	li := &Info{fn: dom.Function()}
+	li := &Info{fn: dom.Func()}
 	li.top.info, li.top.jump = li, &li.top
 	for b := range dom.Preorder(dom.Root()) {
 		for s := range b.Succs() {
@@ -73,11 +73,11 @@ func (li *Info) mark(b *ir.Block) bool {
 
 func (li *Info) marked(b *ir.Block) bool { return li.entries[b.ID()].stamp == li.stamp }
 
-// Function returns the function that the loops are in.
-func (li *Info) Function() *ir.Function { return li.fn }
+// Func returns the function that the loops are in.
+func (li *Info) Func() *ir.Function { return li.fn }
 
-// Empty reports whether the function has no loop.
-func (li *Info) Empty() bool { return li.top.firstChild == nil }
+// IsEmpty reports whether the function has no loop.
+func (li *Info) IsEmpty() bool { return li.top.firstChild == nil }
 
 // LoopOf returns the innermost loop that contains b, or nil.
 func (li *Info) LoopOf(b *ir.Block) *Loop {
@@ -128,14 +128,14 @@ type Loop struct {
 // Info returns the nest that l belongs to.
 func (l *Loop) Info() *Info { return l.info }
 
-// Function returns the function that l is in.
-func (l *Loop) Function() *ir.Function { return l.info.fn }
+// Func returns the function that l is in.
+func (l *Loop) Func() *ir.Function { return l.info.fn }
 
 // Header returns the block through which the loop is entered.
 func (l *Loop) Header() *ir.Block { return l.header }
 
-// Deleted reports whether l has ceased to be a loop. A deleted loop has no blocks and no parent.
-func (l *Loop) Deleted() bool { return l.deleted }
+// IsDeleted reports whether l has ceased to be a loop. A deleted loop has no blocks and no parent.
+func (l *Loop) IsDeleted() bool { return l.deleted }
 
 // Parent returns the loop directly around l, or nil.
 func (l *Loop) Parent() *Loop {

@@ -89,9 +89,9 @@ func TestUpdateFollowsRandomEdits(t *testing.T) {
 			added := loops.Update(dom, dom.Update(cfgtest.Rewire(r, f)...))
 			require.NoError(t, loops.Verify(), "%s\nbecame\n%s", edges, cfgtest.Describe(f))
 			for _, l := range before {
-				require.Equal(t, !loops.IsHeader(l.Header()), l.Deleted())
+				require.Equal(t, !loops.IsHeader(l.Header()), l.IsDeleted())
 			}
-			require.Len(t, loops.Preorder(), len(slices.DeleteFunc(before, (*loopinfo.Loop).Deleted))+len(added))
+			require.Len(t, loops.Preorder(), len(slices.DeleteFunc(before, (*loopinfo.Loop).IsDeleted))+len(added))
 		}
 	})
 }

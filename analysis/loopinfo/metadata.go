@@ -74,12 +74,12 @@ func (l *Loop) Uint(name string) (uint64, bool) { return l.Property(name).Ref(1)
 
 // MustProgress reports whether the loop may be assumed to end or to have a side effect.
 func (l *Loop) MustProgress() bool {
-	return l.Function().HasAttr(ir.AttrMustProgress) || l.Flag("llvm.loop.mustprogress")
+	return l.Func().HasAttr(ir.AttrMustProgress) || l.Flag("llvm.loop.mustprogress")
 }
 
 // SetProperty gives the loop a new ID with the property in place of any other of that name.
 func (l *Loop) SetProperty(name string, args ...ir.Constant) {
-	m, id := l.Function().Module(), l.ID()
+	m, id := l.Func().Module(), l.ID()
 	old := findProperty(id, name)
 	entries := slices.DeleteFunc(slices.Clone(entriesOf(id)), func(e *ir.Metadata) bool { return e == old })
 	l.SetID(selfReferring(m, append(entries, NewProperty(m, name, args...))))

@@ -16,7 +16,7 @@ func (li *Info) Print(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	line := fmt.Appendf(nil, "Loop info for function '%s':\n", li.fn.Name())
 	_, _ = out.Write(line) // Flush reports errors
-	if li.Empty() {
+	if li.IsEmpty() {
 		return out.Flush()
 	}
 	blocks, subLoops := map[*Loop][]*ir.Block{}, map[*Loop][]*Loop{}

@@ -9,7 +9,7 @@ import (
 
 // Update repairs the nest after any change to the CFG, given the updated tree and what its Update
 // returned. It returns the loops that it found anew, outer ones first. Loops that are gone are marked
-// [Loop.Deleted]; all others keep their identity.
+// [Loop.IsDeleted]; all others keep their identity.
 //
 // The cost follows the region that reaches the ends of the changed edges from their common dominator.
 func (li *Info) Update(dom *domtree.Tree, change domtree.Change) []*Loop {

@@ -63,7 +63,7 @@ type Info struct {
 
 // New returns the analysis of the function that dom and loops describe, in constant time.
 func New(dom *domtree.Tree, loops *loopinfo.Info) *Info {
-	f := dom.Function()
+	f := dom.Func()
 	return &Info{fn: f, layout: f.Module().DataLayout(), dom: dom, loops: loops}
 }
 

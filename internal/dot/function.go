@@ -16,7 +16,7 @@ const maxBlockLines = 100
 
 // CFG draws the blocks of a function and the edges between them. Back edges are bold.
 func CFG(loops *loopinfo.Info, withInstrs bool) string {
-	f := loops.Function()
+	f := loops.Func()
 	g := newGraph("CFG for '" + f.Name() + "' function")
 	g.blocks(loops, withInstrs)
 	for b := range f.Blocks() {
@@ -49,7 +49,7 @@ func edgeLabel(branch *ir.Instr, succ int) string {
 
 // Dominators draws the dominator tree.
 func Dominators(dom *domtree.Tree, loops *loopinfo.Info, withInstrs bool) string {
-	f := dom.Function()
+	f := dom.Func()
 	g := newGraph("Dominator tree for '" + f.Name() + "' function")
 	g.blocks(loops, withInstrs)
 	for b := range f.Blocks() {
@@ -62,7 +62,7 @@ func Dominators(dom *domtree.Tree, loops *loopinfo.Info, withInstrs bool) string
 
 // blocks declares a node for each block, inside a cluster for each loop around it.
 func (g *graph) blocks(loops *loopinfo.Info, withInstrs bool) {
-	f := loops.Function()
+	f := loops.Func()
 	var view irdump.View
 	view.Update(f)
 	node := func(b *ir.Block) {

@@ -68,7 +68,7 @@ func (d dumper) around(x passmgr.Execution) func(passmgr.Preserved, error) error
 			return nil // the pass stopped in the middle of an edit
 		}
 		if d.AfterAll || slices.Contains(d.After, x.Pass()) {
-			if l := loopOf(x.Unit); l != nil && l.Deleted() {
+			if l := loopOf(x.Unit); l != nil && l.IsDeleted() {
 				logf(out, "; *** IR Dump After %s on %s (invalidated) ***\n%s", x.Pass(), unit, d.functions(x))
 			} else {
 				logf(out, "; *** IR Dump After %s on %s ***\n%s", x.Pass(), unit, d.unit(x))
@@ -144,7 +144,7 @@ func (d dumper) unit(x passmgr.Execution) string {
 	if l == nil {
 		return d.functions(x)
 	}
-	formatter := text.NewFormatter(l.Function())
+	formatter := text.NewFormatter(l.Func())
 	var b strings.Builder
 	section := func(title string, blocks ...*ir.Block) {
 		logf(&b, "\n; %s", title)

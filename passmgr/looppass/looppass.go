@@ -45,7 +45,7 @@ type Context struct {
 // for loops that the pass has made; deleted loops drop out by themselves. If one of them lies in the
 // current loop, that is revisited after them.
 func (c *Context) Enqueue(loops ...*loopinfo.Loop) {
-	loops = slices.DeleteFunc(slices.Clone(loops), (*loopinfo.Loop).Deleted)
+	loops = slices.DeleteFunc(slices.Clone(loops), (*loopinfo.Loop).IsDeleted)
 	if slices.ContainsFunc(loops, c.current.ContainsLoop) {
 		c.Revisit()
 	}
@@ -117,7 +117,7 @@ func inForm(run Func) Func {
 		before := passmgr.Unchanged()
 		if c.inDoubt && !c.formed && loopform.Canonicalize(c.Dom, l) {
 			before = passmgr.Changed(kept...)
-			c.Invalidate(l.Function(), before)
+			c.Invalidate(l.Func(), before)
 		}
 		c.keeps = false
 		p, err := run(c, l)
@@ -134,7 +134,7 @@ func visitLoops(outer *passmgr.Context, f *ir.Function, body passmgr.Body[*Conte
 	}
 	c := &Context{Context: outer, Editor: cfgedit.Editor{Dom: domtree.Analysis.Get(outer, f), Loops: loopinfo.Analysis.Get(outer, f)}}
 	c.work = stackOf(c.Dom, c.Loops)
-	done := func() bool { return c.revisit || c.current.Deleted() }
+	done := func() bool { return c.revisit || c.current.IsDeleted() }
 	for len(c.work) > 0 {
 		c.current, c.work = c.work[len(c.work)-1], c.work[:len(c.work)-1]
 		c.revisit, c.formed = false, false
@@ -164,7 +164,7 @@ func stackOf(dom *domtree.Tree, loops *loopinfo.Info) []*loopinfo.Loop {
 // Unit is the [passmgr.Unit] of a loop pass, through which an instrument can get at the loop.
 type Unit struct{ Loop *loopinfo.Loop }
 
-func (u Unit) String() string { return u.Loop.String() + " in function " + u.Loop.Function().Name() }
+func (u Unit) String() string { return u.Loop.String() + " in function " + u.Loop.Func().Name() }
 
 // Functions returns the loop's function.
-func (u Unit) Functions() []*ir.Function { return []*ir.Function{u.Loop.Function()} }
+func (u Unit) Functions() []*ir.Function { return []*ir.Function{u.Loop.Func()} }

@@ -33,7 +33,7 @@ func ExamplePass() {
 			if latch == nil || !c.FoldTerminator(latch) {
 				return passmgr.Unchanged(), nil
 			}
-			if l.Deleted() {
+			if l.IsDeleted() {
 				c.Passed(site, "RunsOnce", "the loop runs once")
 			}
 			return passmgr.Changed(), nil

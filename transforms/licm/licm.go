@@ -29,32 +29,34 @@ const maxNesting = 32
 
 // Pass is licm.
 var Pass = looppass.Pass{
-	Name: "licm",
-	Doc:  "hoist and sink loop-invariant code, and keep memory in registers across loops",
-	Setup: func(setup *passmgr.Setup) looppass.Func {
-		speculate := setup.Params.Bool("allowspeculation", true, "also hoist harmless code that the loop might not have run")
-		promote := !setup.Options.Bool("disable-licm-promotion", false, "never keep memory in registers across a loop")
-		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-			c.KeepsForms()
-			if l.NestsDeeperThan(maxNesting) {
-				c.Missed(l.Site(), "TooDeep", "nothing moved: the loop holds more than {Levels} levels of loops", maxNesting)
-				return passmgr.Unchanged(), nil
-			}
-			preheader := l.Preheader()
-			if preheader == nil {
-				c.Missed(l.Site(), "NoPreheader", "nothing moved: the loop cannot be given a preheader")
-				return passmgr.Unchanged(), nil
-			}
-			m := mover{Context: c, loop: l, entry: preheader.Terminator(), speculate: speculate}
-			blocks := slices.SortedFunc(l.OwnBlocks(), c.Dom.Compare)
-			m.sinkFrom(blocks)
-			m.hoistFrom(blocks)
-			if promote {
-				m.promoteAll()
-			}
-			return passmgr.ChangedIf(m.changed), nil
+	Name:  "licm",
+	Doc:   "hoist and sink loop-invariant code, and keep memory in registers across loops",
+	Setup: setup,
+}
+
+func setup(s *passmgr.Setup) looppass.Func {
+	speculate := s.Params.Bool("allowspeculation", true, "also hoist harmless code that the loop might not have run")
+	promote := !s.Options.Bool("disable-licm-promotion", false, "never keep memory in registers across a loop")
+	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+		c.KeepsForms()
+		if l.NestsDeeperThan(maxNesting) {
+			c.Missed(l.Site(), "TooDeep", "nothing moved: the loop holds more than {Levels} levels of loops", maxNesting)
+			return passmgr.Unchanged(), nil
 		}
-	},
+		preheader := l.Preheader()
+		if preheader == nil {
+			c.Missed(l.Site(), "NoPreheader", "nothing moved: the loop cannot be given a preheader")
+			return passmgr.Unchanged(), nil
+		}
+		m := mover{Context: c, loop: l, entry: preheader.Terminator(), speculate: speculate}
+		blocks := slices.SortedFunc(l.OwnBlocks(), c.Dom.Compare)
+		m.sinkFrom(blocks)
+		m.hoistFrom(blocks)
+		if promote {
+			m.promoteAll()
+		}
+		return passmgr.ChangedIf(m.changed), nil
+	}
 }
 
 // A mover works on one loop. It moves only the loop's own instructions: what could leave a subloop has
@@ -92,7 +94,7 @@ func (m *mover) alwaysRuns(in *ir.Instr) bool {
 
 // inCoroutine reports whether the function may yet be split at its suspension points, across which
 // neither the thread nor the frame need stay the same.
-func (m *mover) inCoroutine() bool { return m.loop.Function().HasAttr(ir.AttrPresplitCoroutine) }
+func (m *mover) inCoroutine() bool { return m.loop.Func().HasAttr(ir.AttrPresplitCoroutine) }
 
 // isMobile reports whether an instruction only computes a value, from its operands and perhaps from memory.
 func (m *mover) isMobile(in *ir.Instr) bool {

@@ -95,7 +95,7 @@ func (p *promoter) planLoad(plan *promotion) {
 		plan.load = plan.members[at]
 		return
 	}
-	first, f := plan.members[0], p.loop.Function()
+	first, f := plan.members[0], p.loop.Func()
 	sanitized := f.HasAttr(ir.AttrSanitizeAddress) || f.HasAttr(ir.AttrSanitizeHWAddress) || f.HasAttr(ir.AttrSanitizeThread)
 	if p.speculate && !sanitized && valuefacts.At(p.entry, p.Dom).Dereferenceable(first.Address(), plan.locations[0].Size, first.Align()) {
 		plan.load, plan.guessedLoad = first, true

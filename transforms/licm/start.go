@@ -106,7 +106,7 @@ func (t *tracer) arrive(b *ir.Block, inner *loopinfo.Loop) {
 
 // ends reports whether a subloop cannot repeat for ever.
 func (t *tracer) ends(inner *loopinfo.Loop) bool {
-	if inner.Function().HasAttr(ir.AttrWillReturn) || inner.MustProgress() && !t.interacts && inner.Latch() != nil {
+	if inner.Func().HasAttr(ir.AttrWillReturn) || inner.MustProgress() && !t.interacts && inner.Latch() != nil {
 		return true
 	}
 	return t.evolution.BackedgeCount(inner).Max != nil

@@ -96,6 +96,6 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 
 // isWholeFunction reports whether a function is a mere shell around a loop, as an extracted one is.
 func isWholeFunction(l *loopinfo.Loop) bool {
-	return l.Function().Entry().SingleSucc() == l.Header() &&
+	return l.Func().Entry().SingleSucc() == l.Header() &&
 		!slices.ContainsFunc(l.ExitBlocks(), func(b *ir.Block) bool { return b.Last().Op() != ir.OpRet })
 }

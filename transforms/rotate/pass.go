@@ -17,27 +17,29 @@ import (
 
 // Pass is loop-rotate.
 var Pass = looppass.Pass{
-	Name: "loop-rotate",
-	Doc:  "move the exit test of each loop from its top to its bottom",
-	Setup: func(s *passmgr.Setup) looppass.Func {
-		duplicate := s.Params.Bool("header-duplication", true, "copy headers that are not free")
-		opts := Options{
-			KeepInlineCandidates: s.Params.Bool("prepare-for-lto", false, "leave headers that call a function which may be inlined later"),
-			MaxHeaderSize:        s.Options.Uint("rotation-max-header-size", 16, "largest loop header that rotation copies"),
+	Name:  "loop-rotate",
+	Doc:   "move the exit test of each loop from its top to its bottom",
+	Setup: setup,
+}
+
+func setup(s *passmgr.Setup) looppass.Func {
+	duplicate := s.Params.Bool("header-duplication", true, "copy headers that are not free")
+	opts := Options{
+		KeepInlineCandidates: s.Params.Bool("prepare-for-lto", false, "leave headers that call a function which may be inlined later"),
+		MaxHeaderSize:        s.Options.Uint("rotation-max-header-size", 16, "largest loop header that rotation copies"),
+	}
+	if s.Options.Bool("rotation-prepare-for-lto", false, "as loop-rotate<prepare-for-lto>") {
+		opts.KeepInlineCandidates = true
+	}
+	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+		c.KeepsForms()
+		opts := opts
+		// A vectoriser needs the loop rotated, so a pragma for it outweighs size.
+		if (!duplicate || l.Func().HasAttr(ir.AttrMinSize)) && !l.Flag("llvm.loop.vectorize.enable") {
+			opts.MaxHeaderSize = 0
 		}
-		if s.Options.Bool("rotation-prepare-for-lto", false, "as loop-rotate<prepare-for-lto>") {
-			opts.KeepInlineCandidates = true
-		}
-		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-			c.KeepsForms()
-			opts := opts
-			// A vectoriser needs the loop rotated, so a pragma for it outweighs size.
-			if (!duplicate || l.Function().HasAttr(ir.AttrMinSize)) && !l.Flag("llvm.loop.vectorize.enable") {
-				opts.MaxHeaderSize = 0
-			}
-			return passmgr.ChangedIf(run(c, l, opts)), nil
-		}
-	},
+		return passmgr.ChangedIf(run(c, l, opts)), nil
+	}
 }
 
 func run(c *looppass.Context, l *loopinfo.Loop, opts Options) (changed bool) {

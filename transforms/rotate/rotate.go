@@ -3,6 +3,7 @@ package rotate
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -10,13 +11,12 @@ import (
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
-// Loop rotates l once, or leaves it alone and returns the reason. The loop must be in LCSSA form, and the
-// editor must hold both analyses. They and the loop's forms are kept up to date, and l keeps its identity
-// under the new header.
-func Loop(edit cfgedit.Editor, l *loopinfo.Loop, opts Options) error {
+// Loop rotates l once, or leaves it alone and returns the reason. The loop must be in LCSSA form. The tree,
+// loop info and the loop's forms are kept up to date, and l keeps its identity under the new header.
+func Loop(dom *domtree.Tree, l *loopinfo.Loop, opts Options) error {
 	_, err := checkHeader(l, opts)
 	if err == nil {
-		rotate(edit, l)
+		rotate(cfgedit.Editor{Dom: dom, Loops: l.Info()}, l)
 	}
 	return err
 }

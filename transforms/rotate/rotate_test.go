@@ -9,17 +9,15 @@ import (
 	"github.com/loopopt/loopopt/internal/cfgtest"
 	"github.com/loopopt/loopopt/internal/cfgtest/looptest"
 	"github.com/loopopt/loopopt/transforms/rotate"
-	"github.com/loopopt/loopopt/utils/cfgedit"
 )
 
 func ExampleLoop() {
 	f, b := cfgtest.Parse("entry -> test; test -> body exit; body -> test; exit ->")
 	dom := domtree.New(f)
-	edit := cfgedit.Editor{Dom: dom, Loops: loopinfo.New(dom)}
-	loop := edit.Loops.LoopOf(b["test"])
+	loop := loopinfo.New(dom).LoopOf(b["test"])
 
-	fmt.Println(rotate.Loop(edit, loop, rotate.Options{MaxHeaderSize: 0}))
-	fmt.Println(rotate.Loop(edit, loop, rotate.Options{MaxHeaderSize: 16}))
+	fmt.Println(rotate.Loop(dom, loop, rotate.Options{MaxHeaderSize: 0}))
+	fmt.Println(rotate.Loop(dom, loop, rotate.Options{MaxHeaderSize: 16}))
 	fmt.Print(cfgtest.Describe(f))
 	// Output:
 	// its header has size 1, over the limit of 0

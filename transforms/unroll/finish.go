@@ -17,7 +17,7 @@ func (e *editor) finish(result Result) Result {
 	e.joinAddedBlocks()
 	e.update(slices.Concat(e.blocks, e.added, []*ir.Block{e.preheader}))
 	region := slices.Concat(e.blocks, e.added)
-	if !e.loop.Deleted() {
+	if !e.loop.IsDeleted() {
 		if e.cfg().Dom.Dominates(e.added[0], e.header) {
 			region = slices.Concat(e.added, e.blocks)
 		}
@@ -30,12 +30,12 @@ func (e *editor) finish(result Result) Result {
 	eraseDeadCode(region)
 	e.joinBlocks(region)
 	e.evolution.Forget()
-	result.Complete, result.NewLoops = e.loop.Deleted(), living(e.made)
+	result.Complete, result.NewLoops = e.loop.IsDeleted(), living(e.made)
 	return result
 }
 
 func living(loops []*loopinfo.Loop) []*loopinfo.Loop {
-	return slices.DeleteFunc(loops, (*loopinfo.Loop).Deleted)
+	return slices.DeleteFunc(loops, (*loopinfo.Loop).IsDeleted)
 }
 
 func (e *editor) cfg() cfgedit.Editor {
@@ -61,19 +61,19 @@ func (e *editor) update(rewired []*ir.Block) {
 	var touched []*loopinfo.Loop
 	if e.ancestorsChanged() {
 		for _, l := range e.ancestors {
-			if !l.Deleted() && !slices.Contains(touched, l.Outermost()) {
+			if !l.IsDeleted() && !slices.Contains(touched, l.Outermost()) {
 				touched = append(touched, l.Outermost())
 			}
 		}
 	}
-	if !e.loop.Deleted() {
+	if !e.loop.IsDeleted() {
 		touched = append(touched, e.loop)
 	}
 	e.made = append(living(e.made), added...)
 	for _, l := range append(touched, e.made...) {
 		loopform.Canonicalize(cfg.Dom, l)
 	}
-	if len(e.ancestors) > 0 && !e.ancestors[0].Deleted() {
+	if len(e.ancestors) > 0 && !e.ancestors[0].IsDeleted() {
 		e.dedicateExitsTo(e.ancestors[0])
 	}
 }
@@ -100,7 +100,7 @@ func (e *editor) ancestorsChanged() bool {
 	}
 	parent := e.ancestors[0]
 	isOutside := func(b *ir.Block) bool { return !b.IsErased() && !parent.Contains(b) }
-	return parent.Deleted() || parent.Depth() != len(e.ancestors) || isOutside(e.preheader) ||
+	return parent.IsDeleted() || parent.Depth() != len(e.ancestors) || isOutside(e.preheader) ||
 		slices.ContainsFunc(e.blocks, isOutside) || slices.ContainsFunc(e.added, isOutside)
 }
 

@@ -25,26 +25,30 @@ var FullPass = looppass.Pass{
 	Name:       "loop-unroll-full",
 	Doc:        "unroll loops of a small constant trip count completely",
 	RemarkName: "loop-unroll",
-	Setup: func(setup *passmgr.Setup) looppass.Func {
-		s := readSettings(setup, true)
-		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-			c.KeepsForms()
-			result, changed := s.visit(c.Context, scev.Analysis.Get(c.Context, l.Function()), l)
-			if result.Complete {
-				c.Enqueue(result.NewLoops...) // their trip counts may be constant now
-			}
-			return passmgr.ChangedIf(changed, scev.Analysis), nil
+	Setup:      setupFull,
+}
+
+func setupFull(s *passmgr.Setup) looppass.Func {
+	full := readSettings(s, true)
+	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+		c.KeepsForms()
+		result, changed := full.visit(c.Context, scev.Analysis.Get(c.Context, l.Func()), l)
+		if result.Complete {
+			c.Enqueue(result.NewLoops...) // their trip counts may be constant now
 		}
-	},
+		return passmgr.ChangedIf(changed, scev.Analysis), nil
+	}
 }
 
 // Pass is loop-unroll. It unrolls completely, by a factor or with a run-time trip count, or peels.
 var Pass = passmgr.FunctionPass{
-	Name: "loop-unroll",
-	Doc:  "unroll loops completely, by a factor or with a run-time trip count, and peel them",
-	Setup: func(setup *passmgr.Setup) passmgr.FunctionFunc {
-		return readSettings(setup, false).visitFunction
-	},
+	Name:  "loop-unroll",
+	Doc:   "unroll loops completely, by a factor or with a run-time trip count, and peel them",
+	Setup: setup,
+}
+
+func setup(s *passmgr.Setup) passmgr.FunctionFunc {
+	return readSettings(s, false).visitFunction
 }
 
 func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
@@ -59,7 +63,7 @@ func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Pr
 		if err := c.Err(); err != nil {
 			return passmgr.Changed(), err
 		}
-		if l.Deleted() {
+		if l.IsDeleted() {
 			continue
 		}
 		_, did := s.visit(c, evolution, l)

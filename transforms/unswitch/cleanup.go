@@ -88,7 +88,7 @@ func topmost(loops []*loopinfo.Loop) (top []*loopinfo.Loop) {
 		taken[l] = false
 	}
 	for _, l := range loops {
-		if _, inside := taken[l.Parent()]; !inside && !taken[l] && !l.Deleted() {
+		if _, inside := taken[l.Parent()]; !inside && !taken[l] && !l.IsDeleted() {
 			taken[l], top = true, append(top, l)
 		}
 	}

@@ -25,7 +25,7 @@ var (
 
 // checkWanted returns why a copy of l is unwelcome at any cost, or nil.
 func checkWanted(l *loopinfo.Loop, opts *options) error {
-	switch f := l.Function(); {
+	switch f := l.Func(); {
 	case !opts.nontrivial:
 		return errDisabled
 	case l.Flag("llvm.loop.unswitch.nontrivial.disable"):

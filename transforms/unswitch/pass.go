@@ -30,13 +30,15 @@ var Pass = looppass.Pass{
 	Name:    "simple-loop-unswitch",
 	Aliases: []string{"loop-unswitch"},
 	Doc:     "move tests on loop-invariant conditions out of loops",
-	Setup: func(s *passmgr.Setup) looppass.Func {
-		opts := readOptions(s)
-		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-			c.KeepsForms()
-			return passmgr.ChangedIf(run(c, l, &opts)), nil
-		}
-	},
+	Setup:   setup,
+}
+
+func setup(s *passmgr.Setup) looppass.Func {
+	opts := readOptions(s)
+	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
+		c.KeepsForms()
+		return passmgr.ChangedIf(run(c, l, &opts)), nil
+	}
 }
 
 func readOptions(s *passmgr.Setup) options {

@@ -31,7 +31,7 @@ func (e Editor) Update(rewired ...*ir.Block) []*loopinfo.Loop {
 func (e Editor) update(rewired []*ir.Block) (loops []*loopinfo.Loop, dead []*ir.Block) {
 	if e.Dom == nil {
 		if e.Loops != nil {
-			loops = e.Loops.Recompute(domtree.New(e.Loops.Function()))
+			loops = e.Loops.Recompute(domtree.New(e.Loops.Func()))
 		}
 		return loops, nil
 	}

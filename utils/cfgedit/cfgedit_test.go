@@ -34,7 +34,7 @@ func ExampleEditor_UpdateAndPrune() {
 	edit.MergeIntoPred(b["head"])
 
 	fmt.Print(cfgtest.Describe(f))
-	fmt.Println(loop.Deleted(), dom.IDom(b["exit"]).Name())
+	fmt.Println(loop.IsDeleted(), dom.IDom(b["exit"]).Name())
 	// Output:
 	// entry -> exit
 	// exit ->

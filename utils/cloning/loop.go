@@ -60,7 +60,7 @@ func CloneLoop(l *loopinfo.Loop, values *Map, opts LoopOptions) *loopinfo.Loop {
 }
 
 func extendExitPhis(l *loopinfo.Loop, values *Map) {
-	mp := localMapper(l.Function(), values)
+	mp := localMapper(l.Func(), values)
 	for _, exit := range l.ExitBlocks() {
 		for phi := range exit.Phis() {
 			for i := range phi.NumOperands() {

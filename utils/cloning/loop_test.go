@@ -26,7 +26,7 @@ func TestCloneLoopAgreesWithFreshAnalyses(t *testing.T) {
 		loops := loopinfo.New(dom)
 		editor := cfgedit.Editor{Dom: dom, Loops: loops}
 		dom.Frontier()
-		for round := 0; round < 3 && !loops.Empty(); round++ {
+		for round := 0; round < 3 && !loops.IsEmpty(); round++ {
 			loopform.SimplifyAll(dom, loops)
 			loopform.FormAllLCSSA(dom, loops)
 			l := cfgtest.Pick(r, loops.Preorder())
@@ -60,7 +60,7 @@ func TestCloneLoopAgreesWithFreshAnalyses(t *testing.T) {
 			editor.Update(guard)
 			require.NoError(t, dom.Verify(), cfgtest.Describe(f))
 			require.NoError(t, loops.Verify(), cfgtest.Describe(f))
-			require.False(t, clone.Deleted())
+			require.False(t, clone.IsDeleted())
 			sameBehaviour()
 		}
 	})
@@ -73,7 +73,7 @@ func TestCloneLoopMapsTheFrontier(t *testing.T) {
 		f := cfgtest.Graph(r, 4+r.IntN(40))
 		dom := domtree.New(f)
 		loops := loopinfo.New(dom)
-		if loops.Empty() {
+		if loops.IsEmpty() {
 			return
 		}
 		loopform.SimplifyAll(dom, loops)

@@ -41,7 +41,7 @@ exit:
 func Example() {
 	info, l := countedLoop("1", "slt")
 	expand.New(info).Expand(info.BackedgeCount(l).Exact, l.Preheader().Terminator())
-	fmt.Print(text.NewFormatter(l.Function()).Block(l.Preheader()))
+	fmt.Print(text.NewFormatter(l.Func()).Block(l.Preheader()))
 	// Output:
 	// entry:
 	//   %0 = icmp sgt i4 %from, %to
@@ -94,7 +94,7 @@ func TestExpandedCountsAreRight(t *testing.T) {
 
 func TestRecurrencesBecomePhis(t *testing.T) {
 	info, l := countedLoop("1", "slt")
-	f, x, at := l.Function(), expand.New(info), l.Header().Terminator()
+	f, x, at := l.Func(), expand.New(info), l.Header().Terminator()
 	cursor := info.Rec(info.Of(f.Params()[3]), info.Const(apint.New(64, 8)), l)
 	phi := x.Expand(cursor, at)
 	require.Equal(t, "%indvar = phi ptr [ %indvar.next, %loop ], [ %p, %entry ]", text.NewFormatter(f).Instr(phi.(*ir.Instr)))
@@ -106,7 +106,7 @@ func TestRecurrencesBecomePhis(t *testing.T) {
 
 func TestValuesAreUsedOnlyWhereAvailable(t *testing.T) {
 	info, l := countedLoop("1", "slt")
-	f, x := l.Function(), expand.New(info)
+	f, x := l.Func(), expand.New(info)
 	product := info.Mul(info.Of(f.Params()[0]), info.Of(f.Params()[1]))
 	sum := info.Add(info.Of(l.Header().FirstNonPhi()), product)
 	require.False(t, x.CanExpand(sum, l.Preheader().Terminator()))

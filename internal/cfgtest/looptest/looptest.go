@@ -28,7 +28,7 @@ func Check(t *testing.T, options passmgr.Options, pass passmgr.Pass) {
 		return func(p passmgr.Preserved, _ error) error {
 			if unit, ok := x.Unit.(looppass.Unit); ok && !p.IsUnchanged() {
 				changes++
-				return checkForms(x.Context, unit.Loop.Function())
+				return checkForms(x.Context, unit.Loop.Func())
 			}
 			return nil
 		}
