@@ -14,15 +14,35 @@ import (
 // have a body, callees first, each in the module's order. Where no cycle forbids it, a function
 // also comes before those that take its address, since inlining may turn that into a call.
 func (g *Graph) Components() [][]*Node {
-	found := topo.TarjanSCC(&view{graph: g, nodes: g.referencePostorder(), definitionsOnly: true})
-	components, members := make([][]*Node, len(found)), make([]*Node, 0, len(g.nodes))
-	for i, component := range found {
+	order := g.referencePostorder()
+	position := make([]int, len(g.nodes)) // from 1; 0 for what is not listed
+	for i, n := range order {
+		position[n.ID()] = i + 1
+	}
+	components, members := make([][]*Node, 0, len(order)), make([]*Node, 0, len(order))
+	add := func(component []graph.Node) {
 		start := len(members)
 		for _, n := range component {
 			members = append(members, n.(*Node))
 		}
-		components[i] = slices.Clip(members[start:])
-		slices.SortFunc(components[i], func(a, b *Node) int { return a.id - b.id })
+		slices.SortFunc(members[start:], func(a, b *Node) int { return a.id - b.id })
+		components = append(components, slices.Clip(members[start:]))
+	}
+	// A cycle needs a call of a later function, so only the stretches that such calls span are searched.
+	for start, end := 0, 1; start < len(order); start, end = end, end+1 {
+		for i := start; i < end; i++ {
+			for call := range order[i].(*Node).Calls() {
+				end = max(end, position[call.Callee.id])
+			}
+		}
+		if end == start+1 {
+			add(order[start:end])
+			continue
+		}
+		stretch := &view{graph: g, nodes: order[start:end], only: func(n *Node) bool { return position[n.id] > start }}
+		for _, component := range topo.TarjanSCC(stretch) {
+			add(component)
+		}
 	}
 	return components
 }
@@ -92,16 +112,16 @@ func (g *Graph) Directed() graph.Directed {
 }
 
 type view struct {
-	graph           *Graph
-	nodes           []graph.Node
-	callers         [][]graph.Node
-	definitionsOnly bool
+	graph   *Graph
+	nodes   []graph.Node
+	callers [][]graph.Node
+	only    func(*Node) bool // the callees that count; nil for all
 }
 
 func (v *view) callees(n *Node) []graph.Node {
 	var callees []graph.Node
 	for call := range n.Calls() {
-		if !v.definitionsOnly || call.Callee.isDefinition() {
+		if v.only == nil || v.only(call.Callee) {
 			callees = append(callees, call.Callee)
 		}
 	}
