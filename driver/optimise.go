@@ -38,7 +38,7 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 
 	w.phase("reading")
 	source.Warn = func(message string) { s.say("warning: %s", message) }
-	m, err := source.Parse()
+	m, err := s.parse(source)
 	if err != nil {
 		return err
 	}
@@ -98,10 +98,15 @@ func (s *session) source() (source *irfile.Source, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", source.Name, err)
 	}
-	if s.ownsProcess {
-		memory.Tune(source.TextSize())
-	}
 	return source, nil
+}
+
+func (s *session) parse(source *irfile.Source) (*ir.Module, error) {
+	if s.ownsProcess {
+		parsed := memory.Tune(source.TextSize())
+		defer parsed()
+	}
+	return source.Parse()
 }
 
 func (s *session) readInput() ([]byte, error) {

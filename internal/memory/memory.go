@@ -11,11 +11,15 @@ import (
 )
 
 const (
-	// Nearly all that reading allocates stays alive, so collecting early only costs time.
-	// The first collection waits until the heap has grown by this much beyond the input.
-	firstHeapBase    = 46 << 20
-	firstHeapPerByte = 2
-	laterGCPercent   = 50
+	// Nearly all that reading allocates stays alive, so collecting early only costs time. The first
+	// collection waits for a heap of baseHeap and a multiple of the text's size: while reading, more than
+	// the densest text needs, and then what compilers' output needs for a pipeline.
+	baseHeap       = 46 << 20
+	readingPerByte = 24
+	workingPerByte = 2
+	// A module that is denser than that may grow by firstGCPercent.
+	firstGCPercent = 75
+	laterGCPercent = 50
 
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
@@ -46,21 +50,28 @@ func ReadAll(r io.Reader) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
-// Tune prepares the heap for a module of textSize bytes as text. If the user has set GOGC, that stays in force.
-func Tune(textSize int) {
-	firstHeap, live := firstHeapBase+firstHeapPerByte*int64(textSize), int64(runtimeLeastHeap)
+// Tune prepares the heap for reading a module of textSize bytes as text. Call parsed once that is done.
+// If the user has set GOGC, that stays in force.
+func Tune(textSize int) (parsed func()) {
+	reading := baseHeap + readingPerByte*uint64(textSize)
+	var before runtime.MemStats
 	if hasHugePages && textSize >= largeInput {
 		// Page faults are much of a short run. The heap reuses this range once it is collected,
 		// and a module takes at least the size of its text.
-		preferHugePages(make([]byte, min(2*firstHeap, hugeMost)), textSize)
+		preferHugePages(make([]byte, min(baseHeap+reading, hugeMost)), textSize)
 		runtime.GC()
-		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		live = max(live, int64(stats.HeapAlloc))
 	}
 	if os.Getenv("GOGC") != "" {
-		return
+		return func() {}
 	}
-	debug.SetGCPercent(int(firstHeap * 100 / live))
+	runtime.ReadMemStats(&before)
+	collectAt := func(heap uint64) { debug.SetGCPercent(int(heap * 100 / max(before.HeapAlloc, runtimeLeastHeap))) }
+	collectAt(reading)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterGCPercent)
+	return func() {
+		var now runtime.MemStats
+		if runtime.ReadMemStats(&now); now.NumGC == before.NumGC {
+			collectAt(max(baseHeap+workingPerByte*uint64(textSize), now.HeapAlloc/100*(100+firstGCPercent)))
+		}
+	}
 }
