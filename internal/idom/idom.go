@@ -42,7 +42,7 @@ type Solver struct {
 // Reset starts a graph with nodes 0 to n-1 and no edges.
 func (s *Solver) Reset(n int) {
 	s.n = n
-	s.edges = s.edges[:0]
+	s.edges = slices.Grow(s.edges[:0], 2*n)
 }
 
 // AddEdge adds an edge. Edges may come in any order, be parallel, or join a node to itself.

@@ -231,7 +231,7 @@ func (p *parser) standIn(s symbol, t *ir.Type) *ir.Instr {
 	if n == len(p.standIns) {
 		p.standIns = append(p.standIns, p.scratch.NewInstr(ir.OpFreeze, t))
 	}
-	p.forwardValues = append(p.forwardValues, reference{s, p.start})
+	p.forwardValues = push(p.forwardValues, reference{s, p.start})
 	p.standIns[n].SetType(t)
 	return p.standIns[n]
 }
@@ -245,7 +245,7 @@ func (p *parser) parseBlock() *ir.Block {
 	entry := p.local(s)
 	if entry.value == nil {
 		entry.value = p.fn.AddBlock(s.name)
-		p.forwardBlocks = append(p.forwardBlocks, reference{s, p.start})
+		p.forwardBlocks = push(p.forwardBlocks, reference{s, p.start})
 	}
 	block, ok := entry.value.(*ir.Block)
 	if !ok {

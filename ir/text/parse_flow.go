@@ -89,7 +89,7 @@ func (p *parser) appendSwitch(operands []ir.Value) []ir.Value {
 			p.failAt(pos, "case value is not a constant integer")
 		}
 		p.expect(',')
-		operands = append(operands, value, p.parseLabel())
+		operands = push(push(operands, value), ir.Value(p.parseLabel()))
 	}
 	return operands
 }

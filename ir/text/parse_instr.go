@@ -135,9 +135,9 @@ func (p *parser) parsePhi() *ir.Instr {
 	values, blocks := p.operands[:0], p.blocks[:0]
 	for more := p.tok == '['; more; more = p.moreOperands() {
 		p.expect('[')
-		values = append(values, p.parseValue(t))
+		values = push(values, p.parseValue(t))
 		p.expect(',')
-		blocks = append(blocks, p.parseBlock())
+		blocks = push(blocks, p.parseBlock())
 		p.expect(']')
 	}
 	p.operands, p.blocks = values, blocks

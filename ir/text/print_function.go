@@ -22,7 +22,7 @@ type predEdge struct {
 func (l *predLists) reset(f *ir.Function) {
 	l.heads = slices.Grow(l.heads[:0], f.BlockIDLimit())[:f.BlockIDLimit()]
 	clear(l.heads)
-	l.edges = l.edges[:0]
+	l.edges = slices.Grow(l.edges[:0], 2*f.NumBlocks())
 	for b := f.Entry(); b != nil; b = b.Next() {
 		end := b.Terminator()
 		for i := 0; end != nil && i < end.NumOperands(); i++ {

@@ -151,6 +151,7 @@ func (p *printer) phiOperands(in *ir.Instr) {
 		p.str(", ")
 		p.value(in.IncomingBlock(i))
 		p.str(" ]")
+		p.spill()
 	}
 }
 
