@@ -56,8 +56,7 @@ func (g *Graph) referencePostorder() []graph.Node {
 		node    *Node
 		leaving bool
 	}
-	var order []graph.Node
-	var stack []step
+	order, stack := make([]graph.Node, 0, len(g.nodes)), make([]step, 0, len(g.nodes))
 	seen, expanded := make([]bool, len(g.nodes)), map[ir.Global]bool{}
 	pushNode := func(n *Node) {
 		if n != nil && !seen[n.id] && n.isDefinition() {

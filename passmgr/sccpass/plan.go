@@ -1,6 +1,8 @@
 package sccpass
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/analysis/callgraph"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
@@ -40,42 +42,54 @@ func newPlan(m *ir.Module, jobs int) *plan {
 	graph := callgraph.New(m, jobs)
 	components := graph.Components()
 	p := &plan{module: m, jobs: jobs, nodes: make(map[*ir.Function]*node, len(components)), comdats: map[*ir.Comdat]*comdat{}}
-	sccs := make([]SCC, len(components))
+	total := 0
+	for _, component := range components {
+		total += len(component)
+	}
+	sccs, nodes := make([]SCC, len(components)), make([]node, total)
+	members, functions := make([]*node, total), make([]*ir.Function, total)
 	for i, component := range components {
-		for _, member := range component {
-			n := &node{fn: member.Func(), index: len(p.nodes), scc: &sccs[i]}
-			p.nodes[n.fn] = n
-			sccs[i].nodes, sccs[i].functions = append(sccs[i].nodes, n), append(sccs[i].functions, n.fn)
+		start := len(p.nodes)
+		for j, member := range component {
+			at := start + j
+			nodes[at] = node{fn: member.Func(), index: at, scc: &sccs[i]}
+			members[at], functions[at], p.nodes[member.Func()] = &nodes[at], member.Func(), &nodes[at]
 		}
+		end := start + len(component)
+		sccs[i].nodes, sccs[i].functions = members[start:end:end], functions[start:end:end]
 	}
 	p.countGlobals()
 
-	// At each height: the wave of all ordinary components, then one for each exposed component.
-	var ordinary, exposed [][]*SCC
-	heights := map[ir.Global]int{}
+	order, heights := make([]*SCC, len(sccs)), map[ir.Global]int{}
 	for i, component := range components {
 		scc := &sccs[i]
 		height := p.place(scc, component, heights)
-		if height > len(ordinary) {
-			ordinary, exposed = append(ordinary, nil), append(exposed, nil)
-		}
-		list := &ordinary[height-1]
 		for _, n := range scc.nodes {
-			if n.height = height; n.exposed {
-				list = &exposed[height-1]
-			}
+			n.height, scc.exposed = height, scc.exposed || n.exposed
 		}
-		*list = append(*list, scc)
+		order[i] = scc
 	}
-	for height, wave := range ordinary {
-		if len(wave) > 0 {
-			p.waves = append(p.waves, wave)
-		}
-		for i := range exposed[height] {
-			p.waves = append(p.waves, exposed[height][i:i+1])
-		}
-	}
+	p.formWaves(order)
 	return p
+}
+
+// formWaves makes at each height a wave of all ordinary components, then one for each exposed component.
+func (p *plan) formWaves(order []*SCC) {
+	rank := func(scc *SCC) int {
+		if scc.exposed {
+			return 2*scc.nodes[0].height + 1
+		}
+		return 2 * scc.nodes[0].height
+	}
+	slices.SortStableFunc(order, func(a, b *SCC) int { return rank(a) - rank(b) })
+	p.waves = make([][]*SCC, 0, len(order))
+	for len(order) > 0 {
+		size := 1
+		for !order[0].exposed && size < len(order) && rank(order[size]) == rank(order[0]) {
+			size++
+		}
+		p.waves, order = append(p.waves, order[:size]), order[size:]
+	}
 }
 
 // countGlobals counts the members of comdats, and the uses from outside definitions of functions.

@@ -36,6 +36,7 @@ type SCC struct {
 	nodes     []*node
 	doomed    []*node // by DeleteWhenUnused, until the wave ends
 	changed   bool
+	exposed   bool // one of its functions is
 }
 
 // Functions returns the component's functions in the module's order. The slice is read-only.
