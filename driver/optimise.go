@@ -52,6 +52,7 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	source.Warn = nil // a replay reads it again
 
 	w.phase("running passes")
+	m.ReuseErased()
 	err = w.run(ctx, pipeline, m)
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")

@@ -43,7 +43,7 @@ func (list *attachment) find(kind string) *Metadata {
 type attachmentCells struct{ fn *Function }
 
 func (c attachmentCells) cons(kind string, node *Metadata, next *attachment) *attachment {
-	cell := &c.fn.attachmentSlab.take(1, int(c.fn.valueCount)/4)[0]
+	cell := &c.fn.memory().attachments.take(1, int(c.fn.valueCount)/4)[0]
 	*cell = attachment{kind, node, next}
 	return cell
 }

@@ -18,7 +18,7 @@ type Block struct {
 
 // AddBlock appends an empty block to the function.
 func (f *Function) AddBlock(name string) *Block {
-	b := &f.blockSlab.take(1, int(f.blockIDs))[0]
+	b := &f.memory().blocks.take(1, int(f.blockIDs))[0]
 	b.typ, b.fn, b.name, b.id = f.typ.ctx.simple[TypeLabel], f, name, f.blockIDs
 	f.blockIDs++
 	f.blockCount++

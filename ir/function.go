@@ -23,10 +23,8 @@ type Function struct {
 	valueCount, blockIDs   uint32
 	instrCount, blockCount int32
 
-	instrSlab      slab[Instr]
-	useSlab        slab[Use]
-	blockSlab      slab[Block]
-	attachmentSlab slab[attachment]
+	slabs *slabs // its own, for when it has no arena
+	arena *Arena
 }
 
 // NewFunction returns a declaration that is in no module's list yet; see
@@ -132,13 +130,6 @@ func (f *Function) Instrs() iter.Seq[*Instr] {
 	}
 }
 
-// Reserve makes room for that many more blocks, instructions and operands. It only saves time.
-func (f *Function) Reserve(blocks, instrs, operands int) {
-	f.blockSlab.reserve(blocks)
-	f.instrSlab.reserve(instrs)
-	f.useSlab.reserve(operands)
-}
-
 // DeleteBody drops the blocks and frees their memory. Linkage, personality and
 // attachments, some of which a declaration may not have, are left alone.
 func (f *Function) DeleteBody() {
@@ -148,7 +139,8 @@ func (f *Function) DeleteBody() {
 		for in := b.first; in != nil; {
 			next := in.next
 			clear(in.ops)
-			in.ops, in.block, in.prev, in.next, in.uses, in.debugUses, in.records, in.extra = nil, nil, nil, nil, nil, nil, nil, nil
+			in.ops, in.block, in.prev, in.next, in.uses, in.debugUses, in.records, in.extra = in.ops[:0], nil, nil, nil, nil, nil, nil, nil
+			f.discard(in)
 			in = next
 		}
 		next := b.next
@@ -159,5 +151,5 @@ func (f *Function) DeleteBody() {
 		p.uses, p.debugUses = nil, nil
 	}
 	f.first, f.last, f.instrCount, f.blockCount = nil, nil, 0, 0
-	f.instrSlab.free, f.useSlab.free, f.blockSlab.free, f.attachmentSlab.free = nil, nil, nil, nil
+	f.slabs = nil
 }

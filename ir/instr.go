@@ -73,10 +73,9 @@ func newPhiExtra(entries int) *instrExtra {
 }
 
 func (f *Function) allocInstr(op Opcode, typ *Type, operands int) *Instr {
-	in := &f.instrSlab.take(1, int(f.valueCount))[0]
+	in := f.blankInstr(operands)
 	in.typ, in.fn, in.id, in.op = typ, f, f.valueCount, op
 	f.valueCount++
-	in.ops = f.useSlab.take(operands, 2*int(f.valueCount))
 	for i := range in.ops {
 		in.ops[i].user = in
 	}
@@ -164,7 +163,7 @@ func (in *Instr) ReserveOperands(n int) {
 	if len(in.ops)+n <= cap(in.ops) {
 		return
 	}
-	grown := in.fn.useSlab.take(len(in.ops)+n, 2*int(in.fn.valueCount))[:len(in.ops)]
+	grown := in.fn.memory().uses.take(len(in.ops)+n, 2*int(in.fn.valueCount))[:len(in.ops)]
 	for i := range in.ops {
 		in.ops[i].moveTo(&grown[i])
 	}

@@ -45,7 +45,8 @@ func (in *Instr) Erase() {
 	for i := range in.ops {
 		in.ops[i].Set(nil)
 	}
-	if in.ops = nil; in.op == OpPhi {
+	in.fn.discard(in)
+	if in.ops = in.ops[:0]; in.op == OpPhi {
 		in.extra.incoming = nil
 	}
 	if in.debugUses != nil {

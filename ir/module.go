@@ -38,6 +38,7 @@ type Module struct {
 	consts        intern.Table[Const] // those that mention a global, and so die with the module
 	metadata      intern.Table[Metadata]
 	metadataCount atomic.Uint32
+	spares        *spares // nil unless erased instructions are reused
 }
 
 // NewModule returns an empty module with the default data layout.

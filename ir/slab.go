@@ -1,7 +1,14 @@
 package ir
 
-// slab hands out zeroed values from larger allocations. Nothing is reused, so a
-// pointer to something erased stays harmless.
+// slabs is the memory for bodies.
+type slabs struct {
+	instrs      slab[Instr]
+	uses        slab[Use]
+	blocks      slab[Block]
+	attachments slab[attachment]
+}
+
+// slab hands out zeroed values from larger allocations.
 type slab[T any] struct{ free []T }
 
 // take returns n values. made is about how many the owner has by now: a new
@@ -21,6 +28,13 @@ func (s *slab[T]) take(n, made int) []T {
 
 func (s *slab[T]) reserve(n int) {
 	if n > len(s.free) {
+		s.free = make([]T, n)
+	}
+}
+
+// refill replaces a slab that is nearly used up.
+func (s *slab[T]) refill(n int) {
+	if len(s.free) < n/64 {
 		s.free = make([]T, n)
 	}
 }

@@ -20,6 +20,7 @@ type Context struct {
 	caches    map[*ir.Function]*cache
 	computing *entry
 	scratch   []any
+	arena     ir.Arena
 }
 
 // NewContext returns a context outside any pipeline, for calling analyses and transforms directly.

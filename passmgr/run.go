@@ -43,7 +43,7 @@ type run struct {
 	moduleCache  cache
 	sharedCaches sync.Map // *ir.Function to *cache, for callees outside a worker's task
 
-	watchesAnalyses bool
+	watchesAnalyses, watchesPasses bool
 }
 
 func newRun(ctx context.Context, m *ir.Module, config Config) *run {
@@ -57,6 +57,7 @@ func newRun(ctx context.Context, m *ir.Module, config Config) *run {
 	}
 	for _, in := range r.Instruments {
 		r.watchesAnalyses = r.watchesAnalyses || in.Analysis != nil || in.Invalidated != nil
+		r.watchesPasses = r.watchesPasses || in.Pass != nil
 		if in.Serial {
 			r.Jobs = 1
 		}

@@ -85,12 +85,15 @@ func (s *schedule) runTask(c *Context, i int) (Preserved, error) {
 	c.pass, c.function, c.current = s.adaptor, nil, nil
 	for _, f := range s.tasks[i].Functions {
 		c.own(f)
+		c.arena.Lend(f)
 	}
 	p, err := c.guard(s.adaptor, moduleUnit{c.run.module}, func(*node) (Preserved, error) { return s.work(c, i) })
 	if len(c.caches) > 8 { // clearing a map costs its greatest size so far
 		c.caches = map[*ir.Function]*cache{}
 	}
 	clear(c.caches)
+	// Instruments, deferred edits and module analyses outlive the task, and may point to what it erased.
+	c.arena.Release(err == nil && !c.run.watchesPasses && len(c.out.edits) == 0 && len(c.run.moduleCache.entries) == 0)
 	return p, err
 }
 

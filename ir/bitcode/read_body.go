@@ -110,6 +110,7 @@ func (d *decoder) blocksOf(def *definition) []*ir.Block {
 
 func (d *decoder) beginBody(def *definition) {
 	def.mu.Lock()
+	d.arena.Release(false)
 	d.arena.Lend(def.fn)
 	def.mu.Unlock()
 	d.fn, d.blocks, d.finished = def.fn, d.blocksOf(def), 0

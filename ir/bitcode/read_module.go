@@ -148,6 +148,6 @@ func (r *reader) readBodies(module bitstream.Block) {
 	slices.SortStableFunc(order, func(a, b *definition) int { return cmp.Compare(rank(b), rank(a)) })
 	r.spread(len(order), 1, func(d *decoder, i, _ int) { d.readBody(order[i]) })
 	for i := range r.workers {
-		r.workers[i].arena.Lend(nil)
+		r.workers[i].arena.Release(false)
 	}
 }

@@ -64,6 +64,7 @@ func (b *body) farLocal(id uint32) *local {
 
 func (p *parser) beginBody(def *globalDef) {
 	f := def.global.(*ir.Function)
+	p.arena.Release(false)
 	p.arena.Lend(f)
 	p.names.reset()
 	p.fn, p.ids, p.farIDs, p.idLimit, p.nextID = f, p.ids[:0], nil, (def.end-def.start)/4, 0

@@ -196,6 +196,6 @@ func (r *reader) readBodies() {
 		p.endEntity(defs[i].span)
 	})
 	for i := range r.workers {
-		r.workers[i].arena.Lend(nil)
+		r.workers[i].arena.Release(false)
 	}
 }

@@ -255,9 +255,12 @@ func (p *plan) endWave(c *passmgr.Context, wave []*SCC) bool {
 		}
 	}
 	parallel.Chunks(p.jobs, len(deleted), 32, func(_, start, end int) { // the other workers are idle
+		var arena ir.Arena
 		for _, f := range deleted[start:end] {
+			arena.Lend(f)
 			f.DeleteBody()
 		}
+		arena.Release(true)
 	})
 	return len(deleted) > 0
 }
