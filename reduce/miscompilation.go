@@ -119,7 +119,7 @@ func (r *miscompilation) start(m *ir.Module, passes string) bool {
 func (r *miscompilation) takeReference(m *ir.Module) error {
 	var runs [2]behaviour
 	parallel.For(r.Jobs, len(runs), func(_, i int) {
-		r.trial(func() *Failure {
+		_ = r.trial(func() *Failure { // it looks for no failure
 			runs[i] = r.tools.behave(build{suspect: m, trusted: true, limit: r.Timeout})
 			return nil
 		})
