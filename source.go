@@ -1,5 +1,12 @@
 // Package loopopt is the root of a framework for loop transformations on LLVM IR.
-// Start with the packages ir, passmgr and driver.
+//
+//   - ir holds the IR; ir/text, ir/bitcode and ir/verify read, write and check it.
+//   - passmgr defines passes, analyses and pipelines; passmgr/looppass and passmgr/sccpass add two levels.
+//   - analysis/... finds facts, utils/... edits, and transforms/... are the built-in passes.
+//   - driver is the opt command as a library, and lit and filecheck test a plugin.
+//   - interp executes IR, and reduce shrinks a module that shows a fault.
+//
+// docs/plugins.md leads from an empty folder to a tested loop pass.
 package loopopt
 
 import (

@@ -106,6 +106,7 @@ func TestMistakesSpareTheOutput(t *testing.T) {
 		"unknown flag '-verify-eahc'; did you mean '-verify-each'?": {"-verify-eahc"},
 		"flag -passes needs a value":                                {"-passes"},
 		"invalid value 'x' for flag -j":                             {"-j=x"},
+		"for flag -data-layout: invalid data layout":                {"-data-layout=bad"},
 		"-O2 and -passes exclude each other":                        {"-O2", "-passes=lcssa"},
 		"unknown pass name 'lcsa'; did you mean 'lcssa'?":           {"-print-after=lcsa"},
 		"error parsing regexp":                                      {"-pass-remarks=("},

@@ -2,6 +2,7 @@ package driver_test
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
 	"strings"
@@ -9,6 +10,10 @@ import (
 	"github.com/loopopt/loopopt/driver"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/licm"
+	"github.com/loopopt/loopopt/transforms/mem2reg"
+	"github.com/loopopt/loopopt/transforms/rotate"
+	"github.com/loopopt/loopopt/transforms/unroll"
 )
 
 const twice = `
@@ -61,4 +66,15 @@ func ExampleBuiltins() {
 	//   %sum = add i32 %x, %x
 	//   ret i32 %sum
 	// }
+}
+
+// A pipeline of Go values needs no registry.
+func Example_pipelineFromValues() {
+	pipeline, err := passmgr.NewPipeline(passmgr.Options{"unroll-count": "4"},
+		mem2reg.Pass, passmgr.Group(rotate.Pass, licm.Pass), passmgr.With(unroll.Pass, "runtime"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pipeline)
+	// Output: function(mem2reg,loop(loop-rotate,licm),loop-unroll<runtime>)
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -22,17 +21,6 @@ type executeFlags struct {
 	linked          []string
 	verifySemantics bool
 	compare         interp.CompareOptions
-}
-
-func (set *flagSet) count(name, doc string, assign func(uint64)) {
-	set.value(name, doc, func(v string) error {
-		n, err := strconv.ParseUint(v, 10, 62)
-		if err != nil {
-			return errors.New("it takes a whole number that is not negative")
-		}
-		assign(n)
-		return nil
-	})
 }
 
 func (f *executeFlags) define(set *flagSet) {

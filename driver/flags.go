@@ -6,18 +6,14 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/instrument"
 	"github.com/loopopt/loopopt/internal/pluginhost"
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
-
-// maxJobs limits -j.
-const maxJobs = 1024
 
 // flags holds the command line, apart from the options of passes.
 type flags struct {
@@ -43,71 +39,6 @@ type flags struct {
 	printPipeline          bool
 	cpuProfile, memProfile string
 	execute                executeFlags
-}
-
-// flagSet is a flag.FlagSet that remembers the order and the headings for -help.
-type flagSet struct {
-	*flag.FlagSet
-	sections []flagSection
-}
-
-type flagSection struct {
-	title string
-	flags []string
-}
-
-func (set *flagSet) section(title string) {
-	set.sections = append(set.sections, flagSection{title: title})
-}
-
-// value defines a flag that takes a value. A word in back quotes in doc names the value.
-func (set *flagSet) value(name, doc string, assign func(string) error) {
-	set.Func(name, doc, assign)
-	set.list(name)
-}
-
-// optional defines a flag that may stand alone, and then has the value "true".
-func (set *flagSet) optional(name, doc string, assign func(string) error) {
-	set.BoolFunc(name, doc, assign)
-	set.list(name)
-}
-
-func (set *flagSet) list(name string) {
-	last := &set.sections[len(set.sections)-1]
-	last.flags = append(last.flags, name)
-}
-
-func (set *flagSet) text(p *string, name, doc string) {
-	set.value(name, doc, func(v string) error { *p = v; return nil })
-}
-
-func (set *flagSet) action(name, doc string, assign func(on bool)) {
-	set.optional(name, doc, func(v string) error {
-		on, err := strconv.ParseBool(v)
-		if err != nil {
-			return errors.New("it takes true or false")
-		}
-		assign(on)
-		return nil
-	})
-}
-
-func (set *flagSet) toggle(p *bool, name, doc string) {
-	set.action(name, doc, func(on bool) { *p = on })
-}
-
-func (set *flagSet) pattern(p **regexp.Regexp, name, doc string) {
-	set.value(name, doc, func(v string) (err error) { *p, err = regexp.Compile(v); return err })
-}
-
-func (set *flagSet) mode(p *string, name, doc string, modes ...string) {
-	set.optional(name, doc, func(v string) error {
-		if v != "true" && !slices.Contains(modes, v) {
-			return fmt.Errorf("it takes no value, or one of %s", strings.Join(modes, ", "))
-		}
-		*p = v
-		return nil
-	})
 }
 
 func (s *session) passNames(p *[]string) func(string) error {
@@ -186,7 +117,11 @@ func (f *flags) defineBasics(set *flagSet) {
 	set.toggle(&f.force, "f", "write bitcode even to a terminal")
 	set.toggle(&f.noOutput, "disable-output", "write no module")
 	set.text(&f.triple, "mtriple", "replace the module's target `TRIPLE`")
-	set.text(&f.dataLayout, "data-layout", "replace the module's data `LAYOUT`")
+	set.value("data-layout", "replace the module's data `LAYOUT`", func(v string) error {
+		f.dataLayout = v
+		_, err := ir.ParseDataLayout(v)
+		return err
+	})
 
 	set.section("Pipeline")
 	set.text(&f.passes, "passes", "run the `PIPELINE`, as in 'mem2reg,loop-unroll<O3>'; -p for short")
@@ -198,10 +133,8 @@ func (f *flags) defineBasics(set *flagSet) {
 		})
 	}
 	set.value("j", "use `N` workers (default: one for each core); the output is the same for any N", func(v string) (err error) {
-		if f.jobs, err = strconv.Atoi(v); err != nil || f.jobs < 0 || f.jobs > maxJobs {
-			return fmt.Errorf("it takes a number of workers up to the limit of %d, or 0 for all cores", maxJobs)
-		}
-		return nil
+		f.jobs, err = cli.ParseJobs(v)
+		return err
 	})
 	set.toggle(&f.printPipeline, "print-pipeline-passes", "show the pipeline with its nesting written out, and stop")
 }
@@ -244,7 +177,7 @@ func (s *session) defineViews(set *flagSet) {
 	set.value("print-after", "print the IR after each of the `PASSES`", s.passNames(&f.dumps.After))
 	set.toggle(&f.dumps.BeforeAll, "print-before-all", "print the IR before every pass")
 	set.toggle(&f.dumps.AfterAll, "print-after-all", "print the IR after every pass")
-	set.mode(&f.dumps.Changed, "print-changed", "print the IR after each pass that changes it; =quiet, =diff or =diff-quiet",
+	set.mode(&f.dumps.Changed, "print-changed", "print the IR after each pass that changes it; =quiet, =diff, =cdiff, =diff-quiet or =cdiff-quiet",
 		"quiet", "diff", "diff-quiet", "cdiff", "cdiff-quiet")
 	set.value("filter-print-funcs", "limit those dumps and the report to the `FUNCTIONS`", func(v string) error {
 		f.dumps.Functions = append(f.dumps.Functions, strings.Split(v, ",")...)

@@ -15,6 +15,8 @@
 // other two levels. A [Plugin] lists passes, analyses and named pipelines, a [Registry] made of
 // plugins parses LLVM's -passes syntax, and [Pipeline.Run] runs the result.
 //
+// [Level], [Body] and [Task] are how those two packages add their levels; a pass needs none of them.
+//
 // # Isolation
 //
 // Functions are optimised in parallel, so one pass value runs on many goroutines at once.

@@ -50,3 +50,27 @@ func Example() {
 	// function(find-large<limit=1>)
 	// twice has 2 instructions
 }
+
+// An analysis is computed once, and again only after a pass fails to preserve it.
+func ExampleAnalysis() {
+	size := &passmgr.FunctionAnalysis[int]{
+		Name: "size",
+		Run: func(_ *passmgr.Context, f *ir.Function) int {
+			fmt.Println("measuring", f.Name())
+			return f.NumInstrs()
+		},
+	}
+	m := ir.NewModule(ir.NewContext(), "example")
+	f := m.AddFunction("f", m.Context().Func(m.Context().Void()))
+	ir.AtEnd(f.AddBlock("entry")).Unreachable()
+
+	c := passmgr.NewContext(context.Background(), m, "example", passmgr.Config{})
+	fmt.Println(size.Get(c, f), size.Get(c, f))
+	c.Invalidate(f, passmgr.Changed(passmgr.CFG))
+	_, cached := size.Cached(c, f)
+	fmt.Println(cached)
+	// Output:
+	// measuring f
+	// 1 1
+	// false
+}

@@ -4,6 +4,7 @@ package cli
 import (
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/suggest"
@@ -76,6 +77,16 @@ func unknown(flags *flag.FlagSet, name string) error {
 		hint = "; -help lists the flags"
 	}
 	return &UnknownFlagError{name, hint}
+}
+
+// ParseJobs reads the value of -j.
+func ParseJobs(value string) (int, error) {
+	const limit = 1024
+	jobs, err := strconv.Atoi(value)
+	if err != nil || jobs < 0 || jobs > limit {
+		return 0, fmt.Errorf("it takes a number of workers up to the limit of %d, or 0 for all cores", limit)
+	}
+	return jobs, nil
 }
 
 // Quote writes a command so that a POSIX shell reads the same words back.

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/llvmtools"
 )
 
@@ -101,7 +102,7 @@ func repeatCommand(testName string) string {
 	if err != nil {
 		dir = "."
 	}
-	return fmt.Sprintf("go test -C %s -run %s", quote(dir), quote(strings.Join(parts, "/")))
+	return fmt.Sprintf("go test -C %s -run %s", cli.Quote(dir), cli.Quote(strings.Join(parts, "/")))
 }
 
 func builtinFeatures(haveLLVM bool) []string {

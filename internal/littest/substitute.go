@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/llvmtools"
 )
 
@@ -37,7 +38,7 @@ func (f *testFile) substitute(line string, s *script) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if quoted := quote(value); quoted != value {
+		if quoted := cli.Quote(value); quoted != value {
 			value = open + quoted + open
 		}
 		b.WriteString(value)
@@ -67,14 +68,4 @@ func (f *testFile) valueOf(form string, s *script) (string, error) {
 		form = "%opt"
 	}
 	return llvmtools.Find(form[1:])
-}
-
-var plainWord = regexp.MustCompile(`^[-+%./\w]+$`)
-
-// quote makes s one word of a shell command.
-func quote(s string) string {
-	if plainWord.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'"'"'`) + "'"
 }

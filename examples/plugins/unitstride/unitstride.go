@@ -15,7 +15,7 @@ import (
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
-// Plugin offers the pass, and adds it to -O1, -O2 and -O3.
+// Plugin offers the pass, and adds it to the presets.
 var Plugin = passmgr.Plugin{
 	Name:       "unitstride",
 	Passes:     []passmgr.Pass{Pass},
