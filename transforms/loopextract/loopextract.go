@@ -18,6 +18,7 @@ import (
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/extract"
 )
 
@@ -79,19 +80,66 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 		loops = loops[0].SubLoops()
 	}
 	extractor := extract.New(f, extract.Options{})
-	for i := 0; i < len(loops); i++ {
+	var chosen []*loopinfo.Loop
+	for i := 0; i < len(loops) && !(single && len(chosen) > 0); i++ {
 		l := loops[i]
-		site := l.Site()
-		result, err := extractor.Extract(l.Blocks()...)
-		outcomes = append(outcomes, outcome{site, result.Func, err})
-		if err == nil && single {
-			break
+		err := extractor.CanExtract(l.Blocks()...)
+		if err == nil {
+			chosen = append(chosen, l)
+			continue
 		}
-		if err != nil && l.Depth() < maxRefusals {
+		if outcomes = append(outcomes, outcome{site: l.Site(), refusal: err}); l.Depth() < maxRefusals {
 			loops = append(loops, l.SubLoops()...)
 		}
 	}
+	if separateExits(chosen) {
+		extractor = extract.New(f, extract.Options{})
+	}
+	for _, l := range chosen {
+		site := l.Site()
+		result, err := extractor.Extract(l.Blocks()...)
+		outcomes = append(outcomes, outcome{site, result.Func, err})
+	}
 	return outcomes
+}
+
+// maxSharing is how many loops may lead to one block with phis. Each extraction searches those phis.
+const maxSharing = 16
+
+// separateExits gives each loop a block of its own on the way to an exit that too many share, and
+// reports whether there was such an exit.
+func separateExits(loops []*loopinfo.Loop) (changed bool) {
+	type sharing struct {
+		last    *loopinfo.Loop
+		exiting [][]*ir.Block // of each loop
+	}
+	var exits []*ir.Block
+	shared := map[*ir.Block]*sharing{}
+	for _, l := range loops {
+		for _, b := range l.Blocks() {
+			for succ := range b.Succs() {
+				if l.Contains(succ) || succ.First().Op() != ir.OpPhi {
+					continue
+				}
+				s := shared[succ]
+				if s == nil {
+					s = new(sharing)
+					shared[succ], exits = s, append(exits, succ)
+				}
+				if s.last != l {
+					s.last, s.exiting = l, append(s.exiting, nil)
+				}
+				s.exiting[len(s.exiting)-1] = append(s.exiting[len(s.exiting)-1], b)
+			}
+		}
+	}
+	for _, exit := range exits {
+		if groups := shared[exit].exiting; len(groups) > maxSharing {
+			cfgedit.Editor{}.SplitPredGroups(exit, groups, ".loopexit")
+			changed = true
+		}
+	}
+	return changed
 }
 
 // isWholeFunction reports whether a function is a mere shell around a loop, as an extracted one is.

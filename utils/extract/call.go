@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/analysis/blockfreq"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -27,14 +29,28 @@ func (x *extraction) call() {
 	x.redeclareScopes(build)
 	x.site = x.addCall(build, x.callee, args...)
 	if output := x.returned(); output != nil {
-		output.ReplaceAllUses(x.site.Named(output.Name()))
+		x.replaceOutside(output, x.site.Named(output.Name()))
 	}
 	for i, output := range x.stored() {
 		slot := args[len(x.inputs)+i]
-		output.ReplaceAllUses(build.Load(output.Type(), slot).Named(cfgedit.Suffixed(output, ".reload")))
+		x.replaceOutside(output, build.Load(output.Type(), slot).Named(cfgedit.Suffixed(output, ".reload")))
 		x.markLifetime(build, "llvm.lifetime.end", slot)
 	}
 	x.branchToExits(build)
+}
+
+// replaceOutside gives the users of an output that stay behind another value.
+func (x *extraction) replaceOutside(output, with *ir.Instr) {
+	for use := range output.Uses() {
+		if !x.has(use.User().Block()) {
+			use.Set(with)
+		}
+	}
+	for _, record := range slices.Collect(output.DebugUsers()) {
+		if !x.has(record.Block()) {
+			record.ReplaceOperand(output, with)
+		}
+	}
 }
 
 func (x *extraction) addCall(build *ir.Builder, callee *ir.Function, args ...ir.Value) *ir.Instr {
@@ -103,14 +119,14 @@ func (x *extraction) carryProfile() {
 		const scale = 1 << 20
 		weights := make([]uint64, len(x.stubs))
 		for i, stub := range x.stubs {
-			weights[i] = uint64(float64(min(inner.Of(x.values.Block(stub)), 1))*scale + 0.5)
+			weights[i] = uint64(float64(min(inner.Of(stub), 1))*scale + 0.5)
 		}
 		x.replacement.Last().SetBranchWeights(weights...)
 	}
 	if prof != nil {
 		module := x.fn.Module()
 		calls, _ := prof.Ref(1).Uint()
-		share := float64(x.headerRuns) / float64(inner.Of(x.values.Block(x.header())))
+		share := float64(x.headerRuns) / float64(inner.Of(x.header()))
 		count := ir.NewInt(module.Context().Int(64), int64(min(float64(float64(calls)*share)+0.5, 1<<62)))
 		x.callee.SetMetadata("prof", module.Tuple(prof.Ref(0), module.MetadataValue(count)))
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
-	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 // returned is the output that the new function returns, or nil.
@@ -99,52 +98,58 @@ func holdsForParts(attr ir.Attr) bool {
 	return true
 }
 
-// copyBody fills the new function with the region's slots and blocks.
-func (x *extraction) copyBody() error {
-	f, instrs := x.callee, len(x.slots)+len(x.outputs)+len(x.stubs)+1
-	for _, b := range x.blocks {
-		instrs += b.Len()
-	}
-	f.Reserve(len(x.blocks)+1, instrs, 2*instrs)
+// moveBody hands the region's slots and blocks over to the new function.
+func (x *extraction) moveBody() error {
+	f := x.callee
 	root := f.AddBlock("newFuncRoot")
-	x.values.Set(x.replacement, root)
 	for _, slot := range x.slots {
 		moved := f.CloneInstr(slot, nil).Named(slot.Name())
 		root.Append(moved)
 		x.values.Set(slot, moved)
 	}
-	x.copyDeclarations(ir.AtEnd(root).Br(x.header()))
-	for _, b := range x.blocks {
-		cloning.CloneBasicBlock(b, &x.values, cloning.Options{After: f.LastBlock()})
-	}
+	start := ir.AtEnd(root).Unreachable()
+	x.copyDeclarations(start)
 	for _, stub := range x.stubs {
-		branch := x.values.Block(stub).Last()
+		branch := stub.Last()
 		ir.Before(branch).Unreachable() // until finishExits
 		branch.Erase()
 	}
-
-	mapper := x.newMapper()
-	for in := range f.Instrs() {
-		mapper.RemapInstruction(in)
+	x.header().ReplacePhiPred(x.replacement, root)
+	f.AdoptBlocks(x.blocks, x.inside)
+	ir.Before(start).Br(x.header()).TakeDebugRecords(start)
+	start.Erase()
+	for _, slot := range x.slots {
+		slot.Erase()
 	}
-	return mapper.Flush()
+	return x.moveDebugInfo()
+}
+
+// inside returns what stands for a value in the new function. Only a debug record can name a local
+// that has no counterpart there.
+func (x *extraction) inside(v ir.Value) ir.Value {
+	if _, local := v.(ir.Local); !local {
+		return v
+	}
+	if to := x.values.Lookup(v); to != nil {
+		return to
+	}
+	return ir.Poison(v.Type())
 }
 
 // finishExits makes the new function hand back its outputs, and tell which exit it took.
 func (x *extraction) finishExits() {
 	for i, stub := range x.stubs {
-		end := x.values.Block(stub).Last()
+		end := stub.Last()
 		var result ir.Value
 		if x.returned() != nil {
-			result = x.values.Value(x.returned())
+			result = x.returned()
 		} else if len(x.stubs) > 1 {
 			result = x.exitCode(i)
 		}
 		ir.Before(end).Ret(result)
 		end.Erase()
 	}
-	for i, original := range x.stored() {
-		value := x.values.Value(original).(*ir.Instr)
+	for i, value := range x.stored() {
 		ir.Before(x.placeToStore(value)).Store(value, x.callee.Params()[len(x.inputs)+i])
 	}
 }
@@ -161,7 +166,7 @@ func (x *extraction) exitCode(i int) *ir.Const {
 func (x *extraction) placeToStore(value *ir.Instr) *ir.Instr {
 	switch {
 	case len(x.stubs) == 1:
-		return x.values.Block(x.stubs[0]).Last()
+		return x.stubs[0].Last()
 	case value.Op() == ir.OpInvoke:
 		return cfgedit.Editor{}.SplitEdge(value.Block(), value.Succ(0)).Last()
 	case value.Op() == ir.OpPhi:

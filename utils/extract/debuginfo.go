@@ -7,16 +7,16 @@ import (
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
-// newMapper gives the new function a subprogram, and returns a mapper that moves the region's scopes,
-// variables and locations into it.
-func (x *extraction) newMapper() *cloning.Mapper {
+// moveDebugInfo gives the new function a subprogram, and moves the region's scopes, variables and
+// locations into it.
+func (x *extraction) moveDebugInfo() error {
 	old := x.fn.Subprogram()
-	mapper := cloning.NewMapper(x.fn.Module(), &x.values, cloning.MapOptions{
-		Changes: cloning.WithinModule, ShareMetadata: cloning.SharedWithCopies(x.fn),
-	})
 	if old == nil {
-		return mapper
+		return nil
 	}
+	mapper := cloning.NewMapper(x.fn.Module(), &x.values, cloning.MapOptions{
+		Changes: cloning.WithinModule, IgnoreMissingLocals: true, ShareMetadata: cloning.SharedWithCopies(x.fn),
+	})
 	x.callee.SetMetadata("dbg", x.newSubprogram(old))
 	x.values.SetMetadata(old, x.callee.Subprogram())
 	for in := range x.callee.Instrs() {
@@ -26,7 +26,10 @@ func (x *extraction) newMapper() *cloning.Mapper {
 			}
 		}
 	}
-	return mapper
+	for in := range x.callee.Instrs() {
+		mapper.RemapInstruction(in)
+	}
+	return mapper.Flush()
 }
 
 func (x *extraction) newSubprogram(old *ir.Metadata) *ir.Metadata {
@@ -60,8 +63,8 @@ func (x *extraction) demoteParameter(mapper *cloning.Mapper, variable *ir.Metada
 func (x *extraction) copyDeclarations(pos *ir.Instr) {
 	for _, slot := range x.slots {
 		for record := range slot.DebugUsers() {
-			if record.Kind == ir.RecordDeclare && !x.members[record.Block()] {
-				pos.AddDebugRecord(x.callee.CloneDebugRecord(record, nil))
+			if record.Kind == ir.RecordDeclare && !x.has(record.Block()) {
+				pos.AddDebugRecord(x.callee.CloneDebugRecord(record, x.inside))
 				record.Erase()
 			}
 		}

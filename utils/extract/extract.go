@@ -49,11 +49,12 @@ type Result struct {
 // extraction that of its region and of the phis at its exits. In between, nothing else may change the
 // function's blocks or edges.
 type Extractor struct {
-	opts   Options
-	fn     *ir.Function
-	facts  facts
-	counts blockfreq.Frequencies // only of a function with an entry count
-	values cloning.Map
+	opts    Options
+	fn      *ir.Function
+	facts   facts
+	counts  blockfreq.Frequencies // only of a function with an entry count
+	values  cloning.Map
+	members membership
 
 	reentered bool // by a longjmp
 }
@@ -77,7 +78,7 @@ func (e *Extractor) CanExtract(blocks ...*ir.Block) error {
 	return err
 }
 
-// Extract replaces the blocks by a call of a new function. If [Extractor.CanExtract] refuses, it
+// Extract moves the blocks to a new function, and calls that. If [Extractor.CanExtract] refuses, it
 // returns that error and changes nothing. Other blocks remain, but no analysis is preserved.
 func (e *Extractor) Extract(blocks ...*ir.Block) (Result, error) {
 	r, err := e.check(blocks)
@@ -91,13 +92,12 @@ func (e *Extractor) Extract(blocks ...*ir.Block) (Result, error) {
 	x.sortSlots()
 	x.findInterface()
 	x.declare()
-	if err := x.copyBody(); err != nil {
+	x.call()
+	if err := x.moveBody(); err != nil {
 		return Result{}, err
 	}
 	x.finishExits()
-	x.call()
 	x.carryProfile()
-	x.eraseOriginals()
 	return Result{Func: x.callee, Call: x.site, Outputs: len(x.outputs)}, nil
 }
 
@@ -116,13 +116,4 @@ type extraction struct {
 
 	callee *ir.Function
 	site   *ir.Instr
-}
-
-func (x *extraction) eraseOriginals() {
-	for _, b := range x.blocks {
-		b.Erase()
-	}
-	for _, slot := range x.slots {
-		slot.Erase()
-	}
 }

@@ -39,7 +39,8 @@ func (e *Extractor) check(blocks []*ir.Block) (*region, error) {
 	if !canSplit(e.fn) {
 		return nil, errFunctionKind
 	}
-	r := &region{members: make(map[*ir.Block]bool, len(blocks)), blocks: make([]*ir.Block, 0, len(blocks)+1)}
+	e.members.current++
+	r := &region{membership: &e.members, blocks: make([]*ir.Block, 0, len(blocks)+1)}
 	for _, b := range blocks {
 		if b.Func() != e.fn || b.IsErased() {
 			return nil, errForeignBlock
@@ -85,7 +86,7 @@ func (e *Extractor) checkEntry(r *region) error {
 			return errSideEntry
 		}
 		for pred := range b.Preds() {
-			if i > 0 && !r.members[pred] {
+			if i > 0 && !r.has(pred) {
 				return errSideEntry
 			}
 			if pred.Last().Op() == ir.OpIndirectBr {

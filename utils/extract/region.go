@@ -8,8 +8,8 @@ import (
 
 // region is a set of blocks, with the header first.
 type region struct {
-	blocks  []*ir.Block
-	members map[*ir.Block]bool
+	blocks []*ir.Block
+	*membership
 	// final says that behind the region the function returns without a look at memory.
 	final                                     bool
 	startsVarArgs, hasPads                    bool
@@ -18,9 +18,20 @@ type region struct {
 
 func (r *region) header() *ir.Block { return r.blocks[0] }
 
+// membership marks the blocks of one region after another.
+type membership struct {
+	marks   []uint32 // by block ID
+	current uint32
+}
+
+func (m *membership) has(b *ir.Block) bool {
+	return b != nil && b.ID() < len(m.marks) && m.marks[b.ID()] == m.current
+}
+
 func (r *region) add(b *ir.Block) {
-	if !r.members[b] {
-		r.blocks, r.members[b] = append(r.blocks, b), true
+	if !r.has(b) {
+		r.marks = append(r.marks, make([]uint32, max(0, b.Func().BlockIDLimit()-len(r.marks)))...)
+		r.blocks, r.marks[b.ID()] = append(r.blocks, b), r.current
 	}
 }
 
@@ -37,13 +48,13 @@ func (r *region) instrs(yield func(*ir.Instr) bool) {
 // defines reports whether an instruction moves with the region: static allocas stay in the entry block.
 func (r *region) defines(v ir.Value) bool {
 	in, ok := v.(*ir.Instr)
-	return ok && r.members[in.Block()] && !in.IsStaticAlloca()
+	return ok && r.has(in.Block()) && !in.IsStaticAlloca()
 }
 
 // leaks reports whether the old function needs a value of the region.
 func (r *region) leaks(in *ir.Instr) bool {
 	for use := range in.Uses() {
-		if user := use.User(); !r.members[user.Block()] || !r.members[use.Block()] || user.Op() == ir.OpRet {
+		if user := use.User(); !r.has(user.Block()) || !r.has(use.Block()) || user.Op() == ir.OpRet {
 			return true
 		}
 	}
@@ -61,7 +72,7 @@ func (r *region) exits() []exit {
 	index := map[*ir.Block]int{}
 	for _, b := range r.blocks {
 		for succ := range b.Succs() {
-			if r.members[succ] {
+			if r.has(succ) {
 				continue
 			}
 			if index[succ] == 0 {
@@ -111,7 +122,7 @@ func (x *extraction) isolate() {
 	} else {
 		var entering []*ir.Block
 		for pred := range header.Preds() {
-			if !x.members[pred] {
+			if !x.has(pred) {
 				entering = append(entering, pred)
 			}
 		}

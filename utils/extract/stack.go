@@ -43,7 +43,7 @@ func (x *extraction) sortSlots() {
 // whether any does.
 func (r *region) usesOf(slot *ir.Instr) (private, markedOutside bool) {
 	for use := range slot.Uses() {
-		if user := use.User(); !r.members[user.Block()] {
+		if user := use.User(); !r.has(user.Block()) {
 			if !fold.IsLifetimeMarker(user) {
 				return false, false
 			}
@@ -74,7 +74,7 @@ func (r *region) diesInside(slot *ir.Instr) bool {
 	seen := map[*ir.Block]bool{}
 	for i := 0; i < len(live); i++ {
 		for succ := range live[i].Succs() {
-			if !r.members[succ] || len(seen) > maxLifetimeBlocks {
+			if !r.has(succ) || len(seen) > maxLifetimeBlocks {
 				return false
 			}
 			if last[succ] == nil && !seen[succ] {
