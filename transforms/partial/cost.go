@@ -17,6 +17,11 @@ const (
 	callPenalty = 25
 	// foldFactor times the threshold is the most that a head may weigh and still hope to fold below it.
 	foldFactor = 3
+	// The threshold over guardDivisor is the most instructions of a guard. A longer one takes so long that
+	// saving a call is not worth a copy at each site.
+	guardDivisor = 10
+	// maxOverhead is the percentage of the saved call that calling the outlined functions may cost.
+	maxOverhead = 90
 	// An estimate without branch weights is believed if it is below this.
 	unlikely = 0.45
 )
@@ -37,6 +42,33 @@ func weightOf(blocks ...*ir.Block) (weight int) {
 	return weight
 }
 
+// worthGuarding reports whether a guard is quick beside the call that it saves.
+func (config *config) worthGuarding(c *callee, g *guard) bool {
+	if config.skipCost || c.onlyCall {
+		return true
+	}
+	size, calls, limit := 0, false, config.params.Threshold/guardDivisor
+	for _, blocks := range [...][]*ir.Block{g.tests, g.returns} {
+		for _, b := range blocks {
+			size += b.Len()
+			for in := b.First(); in != nil && !calls; in = in.Next() {
+				calls = cost.IsCall(in)
+			}
+		}
+	}
+	switch {
+	case size > limit:
+		c.refuse("TooCostly", tooLarge, c.fn, size, limit)
+	case calls && !g.returnsAtOnce():
+		c.refuse("TooCostly", "{Function} not partially inlined into callers because its short path has work of its own, and makes a call", c.fn)
+	default:
+		return true
+	}
+	return false
+}
+
+const tooLarge = "{Function} not partially inlined into callers because the part to inline is too large (size={Size}, limit={Limit})"
+
 // worthCopying spares the copy of a function whose head would be too large for any call.
 func (config *config) worthCopying(c *callee, regions [][]*ir.Block) bool {
 	if config.skipCost || c.onlyCall {
@@ -55,8 +87,7 @@ func (config *config) worthCopying(c *callee, regions [][]*ir.Block) bool {
 		}
 	}
 	if weight > limit {
-		c.refuse("TooCostly", "{Function} not partially inlined into callers because the part to inline is too large (size={Size}, limit={Limit})",
-			c.fn, weight, limit)
+		c.refuse("TooCostly", tooLarge, c.fn, weight, limit)
 	}
 	return weight <= limit
 }
@@ -104,7 +135,7 @@ var errMustTail = errors.New("musttail call site")
 const neverInline = "because it should never be inlined (cost=never): {Reason}"
 
 // judge asks the inliner about an offer, unless [inliner.pays] will refuse that anyway.
-func (p *inliner) judge(o offer) inline.Cost {
+func (p *inliner) judge(o offer, w *worker) inline.Cost {
 	switch {
 	case o.call.Has(ir.MustTail):
 		return inline.Cost{Never: errMustTail}
@@ -115,12 +146,12 @@ func (p *inliner) judge(o offer) inline.Cost {
 	defer o.call.SetCallee(o.callee.fn)
 	b := o.call.Block()
 	unwinding := b.IsPad() || b.Last().Op() == ir.OpResume
-	return inline.EstimateCost(inline.Site{Call: o.call, Last: o.callee.onlyCall, Cold: unwinding}, p.params)
+	return w.EstimateCost(inline.Site{Call: o.call, Last: o.callee.onlyCall, Cold: unwinding}, p.params)
 }
 
-// outweighed reports whether calling the outlined functions costs more than the call that is saved.
+// outweighed reports whether calling the outlined functions costs nearly as much as the call that is saved.
 func (config *config) outweighed(o offer) bool {
-	return !config.skipCost && instrWeightOf(o.call) < o.split.overhead
+	return !config.skipCost && maxOverhead*int64(instrWeightOf(o.call)) < 100*int64(o.split.overhead)
 }
 
 // pays reports whether to take an offer, and else says why not in a remark.
@@ -144,6 +175,6 @@ func (p *inliner) pays(o offer) bool {
 
 func (p *inliner) missed(o offer, name, reason string, args ...any) {
 	if p.c.Wants(passmgr.RemarkMissed) {
-		p.c.Missed(passmgr.At(o.call), name, "{Callee} not partially inlined into {Caller} "+reason, append([]any{o.callee.fn, o.call.Func()}, args...)...)
+		p.c.Missed(o.site, name, "{Callee} not partially inlined into {Caller} "+reason, append([]any{o.callee.fn, o.site.Function}, args...)...)
 	}
 }

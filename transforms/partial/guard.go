@@ -87,6 +87,13 @@ func isEnteredOnlyFrom(b *ir.Block, blocks []*ir.Block) bool {
 	return true
 }
 
+// returnsAtOnce reports whether a test branches straight to a return.
+func (g *guard) returnsAtOnce() bool {
+	return slices.ContainsFunc(g.tests, func(b *ir.Block) bool {
+		return b.NumSuccs() == 2 && (slices.Contains(g.returns, b.Succ(0)) || slices.Contains(g.returns, b.Succ(1)))
+	})
+}
+
 // behind lists the blocks that can run once the guard is passed, but for its own returns: the start of
 // the rest, and then the others in the function's order.
 func (g *guard) behind() []*ir.Block {

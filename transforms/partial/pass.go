@@ -77,142 +77,85 @@ const (
 // inliner is the state of one run.
 type inliner struct {
 	*config
-	c       *passmgr.Context
-	callees map[*ir.Function]*callee // of this wave
-	callers []*ir.Function           // to visit; outlined functions join once they are used
-	budget  int                      // instructions that the module may still gain
-	inlined int
+	c               *passmgr.Context
+	graph           *callgraph.Graph // of the module as it came
+	callers         []*callgraph.Node
+	callees         []*callee // of this wave, by the ID of their nodes
+	workers         []worker
+	budget          int // instructions that the module may still gain
+	chosen, inlined int // calls
+}
+
+// worker is the memory that one goroutine reuses.
+type worker struct {
+	inline.Inliner
+	values cloning.Map
 }
 
 func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
 	if config.disabled {
 		return passmgr.Unchanged(), nil
 	}
-	p := inliner{config: config, c: c, callers: slices.Collect(m.Functions())}
-	size, wrappers := 0, map[*ir.Function]bool{}
-	for _, f := range p.callers {
-		if size += f.NumInstrs(); f.NumBlocks() == 1 && f.NumInstrs() <= maxWrapper {
-			wrappers[f] = true
+	p := inliner{config: config, c: c, graph: callgraph.Analysis.Get(c, m), workers: make([]worker, parallel.Workers(c.Jobs()))}
+	for i := range p.workers {
+		p.workers[i].Exact = c.Wants(passmgr.RemarkMissed) || c.Wants(passmgr.RemarkAnalysis)
+	}
+	size, wrappers := 0, map[*callgraph.Node]bool{}
+	for node := range p.graph.Nodes() {
+		if f := node.Func(); !f.IsDeclaration() {
+			p.callers, size = append(p.callers, node), size+f.NumInstrs()
+			if f.NumBlocks() == 1 && f.NumInstrs() <= maxWrapper {
+				wrappers[node] = true
+			}
 		}
 	}
 	p.budget = max(size, smallModule) * config.maxGrowth / 100
 
-	graph, fresh := callgraph.Analysis.Get(c, m), slices.Clone(p.callers)
-	for range maxWaves {
-		p.splitCallees(graph, fresh)
+	for wave, fresh := 0, p.callers; wave < maxWaves && p.splitCallees(fresh); wave++ {
 		changed, err := p.inlineSplits()
 		if err != nil {
 			return passmgr.Changed(), err
 		}
-		fresh = slices.DeleteFunc(changed, func(f *ir.Function) bool { return !wrappers[f] })
+		fresh = slices.DeleteFunc(changed, func(node *callgraph.Node) bool { return !wrappers[node] })
 	}
 	c.Count("calls partially inlined", p.inlined)
 	return passmgr.ChangedIf(p.inlined > 0), nil
 }
 
-// inlineSplits visits the calls of the split functions, and returns the callers that changed. Calls are
-// weighed in parallel. Inlining is serial: it changes attributes of the caller that its own callers read.
-func (p *inliner) inlineSplits() (changed []*ir.Function, err error) {
-	for done := 0; done < len(p.callers) && len(p.callees) > 0; {
-		batch := p.callers[done:]
-		done = len(p.callers)
-		offers := make([][]offer, len(batch))
-		parallel.For(p.c.Jobs(), len(batch), func(_, i int) { offers[i] = p.offersIn(batch[i]) })
-		for i, caller := range batch {
-			before := p.inlined
-			for _, o := range offers[i] {
-				if err := p.c.Err(); err != nil {
-					return nil, err
-				}
-				if o.call.Block() != nil && p.inlined != p.maxSites {
-					p.take(o)
-				}
-			}
-			if p.inlined > before {
-				changed = append(changed, caller)
-			}
-		}
-	}
-	return changed, nil
-}
+// chunk is how many functions a worker takes at once. Most need next to no work.
+const chunk = 16
 
-// splitCallees splits a copy of each of the functions that is called, before any is changed.
-func (p *inliner) splitCallees(graph *callgraph.Graph, functions []*ir.Function) {
-	found := make([]*callee, len(functions))
-	scratch := make([]cloning.Map, parallel.Workers(p.c.Jobs()))
-	parallel.For(p.c.Jobs(), len(functions), func(worker, i int) {
-		f := functions[i]
-		node := graph.Node(f)
-		if node == nil || f.NumBlocks() < 2 {
-			return
-		}
-		// A function that other modules can see has one caller more.
-		if local := f.Linkage.IsLocal(); node.NumCallers() > 1 || local && node.NumCallers() == 1 {
-			found[i] = p.study(f, node.NumCallers() == 1, &scratch[worker])
+// each calls work for the indices below n on all workers, until the run is cancelled.
+func (p *inliner) each(n int, work func(w *worker, i int)) {
+	parallel.Chunks(p.c.Jobs(), n, chunk, func(worker, start, end int) {
+		for i := start; i < end && p.c.Err() == nil; i++ {
+			work(&p.workers[worker], i)
 		}
 	})
-	p.callees = map[*ir.Function]*callee{}
-	for _, callee := range found {
+}
+
+// splitCallees splits a copy of each of the functions that is called, before any is changed. It
+// reports whether that led to anything.
+func (p *inliner) splitCallees(nodes []*callgraph.Node) (found bool) {
+	if len(nodes) == 0 {
+		return false
+	}
+	p.callees = make([]*callee, p.callers[len(p.callers)-1].ID()+1)
+	p.each(len(nodes), func(w *worker, i int) {
+		node, f := nodes[i], nodes[i].Func()
+		// A function that other modules can see has one caller more.
+		if f.NumBlocks() > 1 && (node.NumCallers() > 1 || f.Linkage.IsLocal() && node.NumCallers() == 1) {
+			p.callees[node.ID()] = p.study(f, node.NumCallers() == 1, &w.values)
+		}
+	})
+	for _, callee := range p.callees {
 		if callee == nil {
 			continue
 		}
 		for _, r := range callee.refusals {
 			p.c.Missed(passmgr.In(callee.fn), r.name, r.message, r.args...)
 		}
-		if len(callee.splits) > 0 {
-			p.callees[callee.fn] = callee
-		}
+		found = found || len(callee.splits) > 0
 	}
-}
-
-// offer is one way to inline a call, with its price.
-type offer struct {
-	call    *ir.Instr
-	callee  *callee
-	split   *split
-	verdict inline.Cost
-}
-
-func (p *inliner) offersIn(caller *ir.Function) (offers []offer) {
-	for b := range caller.Blocks() {
-		for in := b.First(); in != nil; in = in.Next() {
-			f := in.CalledFunc()
-			if f == nil || f == caller || f.NumBlocks() < 2 || p.callees[f] == nil {
-				continue
-			}
-			for _, s := range p.callees[f].splits {
-				o := offer{call: in, callee: p.callees[f], split: s}
-				o.verdict = p.judge(o)
-				offers = append(offers, o)
-			}
-		}
-	}
-	return offers
-}
-
-// take inlines the head of a split if that pays.
-func (p *inliner) take(o offer) {
-	if !p.pays(o) {
-		return
-	}
-	s, at, caller := o.split, passmgr.At(o.call), o.call.Func()
-	o.call.SetCallee(s.head)
-	if _, err := inline.InlineFunction(o.call, inline.Options{ForwardVarArgsTo: s.variadic()}); err != nil {
-		o.call.SetCallee(o.callee.fn) // an earlier inlining has given the caller another personality or GC
-		p.missed(o, "NeverInline", neverInline, err)
-		return
-	}
-	p.c.Note(at, "CanBePartiallyInlined", "{Callee} can be partially inlined into {Caller} with cost={Cost} (threshold={Threshold})",
-		o.callee.fn, caller, o.verdict.Value, o.verdict.Threshold)
-	p.c.Passed(at, "PartiallyInlined", "{Callee} partially inlined into {Caller}", o.callee.fn, caller)
-	p.budget -= s.growth()
-	p.inlined++
-	if !s.used {
-		s.used = true
-		for _, f := range s.outlined {
-			p.c.Module().Add(f)
-		}
-		p.callers = append(p.callers, s.outlined...)
-		p.c.Count("regions outlined", len(s.outlined))
-	}
+	return found
 }

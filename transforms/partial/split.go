@@ -32,7 +32,8 @@ type split struct {
 	head     *ir.Function // what gets inlined
 	outlined []*ir.Function
 	overhead int // the average cost, per call of the head, of going through the outlined functions
-	used     bool
+	// Of the outlined functions: the budget has paid for them, and the module has them.
+	charged, listed bool
 }
 
 // variadic returns the outlined function that needs the call's variable arguments, or nil.
@@ -46,7 +47,7 @@ func (s *split) variadic() *ir.Function {
 // growth is how many instructions the next inlining adds to the module.
 func (s *split) growth() int {
 	n := s.head.NumInstrs()
-	for i := 0; !s.used && i < len(s.outlined); i++ {
+	for i := 0; !s.charged && i < len(s.outlined); i++ {
 		n += s.outlined[i].NumInstrs()
 	}
 	return n
@@ -89,10 +90,10 @@ func (config *config) study(f *ir.Function, onlyCall bool, values *cloning.Map) 
 		c.refuse("NotSplit", "{Function} not partially inlined into callers because {Reason}", f, err)
 		return c
 	}
-	if cold != nil {
+	if cold != nil && config.worthCopying(c, cold) {
 		config.addSplit(c, cold, false, values)
 	}
-	if g != nil {
+	if g != nil && config.worthGuarding(c, g) {
 		config.addSplit(c, [][]*ir.Block{g.behind()}, true, values)
 	}
 	return c
@@ -100,9 +101,6 @@ func (config *config) study(f *ir.Function, onlyCall bool, values *cloning.Map) 
 
 // addSplit takes the regions out of a copy of the function, and keeps the result if that may pay.
 func (config *config) addSplit(c *callee, regions [][]*ir.Block, guarded bool, values *cloning.Map) {
-	if !config.worthCopying(c, regions) {
-		return
-	}
 	values.Reset()
 	s := &split{head: cloning.Snapshot(c.fn, values)}
 	s.head.SetName(c.fn.Name() + ".1")
