@@ -20,21 +20,23 @@ import (
 var Pass = passmgr.ModulePass{
 	Name: "globaldce",
 	Doc:  "delete unreachable functions, variables, aliases and ifuncs",
-	Run: func(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
-		dead := deadGlobals(m, c.Jobs())
-		functions := 0
-		for _, g := range dead {
-			if f, ok := g.(*ir.Function); ok {
-				c.Invalidate(f, passmgr.Changed())
-				f.DeleteBody()
-				functions++
-			}
-			m.Remove(g)
+	Run:  runPass,
+}
+
+func runPass(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
+	dead := deadGlobals(m, c.Jobs())
+	functions := 0
+	for _, g := range dead {
+		if f, ok := g.(*ir.Function); ok {
+			c.Invalidate(f, passmgr.Changed())
+			f.DeleteBody()
+			functions++
 		}
-		c.Count("functions deleted", functions)
-		c.Count("variables, aliases and ifuncs deleted", len(dead)-functions)
-		return passmgr.ChangedIf(len(dead) > 0), nil
-	},
+		m.Remove(g)
+	}
+	c.Count("functions deleted", functions)
+	c.Count("variables, aliases and ifuncs deleted", len(dead)-functions)
+	return passmgr.ChangedIf(len(dead) > 0), nil
 }
 
 func deadGlobals(m *ir.Module, jobs int) []ir.Global {

@@ -7,13 +7,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cloning"
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
 func TestCloneBasicBlockThenRemap(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 declare void @use(ptr, i32)
 define void @f(i32 %n) !dbg !5 {
 entry:
@@ -57,7 +58,7 @@ CHECK-NEXT:   %size = add i32 %n, 1`)
 }
 
 func TestCloneBlocksInAnyOrder(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 define i32 @f(i32 %n) !dbg !5 {
 entry:
   %a = add i32 %n, 1
@@ -78,7 +79,7 @@ CHECK:        br label %next.c`)
 }
 
 func TestCloneBlocksFoldsWhatIsSeeded(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 define void @f(ptr %p) !dbg !5 {
 entry:
   br label %body
@@ -104,7 +105,7 @@ CHECK-NEXT:   store i32 5, ptr %p`)
 }
 
 func TestCloneBlocksGivesFreshIdentities(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 define void @f(ptr %p, ptr %q) !dbg !5 {
 entry:
   call void @llvm.experimental.noalias.scope.decl(metadata !{!11})
@@ -130,7 +131,7 @@ entry:
 }
 
 func TestNamesStopGrowing(t *testing.T) {
-	b := parse(t, "define void @f() {\nentry:\n  ret void\n}").Func("f").Entry()
+	b := irtest.Parse(t, "define void @f() {\nentry:\n  ret void\n}").Func("f").Entry()
 	for range 1000 {
 		b = cloning.CloneBlocks([]*ir.Block{b}, nil, cloning.Options{Suffix: ".copy"})[0]
 	}
@@ -139,7 +140,7 @@ func TestNamesStopGrowing(t *testing.T) {
 }
 
 func TestLegality(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 declare void @once() noduplicate
 define void @plain() {
   ret void

@@ -5,12 +5,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 func TestCloneFunctionDropsMappedParameters(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 define internal swiftcc noundef ptr @f(i32 signext %n, ptr nonnull %p, ...) allocsize(0) nounwind section "hot" {
   %q = getelementptr i8, ptr %p, i32 %n
   %r = call swiftcc ptr (i32, ptr, ...) @f(i32 0, ptr %q)
@@ -46,7 +47,7 @@ b:
 }` + debugInfo
 
 func TestCloneFunctionHasItsOwnScopes(t *testing.T) {
-	m := parse(t, withDebugInfo)
+	m := irtest.Parse(t, withDebugInfo)
 	f := m.Func("f")
 	clone, err := cloning.CloneFunction(f, nil, cloning.Options{})
 	require.NoError(t, err)
@@ -61,8 +62,8 @@ func TestCloneFunctionHasItsOwnScopes(t *testing.T) {
 }
 
 func TestCloneFunctionIntoAnotherModule(t *testing.T) {
-	src := parse(t, withDebugInfo)
-	dst := parseIn(t, src.Context(), "declare i32 @g(i32, i1)\ndefine void @use(i32) {\n  ret void\n}")
+	src := irtest.Parse(t, withDebugInfo)
+	dst := irtest.ParseIn(t, src.Context(), "declare i32 @g(i32, i1)\ndefine void @use(i32) {\n  ret void\n}")
 	returns, err := cloning.CloneFunctionInto(dst.Func("g"), src.Func("f"), nil, cloning.Options{})
 	require.NoError(t, err)
 	require.Len(t, returns, 2)
@@ -77,13 +78,13 @@ CHECK: "Debug Info Version"`)
 
 func TestCloneFunctionIntoRefusals(t *testing.T) {
 	const others = "declare void @same(i32)\ndeclare void @wide(i64)\ndeclare void @none()\n"
-	m := parse(t, others+"@secret = internal global i32 0\ndefine void @f(i32 %n) {\n  store i32 %n, ptr @secret\n  ret void\n}")
+	m := irtest.Parse(t, others+"@secret = internal global i32 0\ndefine void @f(i32 %n) {\n  store i32 %n, ptr @secret\n  ret void\n}")
 	for reason, dst := range map[string]*ir.Function{
 		"has a body already":            m.Func("f"),
 		"needs a value of type i32":     m.Func("wide"),
 		"parameter 0 of @f":             m.Func("none"),
-		"another context":               parse(t, others).Func("same"),
-		"@secret has no counterpart in": parseIn(t, m.Context(), others).Func("same"),
+		"another context":               irtest.Parse(t, others).Func("same"),
+		"@secret has no counterpart in": irtest.ParseIn(t, m.Context(), others).Func("same"),
 	} {
 		_, err := cloning.CloneFunctionInto(dst, m.Func("f"), nil, cloning.Options{})
 		require.ErrorContains(t, err, reason)
@@ -105,7 +106,7 @@ to:
 	for _, clone := range []func(dst, src *ir.Function, values *cloning.Map, opts cloning.Options) ([]*ir.Instr, error){
 		cloning.CloneFunctionInto, cloning.CloneAndPruneFunctionInto,
 	} {
-		m := parse(t, source)
+		m := irtest.Parse(t, source)
 		_, err := clone(m.Func("g"), m.Func("f"), nil, cloning.Options{})
 		require.NoError(t, err)
 		expect(t, m, `
@@ -117,7 +118,7 @@ CHECK-NEXT:   blockaddress(@g, %to)`)
 }
 
 func TestSnapshotOutlivesChanges(t *testing.T) {
-	f := parse(t, withDebugInfo).Func("f")
+	f := irtest.Parse(t, withDebugInfo).Func("f")
 	before := functionText(f)
 	snapshot := cloning.Snapshot(f, nil)
 	require.Same(t, f.Subprogram(), snapshot.Subprogram())

@@ -13,19 +13,6 @@ import (
 	"github.com/loopopt/loopopt/ir/verify"
 )
 
-func parse(t testing.TB, source string) *ir.Module {
-	t.Helper()
-	return parseIn(t, nil, source)
-}
-
-func parseIn(t testing.TB, ctx *ir.Context, source string) *ir.Module {
-	t.Helper()
-	m, err := text.Parse("test.ll", []byte(source), text.ParseOptions{Context: ctx})
-	require.NoError(t, err)
-	require.NoError(t, verify.Module(m, verify.Options{}))
-	return m
-}
-
 // expect verifies the module, and holds its text against FileCheck directives.
 func expect(t *testing.T, m *ir.Module, checks string) {
 	t.Helper()

@@ -8,13 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 func TestMap(t *testing.T) {
-	m := parse(t, withDebugInfo)
+	m := irtest.Parse(t, withDebugInfo)
 	f := m.Func("f")
 	var values cloning.Map
 	var order []ir.Local
@@ -41,7 +42,7 @@ func TestMap(t *testing.T) {
 }
 
 func TestMissingLocals(t *testing.T) {
-	m := parse(t, withDebugInfo)
+	m := irtest.Parse(t, withDebugInfo)
 	n := m.Func("f").Params()[0]
 	record := slices.Collect(m.Func("f").Entry().First().DebugRecords())[0]
 
@@ -75,7 +76,7 @@ const graph = `
 
 // mapGraph returns the nodes of graph, and what stands for them once @new does for @old.
 func mapGraph(t *testing.T, opts cloning.MapOptions) (m *ir.Module, before, after []*ir.Metadata) {
-	m = parse(t, graph)
+	m = irtest.Parse(t, graph)
 	var values cloning.Map
 	values.Set(m.Lookup("old"), m.Lookup("new"))
 	mapper := cloning.NewMapper(m, &values, opts)
@@ -115,7 +116,7 @@ func TestShareMetadata(t *testing.T) {
 }
 
 func TestAcrossModulesNeedsEveryGlobal(t *testing.T) {
-	src := parse(t, graph+"@table = global [1 x ptr] [ptr getelementptr (i8, ptr @old, i64 1)]")
+	src := irtest.Parse(t, graph+"@table = global [1 x ptr] [ptr getelementptr (i8, ptr @old, i64 1)]")
 	mapper := cloning.NewMapper(ir.NewModule(src.Context(), "dst"), nil, cloning.MapOptions{Changes: cloning.AcrossModules})
 	require.Nil(t, mapper.Metadata(src.NamedNodes("nodes")[1]).Ref(1))
 	require.NoError(t, mapper.Flush())
@@ -127,7 +128,7 @@ func TestDeepMetadataNeedsNoStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	const depth = 50_000
 	for _, distinctEvery := range []int{1, 3, depth + 1} {
-		m := parse(t, graph)
+		m := irtest.Parse(t, graph)
 		node := m.NamedNodes("nodes")[1]
 		for i := 1; i <= depth; i++ {
 			if i%distinctEvery == 0 {
@@ -168,7 +169,7 @@ func importer(src *ir.Module, remapType func(*ir.Type) *ir.Type) (*ir.Module, *c
 }
 
 func TestMaterializeAndDefer(t *testing.T) {
-	src := parse(t, `
+	src := irtest.Parse(t, `
 @unused = global i32 0
 @root = global [4 x ptr] [ptr @root, ptr blockaddress(@f, %to), ptr @other, ptr @chosen]
 @other = alias i8, ptr @f
@@ -196,7 +197,7 @@ CHECK:      define ptr @resolve()`)
 }
 
 func TestRemapType(t *testing.T) {
-	src := parse(t, `
+	src := irtest.Parse(t, `
 %old = type { i32 }
 @g = global %old { i32 1 }
 declare void @take(ptr byval(%old), %old)
@@ -219,7 +220,7 @@ define %old @f() {
 }
 
 func TestDeferAppend(t *testing.T) {
-	src := parse(t, "@item = global i32 0")
+	src := irtest.Parse(t, "@item = global i32 0")
 	ctx := src.Context()
 	for length, problem := range map[uint64]string{2: "", 3: "is given 2 elements"} {
 		dst, mapper := importer(src, nil)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/utils/cloning"
@@ -47,7 +48,7 @@ pad.next:
 ` + withDebugInfo
 
 func TestCloneModulePrintsTheSame(t *testing.T) {
-	m := parse(t, everything)
+	m := irtest.Parse(t, everything)
 	var values cloning.Map
 	clone := cloning.CloneModule(m, &values, cloning.ModuleOptions{})
 	expect(t, clone, "CHECK: define")
@@ -100,7 +101,7 @@ func mutableParts(m *ir.Module) map[uintptr]reflect.Type {
 }
 
 func TestCloneModuleSharesNothingMutable(t *testing.T) {
-	m := parse(t, everything)
+	m := irtest.Parse(t, everything)
 	original := mutableParts(m)
 	require.Contains(t, original, reflect.ValueOf(m.Func("f").Subprogram()).Pointer())
 	clone := cloning.CloneModule(m, nil, cloning.ModuleOptions{})
@@ -125,7 +126,7 @@ func TestCloneModuleSharesNothingMutable(t *testing.T) {
 }
 
 func TestCloneModuleKeepsWhatIsAsked(t *testing.T) {
-	m := parse(t, everything)
+	m := irtest.Parse(t, everything)
 	dropped := []string{"group", "g", "resolve", "llvm.used"}
 	clone := cloning.CloneModule(m, nil, cloning.ModuleOptions{Keep: func(g ir.Global) bool { return !slices.Contains(dropped, g.Name()) }})
 	require.Nil(t, clone.Lookup("llvm.used"))
@@ -139,7 +140,7 @@ CHECK-DAG: define i32 @f(`)
 }
 
 func TestAddressOfABlockThatIsNotKept(t *testing.T) {
-	m := parse(t, everything)
+	m := irtest.Parse(t, everything)
 	clone := cloning.CloneModule(m, nil, cloning.ModuleOptions{Keep: func(g ir.Global) bool { return g.Name() != "g" }})
 	expect(t, clone, "CHECK: [ptr @g, ptr inttoptr (i32 1 to ptr)]\nCHECK: declare {{.*}}void @g()")
 }

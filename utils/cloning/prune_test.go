@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
@@ -61,7 +62,7 @@ func prune(t *testing.T, m *ir.Module, first ir.Value, opts cloning.Options) *cl
 }
 
 func TestPruneKeepsRecordsOfFoldedCode(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 declare void @use(i32)
 define i32 @f(i32 %mode, i32 %x) !dbg !5 {
 entry:
@@ -97,7 +98,7 @@ CHECK-NEXT: }`)
 }
 
 func TestPruneConstrainsFloatingPoint(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 declare void @use(i1, i32)
 define float @f(double %x) {
   %sum = fadd nnan double 1.0, 0.1
@@ -126,7 +127,7 @@ CHECK:      attributes [[STRICT]] = { strictfp }`)
 }
 
 func TestPruneNeedsABody(t *testing.T) {
-	m := parse(t, "declare void @f()\ndeclare void @copy()")
+	m := irtest.Parse(t, "declare void @f()\ndeclare void @copy()")
 	_, err := cloning.CloneAndPruneFunctionInto(m.Func("copy"), m.Func("f"), nil, cloning.Options{})
 	require.ErrorContains(t, err, "no body")
 }

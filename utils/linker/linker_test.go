@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/filecheck"
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/internal/llvmtools"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
@@ -111,19 +112,11 @@ var cases = []linkCase{
 	},
 }
 
-func parse(t *testing.T, ctx *ir.Context, source string) *ir.Module {
-	t.Helper()
-	m, err := text.Parse("in.ll", []byte(source), text.ParseOptions{Context: ctx})
-	require.NoError(t, err)
-	require.NoError(t, verify.Module(m, verify.Options{}))
-	return m
-}
-
 func TestLink(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			dst := parse(t, nil, c.first)
-			src := parse(t, dst.Context(), c.second)
+			dst := irtest.ParseIn(t, nil, c.first)
+			src := irtest.ParseIn(t, dst.Context(), c.second)
 			dstBefore, srcBefore := text.String(dst), text.String(src)
 			err := linker.Link(dst, src, c.opts)
 			require.Equal(t, srcBefore, text.String(src))
@@ -173,8 +166,8 @@ func TestAgreesWithLLVMLink(t *testing.T) {
 				return
 			}
 			require.NoError(t, err)
-			dst := parse(t, nil, c.first)
-			require.NoError(t, linker.Link(dst, parse(t, dst.Context(), c.second), c.opts))
+			dst := irtest.ParseIn(t, nil, c.first)
+			require.NoError(t, linker.Link(dst, irtest.ParseIn(t, dst.Context(), c.second), c.opts))
 			require.Equal(t, entities(string(want)), entities(text.String(dst)))
 		})
 	}
@@ -182,14 +175,14 @@ func TestAgreesWithLLVMLink(t *testing.T) {
 
 // llvm-link keeps the first of two references, which would let a required symbol be missing.
 func TestStrongReferenceBeatsAnEarlierWeakOne(t *testing.T) {
-	dst := parse(t, nil, "@v = extern_weak global i8")
-	require.NoError(t, linker.Link(dst, parse(t, dst.Context(), "@v = external global i8"), linker.Options{}))
+	dst := irtest.ParseIn(t, nil, "@v = extern_weak global i8")
+	require.NoError(t, linker.Link(dst, irtest.ParseIn(t, dst.Context(), "@v = external global i8"), linker.Options{}))
 	require.Equal(t, ir.LinkageExternal, dst.Lookup("v").Props().Linkage)
 }
 
 func TestWarnings(t *testing.T) {
-	dst := parse(t, nil, "target triple = \"x86_64\"\ntarget datalayout = \"e\"\n"+flags(`i32 2, !"k", i32 1`))
-	src := parse(t, dst.Context(), "target triple = \"mips\"\ntarget datalayout = \"E\"\n"+flags(`i32 2, !"k", i32 2`))
+	dst := irtest.ParseIn(t, nil, "target triple = \"x86_64\"\ntarget datalayout = \"e\"\n"+flags(`i32 2, !"k", i32 1`))
+	src := irtest.ParseIn(t, dst.Context(), "target triple = \"mips\"\ntarget datalayout = \"E\"\n"+flags(`i32 2, !"k", i32 2`))
 	var warnings string
 	require.NoError(t, linker.Link(dst, src, linker.Options{Warn: func(message string) { warnings += message + "\n" }}))
 	checks := filecheck.File{Text: "CHECK: data layouts\nCHECK-NEXT: target triples\nCHECK-NEXT: flags 'k'"}
@@ -197,5 +190,5 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestModulesShareAContext(t *testing.T) {
-	require.ErrorContains(t, linker.Link(parse(t, nil, ""), parse(t, nil, ""), linker.Options{}), "one context")
+	require.ErrorContains(t, linker.Link(irtest.ParseIn(t, nil, ""), irtest.ParseIn(t, nil, ""), linker.Options{}), "one context")
 }
