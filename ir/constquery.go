@@ -87,6 +87,27 @@ func IntValue(v Value) (apint.Int, bool) {
 	return apint.Int{}, false
 }
 
+// IsConstant reports whether v is a [Constant]: a *[Const] or a [Global].
+func IsConstant(v Value) bool {
+	switch v.(type) { // quicker than asserting the interface
+	case *Const, *Variable, *Function, *Alias, *IFunc:
+		return true
+	}
+	return false
+}
+
+// IsZero reports whether v is a constant for which [Const.IsZero] holds, such as 0 or null.
+func IsZero(v Value) bool {
+	c, ok := v.(*Const)
+	return ok && c.IsZero()
+}
+
+// IsUndefined reports whether v is the constant undef or poison.
+func IsUndefined(v Value) bool {
+	c, ok := v.(*Const)
+	return ok && c.IsUndefined()
+}
+
 // AsInstr returns v if it is an instruction with the opcode, and nil otherwise.
 func AsInstr(v Value, op Opcode) *Instr {
 	if in, ok := v.(*Instr); ok && in.op == op {

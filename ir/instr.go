@@ -232,6 +232,20 @@ func (in *Instr) Address() Value {
 	return nil
 }
 
+// AccessType returns the type of what a load, store, cmpxchg or atomicrmw reads or writes,
+// and nil for other instructions.
+func (in *Instr) AccessType() *Type {
+	switch in.op {
+	case OpLoad:
+		return in.Type()
+	case OpStore:
+		return in.ops[0].val.Type()
+	case OpCmpXchg, OpAtomicRMW:
+		return in.ops[1].val.Type()
+	}
+	return nil
+}
+
 // IsStaticAlloca reports whether this is an alloca of constant size in the entry block.
 func (in *Instr) IsStaticAlloca() bool {
 	if in.op != OpAlloca || in.block != in.fn.first || in.Has(InAlloca) {

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/driver"
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
-	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/reduce"
 	"github.com/loopopt/loopopt/reduce/testdata/faulty"
@@ -21,19 +21,11 @@ import (
 	"github.com/loopopt/loopopt/utils/linker"
 )
 
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := text.Parse("in.ll", []byte(source), text.ParseOptions{})
-	require.NoError(t, err)
-	require.NoError(t, verify.Module(m, verify.Options{}))
-	return m
-}
-
 func load(t *testing.T, name string) *ir.Module {
 	t.Helper()
 	source, err := os.ReadFile("testdata/" + name)
 	require.NoError(t, err)
-	return parse(t, string(source))
+	return irtest.Parse(t, string(source))
 }
 
 // body returns the lines of a module that are neither blank nor comments.

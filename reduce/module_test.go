@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -48,7 +49,7 @@ func TestOnlyWhatTheTestNeedsRemains(t *testing.T) {
 func TestDebugInfoThatMattersShrinksAndReadsBack(t *testing.T) {
 	r, err := reduce.Module(t.Context(), load(t, "features.ll"), matching("#dbg_value"), reduce.Options{})
 	require.NoError(t, err)
-	reduced := body(parse(t, text.String(r.Module)))
+	reduced := body(irtest.Parse(t, text.String(r.Module)))
 	require.Contains(t, reduced, "#dbg_value")
 	require.NotContains(t, reduced, "DIGlobalVariable")
 	require.NotContains(t, reduced, "!notes")
@@ -130,7 +131,7 @@ func TestCancellingKeepsTheBestResult(t *testing.T) {
 }
 
 func TestCandidateThatRunsOutOfTimeIsNotInteresting(t *testing.T) {
-	m := parse(t, "@a = external global i8\n@b = external global i8\n")
+	m := irtest.Parse(t, "@a = external global i8\n@b = external global i8\n")
 	hangsWithoutA := func(ctx context.Context, m *ir.Module) (bool, error) {
 		if m.Lookup("a") == nil {
 			<-ctx.Done()
@@ -143,7 +144,7 @@ func TestCandidateThatRunsOutOfTimeIsNotInteresting(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "@a = external global i8", body(r.Module))
 
-	_, err = reduce.Module(t.Context(), parse(t, ""), hangsWithoutA, opts)
+	_, err = reduce.Module(t.Context(), irtest.Parse(t, ""), hangsWithoutA, opts)
 	require.ErrorContains(t, err, "no answer within 20ms")
 }
 

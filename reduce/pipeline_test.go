@@ -13,6 +13,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/driver"
+	"github.com/loopopt/loopopt/internal/irtest"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
@@ -52,7 +53,7 @@ func TestFailureOfAPass(t *testing.T) {
 }
 
 func TestEarlyPassesRunForGood(t *testing.T) {
-	m := parse(t, `
+	m := irtest.Parse(t, `
 define i32 @f(i1 %c, i32 %x) {
 entry:
   %slot = alloca i32
@@ -111,7 +112,7 @@ func (slowOptimizer) Optimize(ctx context.Context, m *ir.Module, _ string) (*ir.
 
 func TestHangIsNotReducedToSlowness(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := parse(t, "@stuck = external global i8\n@slow = external global i8\n")
+		m := irtest.Parse(t, "@stuck = external global i8\n@slow = external global i8\n")
 		r := reducePasses(t, m, "dce", slowOptimizer{withFaults(t)}, reduce.Options{Timeout: 10 * time.Second, Jobs: 1})
 		require.Equal(t, reduce.Hang, r.Failure.Kind)
 		require.Equal(t, "@stuck = external global i8", body(r.Module))
@@ -165,7 +166,7 @@ define internal void @show(i32 %n) {
 
 // The fault lies in the middle constructor, which is reached through an alias and uses block addresses.
 func TestHalvesKeepTheProgramTogether(t *testing.T) {
-	m := parse(t, printing+`
+	m := irtest.Parse(t, printing+`
 $shared = comdat any
 @0 = private global i32 -7
 @shared = linkonce_odr global i32 1, comdat
@@ -225,7 +226,7 @@ func TestFaultThatNeedsAnInitialiser(t *testing.T) {
 		}
 		return passmgr.Changed(), nil
 	}}
-	m := parse(t, printing+`
+	m := irtest.Parse(t, printing+`
 @idle = internal global i32 1
 @changing = internal global i32 2
 define internal void @report() {
@@ -302,7 +303,7 @@ func TestInputsThatCannotBeReduced(t *testing.T) {
 		{"define i32 @main() {\n  %q = sdiv i32 1, 0\n  ret i32 %q\n}", "dce", interpreter, "the input itself does not run to its end"},
 		{"declare i32 @exotic()\ndefine i32 @main() {\n  %v = call i32 @exotic()\n  ret i32 %v\n}", "dce", interpreter, "cannot run the program"},
 	} {
-		r, err := reduce.Pipeline(t.Context(), parse(t, c.source), c.passes, withFaults(t), c.runner, reduce.Options{})
+		r, err := reduce.Pipeline(t.Context(), irtest.Parse(t, c.source), c.passes, withFaults(t), c.runner, reduce.Options{})
 		require.ErrorContains(t, err, c.want)
 		require.Nil(t, r)
 	}

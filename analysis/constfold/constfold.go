@@ -57,7 +57,7 @@ func evaluate(in *ir.Instr, ops []ir.Constant) ir.Constant {
 	case ir.OpFreeze:
 		if valuefacts.In(in.Func()).NotPoison(ops[0]) {
 			return ops[0]
-		} else if isUndefined(ops[0]) && layout.HasFixedSize(in.Type()) {
+		} else if ir.IsUndefined(ops[0]) && layout.HasFixedSize(in.Type()) {
 			return ir.Zero(in.Type())
 		}
 	case ir.OpExtractValue:
@@ -81,13 +81,6 @@ func evaluate(in *ir.Instr, ops []ir.Constant) ir.Constant {
 func is(v ir.Constant, kind ir.ConstKind) bool {
 	c, ok := v.(*ir.Const)
 	return ok && c.Kind() == kind
-}
-
-func isUndefined(v ir.Constant) bool { return is(v, ir.ConstUndef) || is(v, ir.ConstPoison) }
-
-func isZero(v ir.Constant) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.IsZero()
 }
 
 func elem(v ir.Constant, i uint64) ir.Constant {
@@ -150,7 +143,7 @@ func Compare(f *ir.Function, p ir.Predicate, x, y ir.Constant) ir.Constant {
 		if !p.IsInt() {
 			return compareFloats(ctx, p, x[0], x[1])
 		}
-		if isUndefined(x[0]) || isUndefined(x[1]) { // undef may be taken to equal the other
+		if ir.IsUndefined(x[0]) || ir.IsUndefined(x[1]) { // undef may be taken to equal the other
 			x[0] = x[1]
 		}
 		a, okA := plainInt(x[0])
@@ -172,7 +165,7 @@ func choose(ops []ir.Constant) ir.Constant {
 			return nil
 		case is(cond, ir.ConstPoison):
 			return ir.Poison(ifTrue.Type())
-		case is(cond, ir.ConstUndef) || isZero(cond):
+		case is(cond, ir.ConstUndef) || ir.IsZero(cond):
 			return ifFalse
 		case is(cond, ir.ConstInt):
 			return ifTrue
@@ -212,7 +205,7 @@ func laneIndex(t *ir.Type, index ir.Constant) (i uint64, ok, outside bool) {
 	if ok && n.Limited(t.Len()) < t.Len() {
 		return n.Uint64(), true, false
 	}
-	return 0, false, ok && !t.IsScalable() || isUndefined(index)
+	return 0, false, ok && !t.IsScalable() || ir.IsUndefined(index)
 }
 
 func extractElement(vector, index ir.Constant) ir.Constant {

@@ -90,7 +90,7 @@ func floatBits(v ir.Constant) (apint.Int, bool) {
 func negate(t *ir.Type, x ir.Constant) ir.Constant {
 	if bits, ok := floatBits(x); ok {
 		return ir.NewBits(t, bits.Xor(apint.MinSigned(t.Width())))
-	} else if isUndefined(x) {
+	} else if ir.IsUndefined(x) {
 		return x
 	}
 	return nil

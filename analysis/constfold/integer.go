@@ -16,7 +16,7 @@ func Binary(op ir.Opcode, flags ir.Flags, x, y ir.Constant) ir.Constant {
 		if !okA || !okB {
 			return nil
 		}
-		if (op == ir.OpAdd || op == ir.OpSub || op == ir.OpXor) && isUndefined(x[0]) != isUndefined(x[1]) {
+		if (op == ir.OpAdd || op == ir.OpSub || op == ir.OpXor) && ir.IsUndefined(x[0]) != ir.IsUndefined(x[1]) {
 			return ir.Undef(t)
 		}
 		result, poison := intBinary(op, flags, a, b)
@@ -127,7 +127,7 @@ func resize(op ir.Opcode, flags ir.Flags, x ir.Constant, to *ir.Type) ir.Constan
 		return ir.NewBits(to, a.SExt(width))
 	case op == ir.OpZExt:
 		return intResult(to, a.ZExt(width), flags&ir.NonNeg != 0 && a.IsNegative())
-	case isUndefined(x):
+	case ir.IsUndefined(x):
 		return ir.Undef(to)
 	default:
 		return intResult(to, a.Trunc(width), flags&ir.NUW != 0 && a.BitLen() > width || flags&ir.NSW != 0 && a.SignificantBits() > width)
@@ -137,7 +137,7 @@ func resize(op ir.Opcode, flags ir.Flags, x ir.Constant, to *ir.Type) ir.Constan
 func pointerCast(layout *ir.DataLayout, op ir.Opcode, x ir.Constant, to *ir.Type) ir.Constant {
 	switch {
 	case op == ir.OpAddrSpaceCast:
-	case isZero(x) || is(x, ir.ConstUndef):
+	case ir.IsZero(x) || is(x, ir.ConstUndef):
 		return ir.Zero(to)
 	case op == ir.OpPtrToInt && !layout.IsNonIntegral(x.Type().AddrSpace()):
 		if a, ok := plainInt(x); ok {

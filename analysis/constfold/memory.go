@@ -46,7 +46,7 @@ func Load(layout *ir.DataLayout, t *ir.Type, ptr ir.Value) ir.Constant {
 	if !ok || !g.IsConstant || !g.HasDefinitiveInit() || !layout.HasFixedSize(t) || !layout.HasFixedSize(g.ValueType()) {
 		return nil
 	}
-	if isZero(g.Init) && t.Kind() != ir.TypeX86AMX {
+	if ir.IsZero(g.Init) && t.Kind() != ir.TypeX86AMX {
 		return ir.Zero(t)
 	}
 	base, offset := valuefacts.ConstantOffset(layout, ptr)
@@ -64,7 +64,7 @@ func bitCast(layout *ir.DataLayout, x ir.Constant, to *ir.Type) ir.Constant {
 		return nil
 	case is(x, ir.ConstPoison):
 		return ir.Poison(to)
-	case isZero(x):
+	case ir.IsZero(x):
 		return ir.Zero(to)
 	case !hasPlainBytes(layout, x.Type()) || !layout.HasFixedSize(x.Type()):
 		return nil
@@ -120,7 +120,7 @@ func read(layout *ir.DataLayout, t *ir.Type, c ir.Constant, offset uint64) ir.Co
 	switch {
 	case !hasPlainBytes(layout, t) && !t.IsBool():
 		return nil
-	case isUndefined(c):
+	case ir.IsUndefined(c):
 		return ir.Undef(t)
 	case t.IsAggregate() || t.IsVector():
 		return build(t, func(i uint64) ir.Constant { return read(layout, t.At(i), c, offset+partOffset(layout, t, i)) })
@@ -153,7 +153,7 @@ func read(layout *ir.DataLayout, t *ir.Type, c ir.Constant, offset uint64) ir.Co
 func byteAt(layout *ir.DataLayout, c ir.Constant, offset uint64) (b byte, ok bool) {
 	for c != nil {
 		size := layout.StoreSize(c.Type())
-		if offset >= size || isZero(c) || isUndefined(c) {
+		if offset >= size || ir.IsZero(c) || ir.IsUndefined(c) {
 			return 0, true
 		}
 		if is(c, ir.ConstInt) || is(c, ir.ConstFloat) {

@@ -25,9 +25,9 @@ func (t *Tree) EdgeDominates(e Edge, b *ir.Block) bool {
 	return edges == 1
 }
 
-// EdgeDominatesUse reports whether every path to a use takes the edge. A phi uses its operand on the
+// edgeDominatesUse reports whether every path to a use takes the edge. A phi uses its operand on the
 // edge that the operand comes by.
-func (t *Tree) EdgeDominatesUse(e Edge, u *ir.Use) bool {
+func (t *Tree) edgeDominatesUse(e Edge, u *ir.Use) bool {
 	if user := u.User(); user.Op() == ir.OpPhi && user.Block() == e.To && u.Block() == e.From {
 		return true
 	}
@@ -68,7 +68,7 @@ func (t *Tree) DominatesUse(def ir.Value, u *ir.Use) bool {
 	case u.User().Op() != ir.OpPhi:
 		return t.DominatesInstr(def, u.User())
 	case in.Op() == ir.OpInvoke:
-		return t.EdgeDominatesUse(Edge{in.Block(), in.Succ(0)}, u)
+		return t.edgeDominatesUse(Edge{in.Block(), in.Succ(0)}, u)
 	}
 	return t.Dominates(in.Block(), u.Block())
 }

@@ -1,5 +1,7 @@
 package scev
 
+import "github.com/loopopt/loopopt/ir"
+
 // PtrToInt returns the address of a pointer as an integer, and an integer as it is.
 func (s *Info) PtrToInt(e *Expr) *Expr {
 	switch {
@@ -7,7 +9,7 @@ func (s *Info) PtrToInt(e *Expr) *Expr {
 		return e
 	case e.kind != KindValue:
 		return s.mapOperands(e, e.flags, s.PtrToInt)
-	case isNull(e.value):
+	case ir.IsZero(e.value):
 		return s.small(e, 0)
 	}
 	return s.node(KindPtrToInt, 0, e.Width(), e)

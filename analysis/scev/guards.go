@@ -113,7 +113,7 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 		}
 		return
 	}
-	if in.Op() != ir.OpICmp || isPrivate(in.Operand(0)) && (isPrivate(in.Operand(1)) || isConstant(in.Operand(1))) {
+	if in.Op() != ir.OpICmp || isPrivate(in.Operand(0)) && (isPrivate(in.Operand(1)) || ir.IsConstant(in.Operand(1))) {
 		return
 	}
 	if r, ok := c.info.relationOf(in, holds, c.scope); ok {
@@ -127,15 +127,10 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 // isPrivate reports whether v is read from memory or returned by a call for one use, so that no other formula has it.
 func isPrivate(v ir.Value) bool {
 	in, ok := v.(*ir.Instr)
-	if ok && in.HasOneUse() && (in.Op().IsCast() || in.Op().IsBinary() && isConstant(in.Operand(1))) {
+	if ok && in.HasOneUse() && (in.Op().IsCast() || in.Op().IsBinary() && ir.IsConstant(in.Operand(1))) {
 		in, ok = in.Operand(0).(*ir.Instr)
 	}
 	return ok && in.HasOneUse() && (in.Op() == ir.OpLoad || in.Op().IsCall() && in.Intrinsic() == "")
-}
-
-func isConstant(v ir.Value) bool {
-	_, ok := v.(ir.Constant)
-	return ok
 }
 
 // addZeroRemainder learns a divisor from the fact that v is zero.

@@ -23,7 +23,7 @@ type simulation struct {
 func (m *simulation) include(v ir.Value, depth int) bool {
 	in, ok := v.(*ir.Instr)
 	if !ok {
-		return isConstant(v)
+		return ir.IsConstant(v)
 	}
 	switch {
 	case slices.Contains(m.instrs, in):
@@ -36,7 +36,7 @@ func (m *simulation) include(v ir.Value, depth int) bool {
 		}
 		first, next := phiInputs(in, m.loop)
 		m.instrs = append(m.instrs, in)
-		return isConstant(first) && next != nil
+		return ir.IsConstant(first) && next != nil
 	}
 	for _, operand := range in.Operands() {
 		if !m.include(operand, depth+1) {

@@ -135,11 +135,6 @@ func (s *Info) ofConstant(v ir.Value) *Expr {
 	return nil
 }
 
-func isNull(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.IsZero()
-}
-
 func wrapFlags(flags ir.Flags) (result Flags) {
 	if flags&ir.NUW != 0 {
 		result |= NUW

@@ -168,9 +168,9 @@ func (q Query) pointerOutcomes(x, y ir.Value) outcomes {
 	if !x.Type().IsPointer() {
 		return anyOutcome
 	}
-	if isNull(x) {
+	if ir.IsZero(x) {
 		return either(q.NonZero(y), below, below|equal)
-	} else if isNull(y) {
+	} else if ir.IsZero(y) {
 		return either(q.NonZero(x), above, above|equal)
 	}
 	layout := q.layout()
@@ -209,9 +209,4 @@ func mayMerge(x, y ir.Value) bool {
 	g, ok := x.(ir.Global)
 	_, otherIsGlobal := y.(ir.Global)
 	return ok && otherIsGlobal && (g.Props().UnnamedAddr != ir.UnnamedAddrNone || g.IsDeclaration() && y.(ir.Global).IsDeclaration())
-}
-
-func isNull(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.IsZero()
 }

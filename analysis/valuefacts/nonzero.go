@@ -116,11 +116,11 @@ func (q Query) shownNonNull(v ir.Value, nullIsValid bool) bool {
 	for u, n := q.firstUse(v), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {
 		switch user := u.User(); user.Op() {
 		case ir.OpICmp:
-			if p, other := q.relation(u); p == ir.UGT || p == ir.NE && isNull(other) {
+			if p, other := q.relation(u); p == ir.UGT || p == ir.NE && ir.IsZero(other) {
 				return true
 			}
 		case ir.OpLoad, ir.OpStore:
-			if !nullIsValid && user.Address() == v && !user.Has(ir.Volatile) && !accessedType(user).IsAggregate() && q.follows(user) {
+			if !nullIsValid && user.Address() == v && !user.Has(ir.Volatile) && !user.AccessType().IsAggregate() && q.follows(user) {
 				return true
 			}
 		case ir.OpCall:
@@ -130,11 +130,4 @@ func (q Query) shownNonNull(v ir.Value, nullIsValid bool) bool {
 		}
 	}
 	return false
-}
-
-func accessedType(loadOrStore *ir.Instr) *ir.Type {
-	if loadOrStore.Op() == ir.OpStore {
-		return loadOrStore.Operand(0).Type()
-	}
-	return loadOrStore.Type()
 }

@@ -45,13 +45,6 @@ func is(c ir.Constant, kinds ...ir.ConstKind) bool {
 	return ok && slices.Contains(kinds, k.Kind())
 }
 
-func isUndefined(c ir.Constant) bool { return is(c, ir.ConstUndef, ir.ConstPoison) }
-
-func isZero(c ir.Constant) bool {
-	k, ok := c.(*ir.Const)
-	return ok && k.IsZero()
-}
-
 // operandsOf returns the operands of c if it is an expression with the opcode.
 func operandsOf(c ir.Constant, op ir.Opcode) []ir.Constant {
 	if k, ok := c.(*ir.Const); ok && k.Op() == op {
@@ -96,7 +89,7 @@ func foldCast(op ir.Opcode, x ir.Constant, to *ir.Type) ir.Constant {
 		return ir.Poison(to)
 	case is(x, ir.ConstUndef):
 		return ir.Undef(to)
-	case isZero(x) && op != ir.OpAddrSpaceCast && to.Kind() != ir.TypeX86AMX:
+	case ir.IsZero(x) && op != ir.OpAddrSpaceCast && to.Kind() != ir.TypeX86AMX:
 		return ir.Zero(to)
 	case is(x, ir.ConstExpr):
 		if inner := x.(*ir.Const); inner.Op().IsCast() {
@@ -160,7 +153,7 @@ func foldGEP(t *ir.Type, e ir.Expr) ir.Constant {
 		return ir.Poison(t)
 	case is(base, ir.ConstUndef):
 		return ir.Undef(t)
-	case e.InRange == nil && !slices.ContainsFunc(indices, func(i ir.Constant) bool { return !isZero(i) && !isUndefined(i) }):
+	case e.InRange == nil && !slices.ContainsFunc(indices, func(i ir.Constant) bool { return !ir.IsZero(i) && !ir.IsUndefined(i) }):
 		if base.Type() != t {
 			return ir.NewSplat(t, base)
 		}
@@ -193,13 +186,13 @@ func foldBinary(op ir.Opcode, x, y ir.Constant) ir.Constant {
 	a, aIsInt := ir.IntValue(x)
 	b, bIsInt := ir.IntValue(y)
 	switch {
-	case isZero(y):
+	case ir.IsZero(y):
 		return x
-	case isZero(x) && op != ir.OpSub:
+	case ir.IsZero(x) && op != ir.OpSub:
 		return y
 	case is(x, ir.ConstPoison) || is(y, ir.ConstPoison):
 		return ir.Poison(t)
-	case (!t.IsVector() || t.IsScalable()) && (isUndefined(x) || isUndefined(y)):
+	case (!t.IsVector() || t.IsScalable()) && (ir.IsUndefined(x) || ir.IsUndefined(y)):
 		if op == ir.OpXor && x == y {
 			return ir.Zero(t)
 		}
@@ -234,7 +227,7 @@ func foldExtract(vector, index ir.Constant) ir.Constant {
 	t := vector.Type()
 	i, known := ir.IntValue(index)
 	switch {
-	case is(vector, ir.ConstPoison) || isUndefined(index):
+	case is(vector, ir.ConstPoison) || ir.IsUndefined(index):
 		return ir.Poison(t.Elem())
 	case is(vector, ir.ConstUndef):
 		return ir.Undef(t.Elem())
@@ -270,9 +263,9 @@ func foldInsert(vector, elem, index ir.Constant) ir.Constant {
 	t := vector.Type()
 	at, known := ir.IntValue(index)
 	switch {
-	case isUndefined(index):
+	case ir.IsUndefined(index):
 		return ir.Poison(t)
-	case isZero(vector) && isZero(elem):
+	case ir.IsZero(vector) && ir.IsZero(elem):
 		return vector
 	case !known || t.IsScalable():
 		return nil
@@ -289,9 +282,9 @@ func foldInsert(vector, elem, index ir.Constant) ir.Constant {
 
 func foldShuffle(t *ir.Type, x, y, mask ir.Constant) ir.Constant {
 	switch {
-	case isUndefined(mask):
+	case ir.IsUndefined(mask):
 		return ir.Poison(t)
-	case isZero(mask):
+	case ir.IsZero(mask):
 		return ir.NewSplat(t, lane(x, 0))
 	}
 	n := x.Type().Len()

@@ -52,7 +52,7 @@ func (v *verifier) bundle(in *ir.Instr, bundle ir.Bundle) {
 	case "clang.arc.attachedcall":
 		v.require(in.Type().IsPointer() || in.Type().IsVoid() && in.HasFnAttr(ir.AttrNoReturn),
 			"a call with a clang.arc.attachedcall bundle must return a pointer, or not at all")
-		v.require(one && isConstant(operands[0]), "a clang.arc.attachedcall bundle must hold one function")
+		v.require(one && ir.IsConstant(operands[0]), "a clang.arc.attachedcall bundle must hold one function")
 	}
 }
 

@@ -60,16 +60,11 @@ func (v *verifier) arguments(in *ir.Instr, isIntrinsic bool) {
 		if !isData(t) && !isIntrinsic {
 			v.failf("only an intrinsic can take a value of type %s", t)
 		}
-		if _, isLocal := in.Operand(i).(ir.Local); t.Kind() == ir.TypeMetadata && (isLocal || isConstant(in.Operand(i))) {
+		if _, isLocal := in.Operand(i).(ir.Local); t.Kind() == ir.TypeMetadata && (isLocal || ir.IsConstant(in.Operand(i))) {
 			continue // a value passed as metadata
 		}
 		v.requireType(operandType(in, i), t, "an argument")
 	}
-}
-
-func isConstant(v ir.Value) bool {
-	_, ok := v.(ir.Constant)
-	return ok
 }
 
 func (v *verifier) callAttrs(in *ir.Instr, callee *ir.Function, isIntrinsic bool) {
@@ -94,7 +89,7 @@ func (v *verifier) callAttrs(in *ir.Instr, callee *ir.Function, isIntrinsic bool
 		}
 		if set.Has(ir.AttrSwiftError) {
 			param, isParam := in.Operand(i).(*ir.Param)
-			v.require(isParam && param.Attrs().Has(ir.AttrSwiftError) || !isParam && !isConstant(in.Operand(i)),
+			v.require(isParam && param.Attrs().Has(ir.AttrSwiftError) || !isParam && !ir.IsConstant(in.Operand(i)),
 				"a swifterror argument needs a swifterror alloca or parameter")
 		}
 		if alloca := ir.AsInstr(in.Operand(i), ir.OpAlloca); alloca != nil {

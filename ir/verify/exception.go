@@ -44,7 +44,7 @@ func (v *verifier) landingPad(in *ir.Instr) {
 	v.require(in.NumOperands() > 0 || in.Has(ir.Cleanup), "a landingpad needs a clause or must be a cleanup")
 	for _, clause := range in.Operands() {
 		t := clause.Type()
-		v.require(isConstant(clause) && (t.IsPointer() || t.Kind() == ir.TypeArray),
+		v.require(ir.IsConstant(clause) && (t.IsPointer() || t.Kind() == ir.TypeArray),
 			"a clause must be a constant pointer to catch, or a constant array to filter by")
 	}
 }

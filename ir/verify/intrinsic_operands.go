@@ -41,13 +41,13 @@ func (v *verifier) intrinsicOperands(in *ir.Instr, name string) {
 	case "llvm.localescape":
 		for _, arg := range in.Args() {
 			alloca := ir.AsInstr(arg, ir.OpAlloca)
-			v.require(isConstant(arg) || alloca == nil || alloca.IsStaticAlloca(), "only static allocas can escape")
+			v.require(ir.IsConstant(arg) || alloca == nil || alloca.IsStaticAlloca(), "only static allocas can escape")
 		}
 	case "llvm.localrecover":
 		_, ok := first.(*ir.Function)
 		v.require(ok, "llvm.localrecover needs a function")
 	case "llvm.stackprotector":
-		v.require(!isConstant(in.Operand(1)), "llvm.stackprotector needs an alloca")
+		v.require(!ir.IsConstant(in.Operand(1)), "llvm.stackprotector needs an alloca")
 	case "llvm.prefetch":
 		v.require(literal(in, 1) < 2 && literal(in, 2) < 4 && literal(in, 3) < 2, "an argument of llvm.prefetch is out of range")
 	case "llvm.memcpy.element.unordered.atomic", "llvm.memmove.element.unordered.atomic", "llvm.memset.element.unordered.atomic":
@@ -57,7 +57,7 @@ func (v *verifier) intrinsicOperands(in *ir.Instr, name string) {
 	case "llvm.call.preallocated.arg", "llvm.call.preallocated.teardown":
 		v.require(isCallOf(first, "llvm.call.preallocated.setup"), "this intrinsic needs the token of llvm.call.preallocated.setup")
 	case "llvm.experimental.gc.result", "llvm.experimental.gc.relocate":
-		v.require(isConstant(first) || isCallOf(first, "llvm.experimental.gc.statepoint") || ir.AsInstr(first, ir.OpLandingPad) != nil,
+		v.require(ir.IsConstant(first) || isCallOf(first, "llvm.experimental.gc.statepoint") || ir.AsInstr(first, ir.OpLandingPad) != nil,
 			"this intrinsic needs the token of a statepoint")
 	case "llvm.experimental.gc.statepoint", "llvm.preserve.array.access.index", "llvm.preserve.struct.access.index":
 		v.require(slices.ContainsFunc(in.Attrs().Params(), func(s *ir.AttrSet) bool { return s.Has(ir.AttrElementType) }),

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -33,9 +32,6 @@ Flags have one dash or two. The options of passes, such as -unroll-count, are th
 A COMMAND is split into words as a shell would.
 
 `
-
-// maxJobs limits -j.
-const maxJobs = 1024
 
 // flags holds the command line.
 type flags struct {
@@ -133,10 +129,8 @@ func (f *flags) define() *flag.FlagSet {
 }
 
 func (f *flags) setJobs(v string) (err error) {
-	if f.Jobs, err = strconv.Atoi(v); err != nil || f.Jobs < 0 || f.Jobs > maxJobs {
-		return fmt.Errorf("it takes a number of trials up to the limit of %d, or 0 for all cores", maxJobs)
-	}
-	return nil
+	f.Jobs, err = cli.ParseJobs(v)
+	return err
 }
 
 func (f *flags) setTimeout(v string) (err error) {

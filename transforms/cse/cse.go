@@ -21,18 +21,20 @@ import (
 
 // Pass is early-cse.
 var Pass = passmgr.FunctionPass{
-	Name: "early-cse",
-	Doc:  "reuse earlier results, loads and stored values",
-	Setup: func(s *passmgr.Setup) passmgr.FunctionFunc {
-		s.Params.Bool("memssa", false, "accepted for LLVM's pipelines; alias analysis is always used")
-		return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-			w := passmgr.Scratch[walker](c)
-			before := f.NumInstrs()
-			w.run(f, domtree.Analysis.Get(c, f))
-			c.Count("instructions erased", before-f.NumInstrs())
-			return passmgr.ChangedIf(f.NumInstrs() != before, passmgr.CFG), nil
-		}
-	},
+	Name:  "early-cse",
+	Doc:   "reuse earlier results, loads and stored values",
+	Setup: setup,
+}
+
+func setup(s *passmgr.Setup) passmgr.FunctionFunc {
+	s.Params.Bool("memssa", false, "accepted for LLVM's pipelines; alias analysis is always used")
+	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		w := passmgr.Scratch[walker](c)
+		before := f.NumInstrs()
+		w.run(f, domtree.Analysis.Get(c, f))
+		c.Count("instructions erased", before-f.NumInstrs())
+		return passmgr.ChangedIf(f.NumInstrs() != before, passmgr.CFG), nil
+	}
 }
 
 type walker struct {

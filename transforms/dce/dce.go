@@ -17,12 +17,14 @@ import (
 var Pass = passmgr.FunctionPass{
 	Name: "dce",
 	Doc:  "erase unused instructions that have no effect",
-	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		before := f.NumInstrs()
-		passmgr.Scratch[sweeper](c).sweep(f)
-		c.Count("instructions erased", before-f.NumInstrs())
-		return passmgr.ChangedIf(f.NumInstrs() != before, passmgr.CFG), nil
-	},
+	Run:  runPass,
+}
+
+func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+	before := f.NumInstrs()
+	passmgr.Scratch[sweeper](c).sweep(f)
+	c.Count("instructions erased", before-f.NumInstrs())
+	return passmgr.ChangedIf(f.NumInstrs() != before, passmgr.CFG), nil
 }
 
 // maxCycle is the length of the longest cycle of instructions that is found to be dead.

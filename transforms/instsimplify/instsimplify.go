@@ -20,20 +20,22 @@ import (
 var Pass = passmgr.FunctionPass{
 	Name: "instsimplify",
 	Doc:  "replace instructions by constants or existing values",
-	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		var folder fold.Folder
-		order := passmgr.Scratch[blockOrder](c)
-		if f.NumBlocks() == 1 {
-			*order = append((*order)[:0], f.Entry())
-		} else {
-			folder.Dom = domtree.Analysis.Get(c, f)
-			*order = slices.AppendSeq((*order)[:0], folder.Dom.Preorder(f.Entry()))
-		}
-		before := f.NumInstrs()
-		changed := folder.Blocks(*order...)
-		c.Count("instructions erased", before-f.NumInstrs())
-		return passmgr.ChangedIf(changed, passmgr.CFG), nil
-	},
+	Run:  runPass,
+}
+
+func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+	var folder fold.Folder
+	order := passmgr.Scratch[blockOrder](c)
+	if f.NumBlocks() == 1 {
+		*order = append((*order)[:0], f.Entry())
+	} else {
+		folder.Dom = domtree.Analysis.Get(c, f)
+		*order = slices.AppendSeq((*order)[:0], folder.Dom.Preorder(f.Entry()))
+	}
+	before := f.NumInstrs()
+	changed := folder.Blocks(*order...)
+	c.Count("instructions erased", before-f.NumInstrs())
+	return passmgr.ChangedIf(changed, passmgr.CFG), nil
 }
 
 type blockOrder []*ir.Block

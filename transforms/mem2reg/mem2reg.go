@@ -24,11 +24,13 @@ import (
 var Pass = passmgr.FunctionPass{
 	Name: "mem2reg",
 	Doc:  "turn stack slots that are only loaded and stored into SSA values",
-	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		promoted := newPromoter(c, f).run()
-		c.Count("stack slots promoted", promoted)
-		return passmgr.ChangedIf(promoted > 0, passmgr.CFG), nil
-	},
+	Run:  runPass,
+}
+
+func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+	promoted := newPromoter(c, f).run()
+	c.Count("stack slots promoted", promoted)
+	return passmgr.ChangedIf(promoted > 0, passmgr.CFG), nil
 }
 
 type promoter struct {

@@ -12,21 +12,23 @@ import (
 // SROAPass is sroa. It first cuts each slot that is only accessed at constant offsets into one slot for each
 // piece, so that structs and small arrays become values too.
 var SROAPass = passmgr.FunctionPass{
-	Name: "sroa",
-	Doc:  "split stack slots into their pieces, and turn those into SSA values",
-	Setup: func(s *passmgr.Setup) passmgr.FunctionFunc {
-		s.Params.Choice("cfg", "modify-cfg", "accepted for LLVM's pipelines; the CFG never changes", "modify-cfg", "preserve-cfg")
-		return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-			p, sp := newPromoter(c, f), passmgr.Scratch[splitter](c)
-			sp.f, sp.layout, sp.changed = f, f.Module().DataLayout(), false
-			promoted := p.run()
-			for round := 0; round < maxRounds && sp.run(); round++ {
-				promoted += p.run()
-			}
-			c.Count("stack slots promoted", promoted)
-			return passmgr.ChangedIf(promoted > 0 || sp.changed, passmgr.CFG), nil
+	Name:  "sroa",
+	Doc:   "split stack slots into their pieces, and turn those into SSA values",
+	Setup: setupSROA,
+}
+
+func setupSROA(s *passmgr.Setup) passmgr.FunctionFunc {
+	s.Params.Choice("cfg", "modify-cfg", "accepted for LLVM's pipelines; the CFG never changes", "modify-cfg", "preserve-cfg")
+	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		p, sp := newPromoter(c, f), passmgr.Scratch[splitter](c)
+		sp.f, sp.layout, sp.changed = f, f.Module().DataLayout(), false
+		promoted := p.run()
+		for round := 0; round < maxRounds && sp.run(); round++ {
+			promoted += p.run()
 		}
-	},
+		c.Count("stack slots promoted", promoted)
+		return passmgr.ChangedIf(promoted > 0 || sp.changed, passmgr.CFG), nil
+	}
 }
 
 const (
@@ -137,7 +139,7 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 		s.choices = append(s.choices, user)
 		return s.onlyLoaded(user)
 	case op == ir.OpLoad, op == ir.OpStore && u.Index() == 1:
-		t := accessedType(user)
+		t := user.AccessType()
 		if user.Has(ir.Volatile) || user.Ordering() != ir.NotAtomic || !s.isPlain(t) {
 			return false
 		}
@@ -153,13 +155,6 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 	start := uint64(offset)
 	s.accesses = append(s.accesses, access{user, start, start + size, user.Op() == ir.OpLoad || isCopy(user) && u.Index() == 1})
 	return start < slotSize && size <= slotSize-start
-}
-
-func accessedType(loadOrStore *ir.Instr) *ir.Type {
-	if loadOrStore.Op() == ir.OpStore {
-		return loadOrStore.Operand(0).Type()
-	}
-	return loadOrStore.Type()
 }
 
 // isPlain reports whether a value can be turned into an integer of its size in memory, and back.
@@ -243,13 +238,13 @@ func (s *splitter) cut(guessTypes bool) bool {
 	}
 	for _, a := range s.accesses {
 		pieces := s.piecesOf(a)
-		if a.in.Op() != ir.OpCall && len(pieces) > 1 && !s.canJoin(accessedType(a.in), pieces) {
+		if a.in.Op() != ir.OpCall && len(pieces) > 1 && !s.canJoin(a.in.AccessType(), pieces) {
 			return false
 		}
 		for i := range pieces {
 			p := &pieces[i]
 			if p.read = p.read || a.reads; a.in.Op() != ir.OpCall {
-				p.typ = preferredType(p.typ, s.typeOfPart(accessedType(a.in), p.end-p.start))
+				p.typ = preferredType(p.typ, s.typeOfPart(a.in.AccessType(), p.end-p.start))
 			}
 		}
 	}

@@ -19,19 +19,21 @@ import (
 
 // Pass is simplifycfg.
 var Pass = passmgr.FunctionPass{
-	Name: "simplifycfg",
-	Doc:  "remove needless blocks and branches, and turn short branches into selects",
-	Setup: func(setup *passmgr.Setup) passmgr.FunctionFunc {
-		opts := readOptions(setup)
-		return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-			s := passmgr.Scratch[simplifier](c)
-			s.options, s.f = opts, f
-			before := f.NumBlocks()
-			changed := s.run()
-			c.Count("blocks removed", max(0, before-f.NumBlocks()))
-			return passmgr.ChangedIf(changed), nil
-		}
-	},
+	Name:  "simplifycfg",
+	Doc:   "remove needless blocks and branches, and turn short branches into selects",
+	Setup: setup,
+}
+
+func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
+	opts := readOptions(settings)
+	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		s := passmgr.Scratch[simplifier](c)
+		s.options, s.f = opts, f
+		before := f.NumBlocks()
+		changed := s.run()
+		c.Count("blocks removed", max(0, before-f.NumBlocks()))
+		return passmgr.ChangedIf(changed), nil
+	}
 }
 
 type options struct {

@@ -140,11 +140,6 @@ func values(phis []*ir.Instr) []ir.Value {
 	return result
 }
 
-func isConstant(v ir.Value) bool {
-	_, ok := v.(ir.Constant)
-	return ok
-}
-
 // addEntries gives each phi its input from a block.
 func addEntries(phis []*ir.Instr, inputs []ir.Value, from *ir.Block) {
 	for i, phi := range phis {
@@ -160,7 +155,7 @@ func (e *editor) copyTrip(entry *ir.Block, inputs []ir.Value, suffix string, dec
 	for i, phi := range e.phis {
 		e.copies.Set(phi, inputs[i])
 	}
-	if slices.ContainsFunc(inputs, isConstant) {
+	if slices.ContainsFunc(inputs, ir.IsConstant) {
 		e.foldConstants()
 	}
 	entry.SetName(cfgedit.Suffixed(e.header, suffix))

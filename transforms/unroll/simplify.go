@@ -30,7 +30,7 @@ func (e *editor) constantOperands(in *ir.Instr) []ir.Value {
 		if original, ok := v.(*ir.Instr); ok {
 			v = e.copies.Lookup(original)
 		}
-		if !isConstant(v) {
+		if !ir.IsConstant(v) {
 			return nil
 		}
 		e.operands = append(e.operands, v)

@@ -21,30 +21,32 @@ import (
 var Pass = passmgr.FunctionPass{
 	Name: "widen-counters",
 	Doc:  "make loops count in the type that their counters are sign-extended to",
-	Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		if !loopinfo.MayHaveLoops(f) {
-			return passmgr.Unchanged(), nil
-		}
-		loops := loopinfo.Analysis.Get(c, f)
-		var counters []counter
-		for b := range f.Blocks() {
-			if l := loops.LoopOf(b); l != nil && l.Header() == b {
-				for phi := range b.Phis() {
-					counters = append(counters, counter{loop: l, phi: phi})
-				}
+	Run:  runPass,
+}
+
+func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+	if !loopinfo.MayHaveLoops(f) {
+		return passmgr.Unchanged(), nil
+	}
+	loops := loopinfo.Analysis.Get(c, f)
+	var counters []counter
+	for b := range f.Blocks() {
+		if l := loops.LoopOf(b); l != nil && l.Header() == b {
+			for phi := range b.Phis() {
+				counters = append(counters, counter{loop: l, phi: phi})
 			}
 		}
-		// Inner loops tend to come later, and widening one extends the counters of those around it.
-		widened := 0
-		for _, counter := range slices.Backward(counters) {
-			if counter.survey() {
-				counter.widen()
-				widened++
-			}
+	}
+	// Inner loops tend to come later, and widening one extends the counters of those around it.
+	widened := 0
+	for _, counter := range slices.Backward(counters) {
+		if counter.survey() {
+			counter.widen()
+			widened++
 		}
-		c.Count("counters widened", widened)
-		return passmgr.ChangedIf(widened > 0, passmgr.CFG), nil
-	},
+	}
+	c.Count("counters widened", widened)
+	return passmgr.ChangedIf(widened > 0, passmgr.CFG), nil
 }
 
 // maxDerived is how many values are followed from one counter.

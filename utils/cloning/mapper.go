@@ -163,13 +163,8 @@ func (mp *Mapper) missingGlobal(c ir.Constant) ir.Global {
 			return c.(ir.Global)
 		}
 		operands := compound.Operands()
-		c = operands[max(0, slices.IndexFunc(operands, func(op ir.Constant) bool { return !isConstant(mp.find(op)) }))]
+		c = operands[max(0, slices.IndexFunc(operands, func(op ir.Constant) bool { return !ir.IsConstant(mp.find(op)) }))]
 	}
-}
-
-func isConstant(v ir.Value) bool {
-	_, ok := v.(ir.Constant)
-	return ok
 }
 
 // touchesGlobals reports whether the address of any global or block can change.
@@ -318,7 +313,7 @@ func (mp *Mapper) debugOperand(v ir.Value) ir.Value {
 	if to := mp.find(v); to != nil {
 		return to
 	}
-	if mp.opts.IgnoreMissingLocals && !isConstant(v) {
+	if mp.opts.IgnoreMissingLocals && !ir.IsConstant(v) {
 		return v
 	}
 	return ir.Poison(mp.Type(v.Type()))

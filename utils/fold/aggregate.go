@@ -41,11 +41,11 @@ func (s *simplifier) checkedArithmetic(call *ir.Instr, overflowBit bool) ir.Valu
 	var wraps func(x, y apint.Int) (apint.Int, bool)
 	switch call.Intrinsic() {
 	case "llvm.uadd.with.overflow":
-		neutral, wraps = isZero, apint.Int.UAddOverflow
+		neutral, wraps = ir.IsZero, apint.Int.UAddOverflow
 	case "llvm.umul.with.overflow":
 		neutral, wraps = isOne, apint.Int.UMulOverflow
 	case "llvm.sadd.with.overflow", "llvm.usub.with.overflow", "llvm.ssub.with.overflow":
-		neutral = isZero
+		neutral = ir.IsZero
 	default:
 		return nil
 	}
@@ -94,8 +94,8 @@ func extractElement(vector, index ir.Value) ir.Value {
 	if c, ok := vector.(*ir.Const); ok && constant && lane.IsUint64() && c.Elem(lane.Uint64()) != nil {
 		return c.Elem(lane.Uint64())
 	}
-	if splat := ir.AsInstr(vector, ir.OpShuffleVector); splat != nil && isZero(splat.Operand(2)) {
-		if insert := ir.AsInstr(splat.Operand(0), ir.OpInsertElement); insert != nil && isZero(insert.Operand(2)) {
+	if splat := ir.AsInstr(vector, ir.OpShuffleVector); splat != nil && ir.IsZero(splat.Operand(2)) {
+		if insert := ir.AsInstr(splat.Operand(0), ir.OpInsertElement); insert != nil && ir.IsZero(insert.Operand(2)) {
 			return insert.Operand(1)
 		}
 	}

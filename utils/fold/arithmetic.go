@@ -9,7 +9,7 @@ func (s *simplifier) binary(op ir.Opcode, x, y ir.Value) ir.Value {
 	if isPoison(x) || isPoison(y) {
 		return ir.Poison(x.Type())
 	}
-	if op.IsCommutative() && isConstant(x) {
+	if op.IsCommutative() && ir.IsConstant(x) {
 		x, y = y, x
 	}
 	switch op {
@@ -45,9 +45,9 @@ func areComplements(x, y ir.Value) bool {
 
 func (s *simplifier) add(x, y ir.Value) ir.Value {
 	switch {
-	case isZero(y):
+	case ir.IsZero(y):
 		return x
-	case isUndefined(y):
+	case ir.IsUndefined(y):
 		return y
 	case areComplements(x, y):
 		return s.constant(-1)
@@ -63,9 +63,9 @@ func (s *simplifier) add(x, y ir.Value) ir.Value {
 
 func (s *simplifier) sub(x, y ir.Value) ir.Value {
 	switch {
-	case isZero(y), isUndefined(x), isZero(x) && s.in.Has(ir.NUW):
+	case ir.IsZero(y), ir.IsUndefined(x), ir.IsZero(x) && s.in.Has(ir.NUW):
 		return x
-	case isUndefined(y):
+	case ir.IsUndefined(y):
 		return y
 	case x == y:
 		return s.constant(0)
@@ -123,7 +123,7 @@ func (s *simplifier) distance(p, q ir.Value) ir.Value {
 
 func (s *simplifier) mul(x, y ir.Value) ir.Value {
 	switch {
-	case isZero(y), isUndefined(y):
+	case ir.IsZero(y), ir.IsUndefined(y):
 		return s.constant(0)
 	case isOne(y):
 		return x
@@ -149,9 +149,9 @@ func (s *simplifier) divide(op ir.Opcode, x, y ir.Value) ir.Value {
 		noWrap = ir.NSW
 	}
 	switch {
-	case isZero(y) || isUndefined(y):
+	case ir.IsZero(y) || ir.IsUndefined(y):
 		return ir.Poison(x.Type())
-	case isZero(x) || isUndefined(x) || op == ir.OpSRem && isAllOnes(y):
+	case ir.IsZero(x) || ir.IsUndefined(x) || op == ir.OpSRem && isAllOnes(y):
 		return s.constant(0)
 	case isOne(y):
 		return result(x, s.constant(0))
@@ -176,11 +176,11 @@ func (s *simplifier) shift(op ir.Opcode, x, y ir.Value) ir.Value {
 	width := x.Type().Scalar().Width()
 	amount, constant := valuefacts.Int(y)
 	switch {
-	case isUndefined(y) || constant && amount.Limited(ir.MaxIntWidth) >= uint64(width):
+	case ir.IsUndefined(y) || constant && amount.Limited(ir.MaxIntWidth) >= uint64(width):
 		return ir.Poison(x.Type())
-	case isZero(y) || isZero(x) || op == ir.OpAShr && isAllOnes(x):
+	case ir.IsZero(y) || ir.IsZero(x) || op == ir.OpAShr && isAllOnes(x):
 		return x
-	case isUndefined(x):
+	case ir.IsUndefined(x):
 		return s.constant(0)
 	case op == ir.OpShl:
 		return firstOf(leftOf(x, ir.OpLShr, ir.Exact, y), leftOf(x, ir.OpAShr, ir.Exact, y))
@@ -199,7 +199,7 @@ func (s *simplifier) bitwise(op ir.Opcode, x, y ir.Value) ir.Value {
 		dual, absorbing = ir.OpAnd, -1
 	}
 	switch {
-	case isUndefined(y) || areComplements(x, y):
+	case ir.IsUndefined(y) || areComplements(x, y):
 		return s.constant(absorbing)
 	case x == y || leftOf(y, dual, 0, x) != nil:
 		return x
@@ -252,9 +252,9 @@ func (s *simplifier) logical(op ir.Opcode, x, y ir.Value) ir.Value {
 
 func (s *simplifier) xor(x, y ir.Value) ir.Value {
 	switch {
-	case isZero(y):
+	case ir.IsZero(y):
 		return x
-	case isUndefined(y):
+	case ir.IsUndefined(y):
 		return y
 	case x == y:
 		return s.constant(0)
@@ -287,7 +287,7 @@ func (s *simplifier) floatBinary(op ir.Opcode, x, y ir.Value) ir.Value {
 	case c == 1 && (op == ir.OpFMul || op == ir.OpFDiv):
 		return x
 	case c != 0:
-	case op == ir.OpFAdd && (anyZero || !isZero(y)), op == ir.OpFSub && (anyZero || isZero(y)):
+	case op == ir.OpFAdd && (anyZero || !ir.IsZero(y)), op == ir.OpFSub && (anyZero || ir.IsZero(y)):
 		return x
 	case op == ir.OpFMul && anyZero && s.in.Has(ir.NoNaNs):
 		return y
@@ -332,7 +332,7 @@ func (s *simplifier) address(ops []ir.Value) ir.Value {
 		if isPoison(v) {
 			return ir.Poison(s.in.Type())
 		}
-		moves = moves || i > 0 && !isZero(v)
+		moves = moves || i > 0 && !ir.IsZero(v)
 	}
 	if base.Type() != s.in.Type() {
 		return nil

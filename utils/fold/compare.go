@@ -9,13 +9,13 @@ import (
 )
 
 func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
-	if isConstant(x) {
+	if ir.IsConstant(x) {
 		p, x, y = p.Swapped(), y, x
 	}
 	switch {
 	case isPoison(x) || isPoison(y):
 		return ir.Poison(s.in.Type())
-	case isUndefined(y): // it may be taken to equal the other
+	case ir.IsUndefined(y): // it may be taken to equal the other
 		y = x
 	}
 	if value, ok := s.facts.Compare(p, x, y); ok {
@@ -63,13 +63,13 @@ func (s *simplifier) floatCompare(x, y ir.Value) ir.Value {
 		return ir.Poison(s.in.Type())
 	}
 	p := s.in.Predicate()
-	if isConstant(x) {
+	if ir.IsConstant(x) {
 		p, x, y = p.Swapped(), y, x
 	}
 	possible := ir.FloatTrue // as a set of outcomes
 	c, constant := floatValue(y)
 	switch {
-	case isUndefined(y) || constant && math.IsNaN(c):
+	case ir.IsUndefined(y) || constant && math.IsNaN(c):
 		possible = ir.FloatUNO
 	case x == y:
 		possible = ir.FloatUEQ
@@ -91,9 +91,9 @@ func (s *simplifier) choice(cond, x, y ir.Value) ir.Value {
 	switch {
 	case isPoison(cond):
 		return ir.Poison(x.Type())
-	case x == y, isOne(cond), isPoison(y), isUndefined(y) && s.facts.NotPoison(x):
+	case x == y, isOne(cond), isPoison(y), ir.IsUndefined(y) && s.facts.NotPoison(x):
 		return x
-	case isZero(cond), isUndefined(cond), isPoison(x), isUndefined(x) && s.facts.NotPoison(y):
+	case ir.IsZero(cond), ir.IsUndefined(cond), isPoison(x), ir.IsUndefined(x) && s.facts.NotPoison(y):
 		return y
 	}
 	if value, ok := s.facts.Tested(cond); ok && value {
@@ -119,15 +119,15 @@ func (s *simplifier) choice(cond, x, y ir.Value) ir.Value {
 }
 
 func (s *simplifier) booleanChoice(cond, x, y ir.Value) ir.Value {
-	isOr, isAnd := isOne(x) || x == cond, isZero(y) || y == cond
+	isOr, isAnd := isOne(x) || x == cond, ir.IsZero(y) || y == cond
 	switch {
 	case isOr && isAnd:
 		return cond
-	case isZero(x) && isOne(y):
+	case ir.IsZero(x) && isOne(y):
 		return valuefacts.Negated(cond)
 	case !cond.Type().IsBool():
 		return nil
-	case isOr && isOne(y), isAnd && isZero(x):
+	case isOr && isOne(y), isAnd && ir.IsZero(x):
 		return s.boolean(isOr)
 	case isOr:
 		return s.logical(ir.OpOr, cond, y)
@@ -156,15 +156,15 @@ func (s *simplifier) intrinsic(ops []ir.Value) ir.Value {
 			return ops[0]
 		}
 	case "llvm.uadd.sat", "llvm.sadd.sat", "llvm.usub.sat", "llvm.ssub.sat":
-		if isZero(ops[1]) {
+		if ir.IsZero(ops[1]) {
 			return ops[0]
 		}
 	case "llvm.fshl":
-		if isZero(ops[2]) {
+		if ir.IsZero(ops[2]) {
 			return ops[0]
 		}
 	case "llvm.fshr":
-		if isZero(ops[2]) {
+		if ir.IsZero(ops[2]) {
 			return ops[1]
 		}
 	case "llvm.bswap", "llvm.bitreverse":

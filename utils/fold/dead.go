@@ -45,7 +45,7 @@ func onlyMarked(ptr ir.Value) bool {
 	const maxMarkers = 64
 	slot := ir.AsInstr(ptr, ir.OpAlloca)
 	if slot == nil {
-		return isUndefined(ptr)
+		return ir.IsUndefined(ptr)
 	}
 	u := slot.FirstUse()
 	for n := 0; n < maxMarkers && u != nil && IsLifetimeMarker(u.User()); n++ {

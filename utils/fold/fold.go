@@ -160,7 +160,7 @@ func (s *simplifier) run(ops []ir.Value) ir.Value {
 	if len(ops) == 0 || !maySimplify(in) {
 		return nil
 	}
-	if isConstant(ops[0]) {
+	if ir.IsConstant(ops[0]) {
 		if c := constfold.Instr(in, ops); c != nil {
 			return c
 		}
@@ -218,7 +218,7 @@ func (m *merge) add(v ir.Value) {
 	switch {
 	case isPoison(v):
 		m.poison = true
-	case isUndefined(v):
+	case ir.IsUndefined(v):
 		m.undef = true
 	case v == nil || m.value != nil && m.value != v:
 		m.varies = true
@@ -245,27 +245,9 @@ func (s *simplifier) phi(m merge) ir.Value {
 	return m.value
 }
 
-func isConstant(v ir.Value) bool {
-	switch v.(type) {
-	case *ir.Const, *ir.Variable, *ir.Function, *ir.Alias, *ir.IFunc:
-		return true
-	}
-	return false
-}
-
 func isPoison(v ir.Value) bool {
 	c, ok := v.(*ir.Const)
 	return ok && c.Kind() == ir.ConstPoison
-}
-
-func isUndefined(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.IsUndefined()
-}
-
-func isZero(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.IsZero()
 }
 
 func isOne(v ir.Value) bool {

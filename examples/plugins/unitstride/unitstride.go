@@ -73,7 +73,7 @@ func survey(l *loopinfo.Loop) (stride ir.Value, size int) {
 			}
 			for i := range 2 {
 				s, x := product.Operand(i), product.Operand(1-i)
-				if _, isConstant := s.(ir.Constant); !isConstant && l.IsInvariant(s) && !l.IsInvariant(x) {
+				if !ir.IsConstant(s) && l.IsInvariant(s) && !l.IsInvariant(x) {
 					stride = s
 				}
 			}
