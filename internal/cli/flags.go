@@ -95,7 +95,7 @@ func Quote(words ...string) string {
 	for i, word := range words {
 		quoted[i] = word
 		if word == "" || strings.Trim(word, plainCharacters) != "" {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'" // the shell of RUN lines keeps a \ in a redirection
 		}
 	}
 	return strings.Join(quoted, " ")
