@@ -79,12 +79,16 @@ func (s *splicer) adoptHeader() {
 	if s.caller.Personality == nil && s.body.hasPads {
 		s.caller.Personality = s.callee.Personality
 	}
-	ctx, outer, inner := s.module.Context(), s.caller.Attrs.Fn(), s.callee.Attrs.Fn()
-	if outer != s.merged.caller || inner != s.merged.callee {
-		s.merged = attributeMerge{outer, inner, mergeAttributes(ctx, outer, inner)}
+	s.merged.apply(s.caller, s.callee)
+}
+
+func (last *attributeMerge) apply(caller, callee *ir.Function) {
+	ctx, outer, inner := caller.Context(), caller.Attrs.Fn(), callee.Attrs.Fn()
+	if outer != last.caller || inner != last.callee {
+		*last = attributeMerge{outer, inner, mergeAttributes(ctx, outer, inner)}
 	}
-	if s.merged.result != outer {
-		s.caller.Attrs = s.caller.Attrs.WithFn(ctx, s.merged.result)
+	if last.result != outer {
+		caller.Attrs = caller.Attrs.WithFn(ctx, last.result)
 	}
 }
 

@@ -11,6 +11,7 @@
 //
 // [Pass] and [AlwaysPass] do so bottom-up over a module. For a pass of your own, [CanInline] says
 // whether a call may be inlined, [EstimateCost] whether that pays, and [InlineFunction] does it.
+// An [Inliner] is faster for many calls.
 package inline
 
 import (
@@ -47,7 +48,7 @@ type Result struct {
 // The callee is only read. No analysis of the caller is preserved, and either part of the call's
 // block may end up in a new block.
 func InlineFunction(call *ir.Instr, opts Options) (Result, error) {
-	body, err := checkAll(call)
+	body, err := checkAll(call, summarize)
 	if err != nil {
 		return Result{}, err
 	}

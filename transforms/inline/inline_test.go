@@ -219,3 +219,31 @@ func ExampleEstimateCost() {
 	fmt.Println(cost.Value, cost.Threshold, cost.Pays())
 	// Output: -35 337 true
 }
+
+func TestInlinerAgreesWithTheFunctions(t *testing.T) {
+	const source = `
+define i32 @twice(i32 %x) ssp {
+  %r = shl i32 %x, 1
+  ret i32 %r
+}
+define i32 @f(i32 %a) mustprogress {
+  %v = call i32 @twice(i32 %a)
+  %w = call i32 @twice(i32 %v)
+  ret i32 %w
+}`
+	m, err := text.Parse("test.ll", []byte(source), text.ParseOptions{})
+	require.NoError(t, err)
+	f, inliner := m.Func("f"), inline.Inliner{Exact: true}
+	inliner.MergeAttributes(f, m.Func("twice"))
+	merged := f.Attrs
+	require.False(t, f.HasAttr(ir.AttrMustProgress))
+
+	first := f.Entry().First()
+	for _, call := range []*ir.Instr{first, first.Next()} {
+		site := inline.Site{Call: call}
+		require.Equal(t, inline.EstimateCost(site, inline.DefaultParams()), inliner.EstimateCost(site, inline.DefaultParams()))
+		require.NoError(t, inliner.Inline(call, inline.Options{}))
+	}
+	require.Same(t, merged, f.Attrs)
+	require.Equal(t, []ir.Opcode{ir.OpShl, ir.OpShl}, []ir.Opcode{f.Entry().First().Op(), f.Entry().First().Next().Op()})
+}

@@ -36,21 +36,12 @@ func (in *Inliner) EstimateCost(site Site, params Params) Cost {
 // MergeAttributes gives a caller the attributes that inlining the callee would. Inlining anywhere may
 // read those, so merge for all calls first, and then inline into different callers in parallel.
 func (in *Inliner) MergeAttributes(caller, callee *ir.Function) {
-	outer, inner, last := caller.Attrs.Fn(), callee.Attrs.Fn(), &in.splicer.merged
-	if outer != last.caller || inner != last.callee {
-		*last = attributeMerge{outer, inner, mergeAttributes(caller.Context(), outer, inner)}
-	}
-	if last.result != outer {
-		caller.Attrs = caller.Attrs.WithFn(caller.Context(), last.result)
-	}
+	in.splicer.merged.apply(caller, callee)
 }
 
 // Inline is like [InlineFunction], without a description of the result.
 func (in *Inliner) Inline(call *ir.Instr, opts Options) error {
-	body, err := check(call, in.summaryOf)
-	if err == nil {
-		err = checkExceptionType(call, body)
-	}
+	body, err := checkAll(call, in.summaryOf)
 	if err != nil {
 		return err
 	}

@@ -38,12 +38,12 @@ var (
 // is refused unless the call or the callee is alwaysinline. It cannot see other calls, so a callee
 // with a noduplicate call is accepted; [EstimateCost] refuses that but for the last call.
 func CanInline(call *ir.Instr) error {
-	_, err := checkAll(call)
+	_, err := checkAll(call, summarize)
 	return err
 }
 
-func checkAll(call *ir.Instr) (*summary, error) {
-	body, err := check(call, summarize)
+func checkAll(call *ir.Instr, summaryOf func(*ir.Function) *summary) (*summary, error) {
+	body, err := check(call, summaryOf)
 	if err != nil {
 		return nil, err
 	}

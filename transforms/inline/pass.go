@@ -151,7 +151,7 @@ func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
 	for call := range f.Instrs() {
 		if in.isCandidate(call) {
 			in.queue = append(in.queue, candidate{call: call, frequency: 1})
-			weighed = weighed || !call.HasFnAttr(ir.AttrNoInline)
+			weighed = weighed || !call.Block().IsEntry() && !call.HasFnAttr(ir.AttrNoInline)
 		}
 	}
 	if weighed && !in.onlyForced {
@@ -192,7 +192,7 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	}
 	site := Site{Call: next.call, Cold: next.frequency < coldFrequency}
 	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
-	in.walker.exact = in.explains || next.cycleDepth > 0
+	in.walker.exact, in.walker.exactIfPays = in.explains, next.cycleDepth > 0
 	cost, body := in.walker.judge(site, in.summaryOf)
 	switch {
 	case !cost.Pays():
@@ -225,7 +225,7 @@ func (in *inliner) inline(next candidate, body *summary) error {
 		}
 		found := candidate{call: site.Instr, frequency: next.frequency, origin: int32(len(in.history)), cycleDepth: next.cycleDepth}
 		if !in.onlyForced && !site.Instr.HasFnAttr(ir.AttrNoInline) {
-			found.frequency *= body.frequencies().Of(site.Original.Block())
+			found.frequency *= body.frequencyOf(site.Original.Block())
 		}
 		if in.c.ComponentOf(site.Instr.CalledFunc()) == in.c.ComponentOf(callee) {
 			found.cycleDepth++

@@ -7,13 +7,6 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// price is what an instruction costs when nothing is known of its operands.
-type price struct {
-	units     int32 // of Params.InstrCost
-	isCall    bool  // Params.CallPenalty comes on top
-	ephemeral bool  // it only feeds an assumption
-}
-
 // ceiling is the most that the walker can charge for a function. Most calls that pay do so even at that price.
 type ceiling struct {
 	units, calls int
@@ -21,7 +14,7 @@ type ceiling struct {
 	needsWalk    bool // the arguments decide whether it can be inlined at all
 }
 
-func (c *ceiling) add(in *ir.Instr) {
+func (c *ceiling) add(in *ir.Instr, body *summary) {
 	c.units++
 	switch op := in.Op(); {
 	case op.IsCall():
@@ -29,7 +22,7 @@ func (c *ceiling) add(in *ir.Instr) {
 		c.units, c.calls = c.units+in.NumArgs(), c.calls+1
 		c.needsWalk = c.needsWalk || callee == nil || callee == in.Func()
 	case op == ir.OpSwitch:
-		c.units += switchUnits(in)
+		c.units += body.switchUnits[in]
 	case op == ir.OpAlloca:
 		count, _ := ir.IntValue(in.Operand(0))
 		if !in.IsStaticAlloca() || !count.IsOne() {
@@ -40,24 +33,24 @@ func (c *ceiling) add(in *ir.Instr) {
 	}
 }
 
-// pricesOf returns the prices of a function's instructions by ID.
-func pricesOf(f *ir.Function, hasAssumptions bool) []price {
-	prices := make([]price, f.ValueIDLimit())
-	for in := range f.Instrs() {
-		p := &prices[in.ID()]
-		switch {
-		case hasAssumptions && cost.IsEphemeral(in):
-			p.ephemeral = true
-		case in.Op() == ir.OpSwitch:
-			p.units = int32(1 + switchUnits(in))
-		case cost.IsCall(in):
-			p.units, p.isCall = int32(1+in.NumArgs()), in.CalledFunc() != nil
-		case in.Op() != ir.OpUnreachable: // the thresholds assume that all else costs one unit, or none
-			p.units = int32(min(1, cost.Instr(in)))
-		}
+// priceOf returns what an instruction costs when nothing is known of its operands: units of
+// Params.InstrCost, and whether Params.CallPenalty comes on top.
+func (s *summary) priceOf(in *ir.Instr) (units int, isCall bool) {
+	switch {
+	case in.Op() == ir.OpSwitch:
+		return 1 + s.switchUnits[in], false
+	case in.Op() == ir.OpUnreachable:
+		return 0, false
+	case cost.IsCall(in):
+		return 1 + in.NumArgs(), in.CalledFunc() != nil
 	}
-	return prices
+	return min(1, cost.Instr(in)), false // the thresholds assume one unit, or none
 }
+
+// isEphemeral reports whether an instruction only feeds an assumption.
+func (s *summary) isEphemeral(in *ir.Instr) bool { return s.hasAssumptions && cost.IsEphemeral(in) }
+
+func isVectorCode(in *ir.Instr) bool { return in.Type().IsVector() || in.Op() == ir.OpExtractElement }
 
 // switchUnits estimates the size of a switch as a bit test, a jump table or a tree of comparisons.
 func switchUnits(sw *ir.Instr) int {

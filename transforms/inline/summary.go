@@ -25,6 +25,8 @@ type summary struct {
 	hasAllocas       bool
 	hasCatchSwitch   bool
 	hasScopes        bool // alias scopes on instructions
+	hasVectorCode    bool
+	switchUnits      map[*ir.Instr]int
 	hasAssignIDs     bool
 	passesVectors    bool // in a call whose convention depends on the target's features
 	deoptimizesOddly bool // with a calling convention that a new declaration would lack
@@ -32,7 +34,6 @@ type summary struct {
 	ceiling          ceiling
 
 	// What only some calls need is computed on demand.
-	lazyPrices      lazy[[]price]
 	lazyFrequencies lazy[blockfreq.Frequencies]
 	lazyNoAlias     lazy[*noAliasFacts]
 }
@@ -47,12 +48,12 @@ func (l *lazy[T]) get(compute func() T) T {
 	return l.value
 }
 
-func (s *summary) prices() []price {
-	return s.lazyPrices.get(func() []price { return pricesOf(s.fn, s.hasAssumptions) })
-}
-
-func (s *summary) frequencies() blockfreq.Frequencies {
-	return s.lazyFrequencies.get(func() blockfreq.Frequencies { return blockfreq.New(s.fn) })
+// frequencyOf returns how often a block of the function runs per call.
+func (s *summary) frequencyOf(b *ir.Block) float32 {
+	if b.IsEntry() {
+		return 1
+	}
+	return s.lazyFrequencies.get(func() blockfreq.Frequencies { return blockfreq.New(s.fn) }).Of(b)
 }
 
 func (s *summary) noAlias() *noAliasFacts {
@@ -71,6 +72,11 @@ func summarize(f *ir.Function) *summary {
 				s.noteCall(in)
 			case op == ir.OpAlloca:
 				s.hasAllocas = true
+			case op == ir.OpSwitch:
+				if s.switchUnits == nil {
+					s.switchUnits = map[*ir.Instr]int{}
+				}
+				s.switchUnits[in] = switchUnits(in)
 			case op == ir.OpIndirectBr:
 				s.obstacle = errIndirectBranch
 			case op == ir.OpLandingPad, op == ir.OpResume:
@@ -79,7 +85,8 @@ func summarize(f *ir.Function) *summary {
 				s.hasPads, s.hasCatchSwitch = true, s.hasCatchSwitch || op == ir.OpCatchSwitch
 			}
 			s.noteMetadata(in)
-			s.ceiling.add(in)
+			s.ceiling.add(in, s)
+			s.hasVectorCode = s.hasVectorCode || isVectorCode(in)
 		}
 	}
 	return s

@@ -15,9 +15,11 @@ import (
 // threshold is out of reach, so its time follows the threshold rather than the callee's size.
 type walker struct {
 	Params
-	exact bool // the figure is wanted, and not just the verdict
+	// The figure is wanted, and not just the verdict: always, or only of a call that pays.
+	exact, exactIfPays bool
 
 	call   *ir.Instr
+	body   *summary
 	layout *ir.DataLayout
 	budget
 	never                error
@@ -69,7 +71,7 @@ type pointerArg struct {
 
 func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 	callee := call.CalledFunc()
-	if most := body.ceiling; !w.exact && !most.needsWalk {
+	if most := body.ceiling; !w.exact && !w.exactIfPays && !most.needsWalk {
 		cost := Cost{Value: start.cost + most.units*w.InstrCost + most.calls*w.CallPenalty, Threshold: start.threshold}
 		if callee.NumBlocks() == 1 {
 			cost.Threshold += start.straightBonus
@@ -80,12 +82,15 @@ func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 		}
 	}
 	w.reset(call, start)
-	prices, over := body.prices(), Cost{}
+	if w.body = body; !body.hasVectorCode { // which ends the walk much sooner
+		w.vectorBonus = 0
+	}
+	var over Cost
 	w.enqueue(callee.Entry())
 	for i := 0; i < len(w.queue); i++ {
 		b := w.queue[i]
 		for in := b.First(); in != nil; in = in.Next() {
-			if w.charge(in, prices[in.ID()]); w.never != nil {
+			if w.charge(in); w.never != nil {
 				return Cost{Never: w.never}
 			}
 			if limit := w.threshold + w.straightBonus + w.vectorBonus; w.cost >= max(1, limit) && over.Value == 0 {
@@ -112,18 +117,21 @@ func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 // all markers and assumptions would double at each level of a tree of calls.
 const maxFreeInstrs = 1000
 
-func (w *walker) charge(in *ir.Instr, p price) {
-	if !p.ephemeral {
-		if w.instrs++; in.Type().IsVector() || in.Op() == ir.OpExtractElement {
+func (w *walker) charge(in *ir.Instr) {
+	if !w.body.isEphemeral(in) {
+		if w.instrs++; w.body.hasVectorCode && isVectorCode(in) {
 			w.vectorInstrs++
 		}
-	}
-	switch {
-	case !p.ephemeral && !w.visit(in, p) && p.units > 0:
-		if w.cost += int(p.units) * w.InstrCost; p.isCall {
-			w.cost += w.CallPenalty
+		if !w.visit(in) {
+			if units, isCall := w.body.priceOf(in); units > 0 {
+				if w.cost += units * w.InstrCost; isCall {
+					w.cost += w.CallPenalty
+				}
+				return
+			}
 		}
-	case !in.Op().IsTerminator() && w.factOf(in).constant == nil:
+	}
+	if !in.Op().IsTerminator() && w.factOf(in).constant == nil {
 		if w.freeInstrs++; w.freeInstrs > maxFreeInstrs {
 			w.cost += w.InstrCost
 		}
@@ -255,7 +263,7 @@ func (w *walker) allEdgesDead(b *ir.Block) bool {
 }
 
 // visit reports whether an instruction goes away after inlining.
-func (w *walker) visit(in *ir.Instr, p price) bool {
+func (w *walker) visit(in *ir.Instr) bool {
 	switch in.Op() {
 	case ir.OpPhi:
 		return w.visitPhi(in)
@@ -276,7 +284,7 @@ func (w *walker) visit(in *ir.Instr, p price) bool {
 		w.escape(in.Operand(0))
 		return w.promote(in) || w.clobber()
 	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:
-		return w.visitCall(in, p)
+		return w.visitCall(in)
 	case ir.OpGEP:
 		if w.visitGEP(in) {
 			return true
@@ -457,7 +465,7 @@ func (w *walker) comparePointers(cmp *ir.Instr) bool {
 		w.learn(cmp, fact{constant: ctx.Bool(p == ir.NE)})
 }
 
-func (w *walker) visitCall(in *ir.Instr, p price) bool {
+func (w *walker) visitCall(in *ir.Instr) bool {
 	switch name := in.Intrinsic(); name {
 	case "":
 	case "llvm.is.constant":
@@ -467,7 +475,7 @@ func (w *walker) visitCall(in *ir.Instr, p price) bool {
 	case "llvm.memcpy", "llvm.memmove", "llvm.memset": // these can be split up along with a slot
 		return w.clobber()
 	default:
-		if p.units == 0 || w.simplify(in) {
+		if units, _ := w.body.priceOf(in); units == 0 || w.simplify(in) {
 			return true
 		}
 	}
