@@ -13,9 +13,10 @@ import (
 // [MetadataKind.Fields]. Queries other than Kind and ID accept nil, which
 // stands for null, so that they can be chained.
 type Metadata struct {
-	kind     MetadataKind
-	distinct bool
-	id       uint32
+	kind       MetadataKind
+	distinct   bool
+	isLocation bool // it starts a location struct
+	id         uint32
 	// With debug info most of a module is these, so the slices are taken apart.
 	numRefs, numData uint32
 	refs             **Metadata
@@ -156,6 +157,9 @@ func (m *Module) Tuple(refs ...*Metadata) *Metadata { return m.Node(MetadataTupl
 
 // Node returns the uniqued node with these contents.
 func (m *Module) Node(kind MetadataKind, refs []*Metadata, nums []uint64) *Metadata {
+	if kind == DILocation && len(refs) == locationRefs {
+		m.listInlinedAt(refs[1])
+	}
 	return m.metadata.Intern(hashNode(kind, refs, nums),
 		func(md *Metadata) bool { return md.holds(kind, refs, nums) },
 		func() *Metadata { return m.newNode(kind, refs, nums) })
@@ -172,19 +176,11 @@ func (m *Module) DistinctNode(kind MetadataKind, refs []*Metadata, nums []uint64
 func (m *Module) metadataIDs(n uint32) uint32 { return m.metadataCount.Add(n) - n }
 
 func (m *Module) newNode(kind MetadataKind, refs []*Metadata, nums []uint64) *Metadata {
-	var md *Metadata
-	if kind == DILocation { // inlining makes many, so in one allocation
-		loc := new(struct {
-			Metadata
-			refs [locationRefs]*Metadata
-			nums [locationNums]uint64
-		})
-		md = &loc.Metadata
-		md.fill(kind, append(loc.refs[:0], refs...), append(loc.nums[:0], nums...))
-	} else {
-		md = new(Metadata)
-		md.fill(kind, append([]*Metadata(nil), refs...), append([]uint64(nil), nums...))
+	if kind == DILocation {
+		return &m.newLocation(refs, nums).Metadata
 	}
+	md := new(Metadata)
+	md.fill(kind, append([]*Metadata(nil), refs...), append([]uint64(nil), nums...))
 	md.id = m.metadataIDs(1)
 	return md
 }

@@ -60,12 +60,7 @@ func (s *splicer) inlinedLocation(loc, inlinedAt *ir.Metadata) *ir.Metadata {
 		chain = append(chain, link)
 	}
 	for _, link := range slices.Backward(chain) {
-		refs := [...]*ir.Metadata{link.Scope(), inlinedAt}
-		if link.IsDistinct() {
-			inlinedAt = s.module.DistinctNode(ir.DILocation, refs[:], link.Nums())
-		} else {
-			inlinedAt = s.module.Node(ir.DILocation, refs[:], link.Nums())
-		}
+		inlinedAt = s.module.InlinedLocation(link, inlinedAt)
 		s.values.SetMetadata(link, inlinedAt)
 	}
 	s.chain = chain
