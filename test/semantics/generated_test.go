@@ -33,7 +33,7 @@ var (
 
 // transforms lists each transform in the ways that it can be asked for.
 var transforms = []string{
-	"mem2reg", "sroa", "early-cse", "instsimplify", "simplifycfg", "dce", "loop-simplify", "lcssa", "loop-rotate", "licm",
+	"mem2reg", "sroa", "early-cse", "instsimplify", "simplifycfg", "dce", "loop-simplify", "lcssa", "loop-rotate", "licm", "widen-counters",
 	"loop-unroll-full", "loop-unroll", "loop-unroll<O3;partial;runtime>", "loop-unroll<no-partial;no-runtime;peeling;upperbound>",
 	"simple-loop-unswitch", "simple-loop-unswitch<nontrivial>", "simple-loop-unswitch<nontrivial;no-trivial>",
 	"inline", "always-inline", "globaldce", "partial-inliner", "partial-specialization", "loop-extract", "default<O3>",
