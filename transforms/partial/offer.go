@@ -29,7 +29,7 @@ func (p *inliner) inlineSplits() (changed []*callgraph.Node, err error) {
 	}
 	p.each(len(offers), func(w *worker, i int) {
 		reserve(offers[i])
-		for k := range offers[i] {
+		for k := 0; k < len(offers[i]) && p.c.Err() == nil; k++ {
 			offers[i][k].take(w)
 		}
 	})
@@ -99,6 +99,8 @@ func (o *offer) take(w *worker) {
 func (p *inliner) record(o offer) {
 	if o.failure != nil {
 		p.missed(o, "NeverInline", neverInline, o.failure)
+	}
+	if o.call.Block() != nil { // it failed, or the run was cancelled
 		return
 	}
 	if p.c.Wants(passmgr.RemarkAnalysis) {
