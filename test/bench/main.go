@@ -55,6 +55,7 @@ type settings struct {
 	pipelines, programs, stages, formats, jobs []string
 	runs                                       int
 	opt                                        string
+	executed                                   bool
 }
 
 // choiceFlag defines a flag that narrows all to a comma-separated subset.
@@ -89,11 +90,16 @@ func parseFlags(programs []string) (settings, error) {
 	}
 	choiceFlag(&s.pipelines, "pipelines", names...)
 	choiceFlag(&s.programs, "programs", programs...)
+	flag.BoolFunc(large, "measure one module of copies of the programs instead", func(string) error {
+		s.programs = []string{large}
+		return nil
+	})
 	choiceFlag(&s.stages, "stages", workload.Raw, workload.SSA, workload.SSADebug)
 	choiceFlag(&s.formats, "formats", workload.Text, workload.Bitcode)
 	jobs := flag.String("j", "1,all", "our opt's worker counts, a comma-separated `list` of numbers and \"all\"")
 	flag.IntVar(&s.runs, "runs", 3, "runs of each command; the median counts")
 	flag.StringVar(&s.opt, "opt", "", "time this `binary` instead of building cmd/opt")
+	flag.BoolVar(&s.executed, "executed", false, "instead of timing, count the instructions that the optimised programs execute")
 	flag.Parse()
 	s.jobs = strings.Split(*jobs, ",")
 	for _, j := range s.jobs {
@@ -138,7 +144,10 @@ func run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	b := &benchmark{settings: s, corpus: corpus, llvmOpt: llvmOpt, output: filepath.Join(scratch, "out")}
+	b := &benchmark{settings: s, corpus: corpus, llvmOpt: llvmOpt, scratch: scratch}
+	if s.executed {
+		return b.executedTable(ctx, os.Stdout)
+	}
 	fmt.Printf("%s/%s, %d cores; medians of %d runs; ratios are LLVM's cost over ours, so above 1 is better\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.runs)
 	return b.run(ctx, os.Stdout)

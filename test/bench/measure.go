@@ -33,6 +33,11 @@ func (c cost) over(other cost) cost {
 	return cost{c.wall / other.wall, c.cpu / other.cpu, c.peak / other.peak}
 }
 
+// serialShare returns the share of the CPU time that, by Amdahl's law, ran on one of so many cores.
+func (c cost) serialShare(cores int) float64 {
+	return (float64(cores)*c.wall - c.cpu) / float64(cores-1) / c.cpu
+}
+
 // summarise applies a statistic to each kind of cost.
 func summarise(costs []cost, statistic func([]float64) float64) cost {
 	var wall, cpu, peak []float64

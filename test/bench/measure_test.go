@@ -12,3 +12,7 @@ func TestSummaries(t *testing.T) {
 	ratios := []cost{cost{4, 1, math.NaN()}.over(cost{2, 2, 1}), {8, 2, 1}}
 	require.Equal(t, []string{"4.00x", "1.00x", "n/a"}, ratioCells(summarise(ratios, geometricMean)))
 }
+
+func TestSerialShare(t *testing.T) {
+	require.InDelta(t, 0.2, cost{wall: 2 + 8.0/4, cpu: 10}.serialShare(4), 1e-9)
+}

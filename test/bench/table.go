@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -16,7 +18,7 @@ type benchmark struct {
 	settings
 	corpus  *workload.Corpus
 	llvmOpt string
-	output  string // the file that both tools write
+	scratch string // a folder
 
 	inputs, failures int
 }
@@ -50,6 +52,11 @@ func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format s
 	for _, j := range b.jobs {
 		head = append(head, "wall j="+j, "CPU j="+j, "mem j="+j)
 	}
+	everyCore := slices.Index(b.jobs, "all")
+	var serial []float64
+	if everyCore >= 0 {
+		head = append(head, "serial")
+	}
 	printRow(w, "input", head)
 	printRow(w, "---", slices.Repeat([]string{"---:"}, len(head)))
 	ratios := make([][]cost, len(b.jobs))
@@ -72,12 +79,19 @@ func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format s
 				ratios[i] = append(ratios[i], theirs.over(ours))
 				cells = append(cells, ratioCells(theirs.over(ours))...)
 			}
+			if everyCore >= 0 {
+				serial = append(serial, costs[1+everyCore].serialShare(runtime.NumCPU()))
+				cells = append(cells, number("%.0f%%", 100*serial[len(serial)-1]))
+			}
 			printRow(w, program+"."+stage, cells)
 		}
 	}
 	means := []string{"", ""}
 	for _, column := range ratios {
 		means = append(means, ratioCells(summarise(column, geometricMean))...)
+	}
+	if len(serial) > 0 {
+		means = append(means, number("%.0f%%", 100*median(serial)))
 	}
 	printRow(w, "geometric mean", means)
 	for _, err := range failures {
@@ -90,11 +104,11 @@ func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format s
 // measure returns the median cost of LLVM's opt, then of ours at each worker count.
 // The commands take turns, so that a drift in the machine's speed falls on all alike.
 func (b *benchmark) measure(ctx context.Context, p pipeline, program, stage, format string) ([]cost, error) {
-	input, err := b.corpus.Module(ctx, program, stage, format)
+	input, err := b.input(ctx, program, stage, format)
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"-passes=" + p.passes, input, "-o", b.output}
+	args := []string{"-passes=" + p.passes, input, "-o", filepath.Join(b.scratch, "out")}
 	if format == workload.Text {
 		args = append(args, "-S")
 	}
