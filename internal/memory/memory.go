@@ -58,8 +58,9 @@ func Tune(textSize int) (parsed func()) {
 	if hasHugePages && textSize >= largeInput {
 		// Page faults are much of a short run. The heap reuses this range once it is collected,
 		// and a module takes at least the size of its text.
-		preferHugePages(make([]byte, min(baseHeap+reading, hugeMost)), textSize)
-		runtime.GC()
+		size := min(baseHeap+reading, hugeMost)
+		preferHugePages(make([]byte, size), textSize)
+		collectBelow(size)
 	}
 	if os.Getenv("GOGC") != "" {
 		return func() {}
@@ -72,6 +73,19 @@ func Tune(textSize int) (parsed func()) {
 		var now runtime.MemStats
 		if runtime.ReadMemStats(&now); now.NumGC == before.NumGC {
 			collectAt(max(baseHeap+workingPerByte*uint64(textSize), now.HeapAlloc/100*(100+firstGCPercent)))
+		}
+	}
+}
+
+// collectBelow collects until the heap is smaller than size, a few times at most. Once is not always
+// enough: to the collector, any address in the registers of a preempted goroutine is a reference.
+func collectBelow(size uint64) {
+	const tries = 4
+	var stats runtime.MemStats
+	for range tries {
+		runtime.GC()
+		if runtime.ReadMemStats(&stats); stats.HeapAlloc < size {
+			return
 		}
 	}
 }
