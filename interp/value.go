@@ -67,8 +67,6 @@ func (v value) mask(width int) apint.Int {
 	return apint.New(width, v.undef)
 }
 
-func (v value) signed(width int) int64 { return v.int(width).Int64() }
-
 func (v value) elems() []value { return v.more.elems }
 
 // withElem returns a copy of a vector or aggregate with one element replaced.

@@ -178,7 +178,7 @@ func (q Query) pointerOutcomes(x, y ir.Value) outcomes {
 	baseY, b, inBoundsY := stripOffsets(layout, y)
 	switch {
 	case baseX != baseY:
-		if ownsAddress(layout, baseX, a) && ownsAddress(layout, baseY, b) && !(mayMerge(baseX, baseY) || mayMerge(baseY, baseX)) {
+		if ownsAddress(layout, baseX, a) && ownsAddress(layout, baseY, b) && !mayMerge(baseX, baseY) && !mayMerge(baseY, baseX) {
 			return anyOutcome &^ equal
 		}
 		return anyOutcome

@@ -81,7 +81,7 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 	}
 	extractor := extract.New(f, extract.Options{})
 	var chosen []*loopinfo.Loop
-	for i := 0; i < len(loops) && !(single && len(chosen) > 0); i++ {
+	for i := 0; i < len(loops) && (!single || len(chosen) == 0); i++ {
 		l := loops[i]
 		err := extractor.CanExtract(l.Blocks()...)
 		if err == nil {

@@ -119,7 +119,7 @@ func (e *Extractor) checkExits(r *region) error {
 		ways++
 	}
 	switch {
-	case r.startsVarArgs && !(e.opts.VarArgs && r.final):
+	case r.startsVarArgs && (!e.opts.VarArgs || !r.final):
 		return errVarArgs
 	case r.convergent && ways > 1:
 		return errConvergent
