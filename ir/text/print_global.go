@@ -28,7 +28,7 @@ func (p *printer) comdatRef(prefix string, g ir.Global) {
 	if c == nil {
 		return
 	}
-	if p.str(prefix); c.Name() != g.Name() {
+	if p.str(prefix); c.Name() != g.Name() || c.Name() == "" {
 		p.str("($")
 		p.name(c.Name())
 		p.char(')')

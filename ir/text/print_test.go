@@ -203,3 +203,8 @@ func BenchmarkPrint(b *testing.B) {
 		})
 	}
 }
+
+func TestPrintNamesTheEmptyComdat(t *testing.T) {
+	const definition = `define void @0() comdat($"") {`
+	require.Contains(t, text.String(moduleToPrint(t, `$"" = comdat any`+"\n"+definition+" ret void }")), definition)
+}
