@@ -39,6 +39,12 @@ func (l *Loop) SetID(id *ir.Metadata) {
 // and its arguments. It returns nil if there is none.
 func (l *Loop) Property(name string) *ir.Metadata { return findProperty(l.ID(), name) }
 
+// HasProperties reports whether a loop ID, which may be nil, holds more than source locations. One that
+// does not is there only with debug information, and must not sway a decision.
+func HasProperties(id *ir.Metadata) bool {
+	return slices.ContainsFunc(entriesOf(id), func(entry *ir.Metadata) bool { return !entry.Is(ir.DILocation) })
+}
+
 func entriesOf(id *ir.Metadata) []*ir.Metadata {
 	if refs := id.Refs(); len(refs) > 0 {
 		return refs[1:]

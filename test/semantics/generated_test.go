@@ -141,15 +141,15 @@ func TestEachTransformKeepsTheMeaning(t *testing.T) {
 	}
 }
 
-func TestRandomPipelinesKeepTheMeaning(t *testing.T) {
-	checkPrograms(t, *programs, func(random *rand.Rand) []string {
-		list := make([]string, 2+random.IntN(5))
-		for i := range list {
-			list[i] = transforms[random.IntN(len(transforms))]
-		}
-		if random.IntN(10) > 0 {
-			list[0] = []string{"mem2reg", "mem2reg", "sroa"}[random.IntN(3)]
-		}
-		return list
-	})
+func randomPipeline(random *rand.Rand) []string {
+	list := make([]string, 2+random.IntN(5))
+	for i := range list {
+		list[i] = transforms[random.IntN(len(transforms))]
+	}
+	if random.IntN(10) > 0 {
+		list[0] = []string{"mem2reg", "mem2reg", "sroa"}[random.IntN(3)]
+	}
+	return list
 }
+
+func TestRandomPipelinesKeepTheMeaning(t *testing.T) { checkPrograms(t, *programs, randomPipeline) }

@@ -3,12 +3,24 @@ package simplifycfg
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
 const loopMetadata = "llvm.loop"
+
+func hasLoopProperties(term *ir.Instr) bool {
+	return loopinfo.HasProperties(term.Metadata(loopMetadata))
+}
+
+// passLoopID gives a terminator the loop ID of another, unless its own has properties.
+func passLoopID(from, to *ir.Instr) {
+	if id := from.Metadata(loopMetadata); id != nil && !hasLoopProperties(to) {
+		to.SetMetadata(loopMetadata, id)
+	}
+}
 
 // eraseBlock erases a block that no edge leads to.
 func (s *simplifier) eraseBlock(b *ir.Block) {
@@ -93,12 +105,12 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 		s.keepLoops && !b.HasOneUse() && (s.isHeader(b) || s.isHeader(dest)) {
 		return false
 	}
-	preds, loopID := s.preds(b), br.Metadata(loopMetadata)
+	preds := s.preds(b)
 	if !s.afford(len(preds)*(1+phiWidth(b)+phiWidth(dest))) || !usedOnlyNearby(b) {
 		return false
 	}
 	for _, pred := range preds {
-		if !canSkip(pred, b, dest) || loopID != nil && pred.Terminator().Metadata(loopMetadata) != nil {
+		if !canSkip(pred, b, dest) || hasLoopProperties(br) && hasLoopProperties(pred.Terminator()) {
 			return false
 		}
 	}
@@ -111,10 +123,8 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 			phi.AddIncoming(valueVia(v, b, pred), pred)
 		}
 	}
-	if loopID != nil {
-		for _, pred := range preds {
-			pred.Terminator().SetMetadata(loopMetadata, loopID)
-		}
+	for _, pred := range preds {
+		passLoopID(br, pred.Terminator())
 	}
 	if s.isHeader(b) {
 		s.markHeader(dest)

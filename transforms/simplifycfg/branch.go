@@ -132,9 +132,7 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	if total, ok := speculationCost(b, first); !ok || total > s.bonus+1 {
 		return false
 	}
-	if id := first.Metadata(loopMetadata); id != nil && second.Metadata(loopMetadata) == nil {
-		second.SetMetadata(loopMetadata, id)
-	}
+	passLoopID(first, second)
 	combineWeights(first, second, onward, shared)
 	speculate(b, first)
 	cond, at, ctx := first.Cond(), ir.Before(first), s.f.Context()

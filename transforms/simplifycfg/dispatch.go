@@ -76,11 +76,21 @@ func (s *simplifier) mergeDispatch(b *ir.Block) bool {
 	return s.appendCases(first, second)
 }
 
+// isAnnotated reports whether a terminator has metadata other than debug information.
+func isAnnotated(term *ir.Instr) bool {
+	for kind := range term.Attachments() {
+		if kind != loopMetadata || hasLoopProperties(term) {
+			return true
+		}
+	}
+	return false
+}
+
 // appendCases makes one switch of two dispatches, where the second is all that the default of the first does.
 func (s *simplifier) appendCases(first, second dispatch) bool {
 	pred, b := first.term.Block(), second.term.Block()
 	bare := b.Len() == 1 || b.Len() == 2 && b.First() == second.test && second.test.HasOneUse()
-	if !bare || b.HasAddressTaken() || first.term.HasAttachments() || second.term.HasAttachments() {
+	if !bare || b.HasAddressTaken() || isAnnotated(first.term) || isAnnotated(second.term) {
 		return false
 	}
 	for dest := range b.Succs() {

@@ -50,9 +50,7 @@ func (s *simplifier) flatten(b *ir.Block) bool {
 		if side == b {
 			continue
 		}
-		if id := side.Terminator().Metadata(loopMetadata); id != nil {
-			jump.SetMetadata(loopMetadata, id)
-		}
+		passLoopID(side.Terminator(), jump)
 		side.Erase()
 	}
 	return true

@@ -185,7 +185,9 @@ func (s *predSplit) moveLoopMetadata(l *loopinfo.Loop, latches []*ir.Block, to *
 	for _, latch := range latches {
 		id := latch.Terminator().Metadata(loopMetadata)
 		if inner := s.Loops.LoopOf(latch); id != nil && (inner == l || !inner.IsLatch(latch)) {
-			to.Terminator().SetMetadata(loopMetadata, id)
+			if jump := to.Terminator(); loopinfo.HasProperties(id) || jump.Metadata(loopMetadata) == nil {
+				jump.SetMetadata(loopMetadata, id)
+			}
 			latch.Terminator().SetMetadata(loopMetadata, nil)
 		}
 	}
