@@ -14,7 +14,7 @@ func TestSourceHoldsEveryLibrary(t *testing.T) {
 	entries, err := os.ReadDir(".")
 	require.NoError(t, err)
 	for _, e := range entries {
-		if e.IsDir() && !strings.HasPrefix(e.Name(), ".") && !slices.Contains([]string{"cmd", "docs", "examples", "test"}, e.Name()) {
+		if e.IsDir() && !strings.HasPrefix(e.Name(), ".") && !slices.Contains([]string{"api", "cmd", "docs", "examples", "test"}, e.Name()) {
 			_, err := fs.Stat(Source(), e.Name())
 			require.NoError(t, err, "add the folder to the go:embed line of source.go")
 		}

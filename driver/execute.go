@@ -91,6 +91,7 @@ func (s *session) runMain(ctx context.Context, m *ir.Module, opts interp.Options
 		}
 	}
 	opts.Stdin, opts.Stdout = s.Stdin, s.Stdout
+	opts.Misaligned = func(fault *interp.Error) { s.say("warning: %v", fault) }
 	status, err := interp.Run(ctx, m, opts)
 	if err == nil && status != 0 {
 		return exitError(status)

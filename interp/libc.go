@@ -15,6 +15,9 @@ type host struct {
 	stdout *bufio.Writer
 	atExit []request
 	caught []*exception
+
+	misaligned    func(*Error)
+	hasMisaligned bool
 }
 
 // The statuses that a shell reports for the signals of abort and llvm.trap.

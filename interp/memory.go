@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loopopt/loopopt/ir"
@@ -36,8 +37,13 @@ func (m *machine) badAccess(address, size, align uint64, write bool) {
 		m.fail(Undefined, "%s of %d bytes at offset %d, outside %s", what, size, int64(address-o.base), o)
 	case write && o.readOnly:
 		m.fail(Undefined, "write to %s, which is read-only", o)
-	default:
-		m.fail(Undefined, "%s at offset %d of %s, which is not aligned to %d", what, address-o.base, o, align)
+	case m.host == nil || !m.host.hasMisaligned:
+		fault := &Error{Undefined, fmt.Sprintf("%s at offset %d of %s, which is not aligned to %d", what, address-o.base, o, align), m.at}
+		if m.host == nil || m.host.misaligned == nil {
+			panic(stop{err: fault})
+		}
+		m.host.hasMisaligned = true
+		m.host.misaligned(fault)
 	}
 }
 

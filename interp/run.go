@@ -26,6 +26,9 @@ type Options struct {
 	Stdout    io.Writer
 	MaxSteps  uint64 // about one per instruction
 	MaxMemory uint64 // bytes that the program has touched and not freed
+	// Misaligned, if set, lets the program go on after an access that is less aligned than it claims,
+	// as most processors do, and is told of the first. C makes them through pointers into packed structs.
+	Misaligned func(*Error)
 }
 
 // Run executes a verified module as a C program: constructors, main, exit
@@ -45,7 +48,7 @@ func Run(ctx context.Context, module *ir.Module, opts Options) (status int, err 
 	}
 	m := &machine{
 		world: newWorld(ctx, module), maxSteps: cmp.Or(opts.MaxSteps, DefaultMaxSteps), maxMemory: cmp.Or(opts.MaxMemory, DefaultMaxMemory),
-		host: &host{stdin: bufio.NewReader(opts.Stdin), stdout: bufio.NewWriter(opts.Stdout)},
+		host: &host{stdin: bufio.NewReader(opts.Stdin), stdout: bufio.NewWriter(opts.Stdout), misaligned: opts.Misaligned},
 	}
 	stopped := catch(func() {
 		for _, constructor := range m.structors("llvm.global_ctors") {

@@ -32,7 +32,7 @@ type Input struct {
 // Interpreter returns a runner that uses package interp.
 func Interpreter(input Input) Runner {
 	return func(ctx context.Context, m *ir.Module, stdout io.Writer) (int, error) {
-		status, err := interp.Run(ctx, m, interp.Options{Args: input.Args, Stdin: bytes.NewReader(input.Stdin), Stdout: stdout})
+		status, err := interp.Run(ctx, m, interp.Options{Args: input.Args, Stdin: bytes.NewReader(input.Stdin), Stdout: stdout, Misaligned: func(*interp.Error) {}})
 		if err == nil || ctx.Err() != nil {
 			return status, ctx.Err()
 		}

@@ -42,7 +42,7 @@ func agreesWithNative(t *testing.T, source string, maxSteps uint64) {
 	m, err := parse(string(listing))
 	require.NoError(t, err)
 	var got strings.Builder
-	status, err := interp.Run(t.Context(), m, interp.Options{Stdout: &got, MaxSteps: maxSteps})
+	status, err := interp.Run(t.Context(), m, interp.Options{Stdout: &got, MaxSteps: maxSteps, Misaligned: func(fault *interp.Error) { t.Log(fault) }})
 	if stopped, ok := errors.AsType[*interp.Error](err); ok && stopped.Cause == interp.Limit && maxSteps != 0 {
 		t.Skip(err)
 	}
