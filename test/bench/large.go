@@ -18,7 +18,7 @@ import (
 // linked in a child process, because Linux counts this process's peak memory towards its children's.
 const (
 	large       = "large"
-	largeCopies = 4
+	largeCopies = 5
 )
 
 // input returns the path of a program's IR.
