@@ -236,6 +236,9 @@ func (d *decoder) readName() {
 	named.SetName(name)
 }
 
+// maxAttachments bounds the time to set them, which grows with their square.
+const maxAttachments = 100
+
 // readAttachments reads those of an instruction, whose number comes first, or else of the function.
 func (d *decoder) readAttachments() {
 	if d.code != mdAttachment {
@@ -254,5 +257,13 @@ func (d *decoder) readAttachments() {
 			node = upgrade.TBAATag(d.module, node)
 		}
 		in.SetMetadata(kind, node)
+		count := 0
+		for range in.Attachments() {
+			count++
+		}
+		if count > maxAttachments {
+			d.fail("an instruction has more attachments than the limit of %d", maxAttachments)
+			return
+		}
 	}
 }

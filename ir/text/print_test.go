@@ -208,3 +208,8 @@ func TestPrintNamesTheEmptyComdat(t *testing.T) {
 	const definition = `define void @0() comdat($"") {`
 	require.Contains(t, text.String(moduleToPrint(t, `$"" = comdat any`+"\n"+definition+" ret void }")), definition)
 }
+
+func TestPrintKeepsAHugeSplatShort(t *testing.T) {
+	const table = "@table = global <1000000000 x ptr> splat (ptr @table)"
+	require.Contains(t, text.String(moduleToPrint(t, table)), table)
+}

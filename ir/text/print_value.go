@@ -211,8 +211,9 @@ func (p *printer) data(elem *ir.Type, data string) {
 
 // splat uses the short form for numbers only, as LLVM does.
 func (p *printer) splat(t *ir.Type, elem ir.Constant) {
+	const maxListedLanes = 1 << 16 // LLVM lists any number, but reads the short form too
 	switch c, ok := elem.(*ir.Const); {
-	case ok && c.Kind() <= ir.ConstFloat:
+	case ok && c.Kind() <= ir.ConstFloat, !t.IsScalable() && t.Len() > maxListedLanes:
 		p.str("splat (")
 		p.typedValue(elem)
 		p.char(')')
