@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/loopopt/loopopt/internal/irtest"
 )
 
 func compare(ctx context.Context, t *testing.T, old, changed string) (Comparison, error) {
@@ -22,7 +24,7 @@ define i32 @old(i32 %%x, ptr %%p, ptr %%q) {
 define i32 @new(i32 %%x, ptr %%p, ptr %%q) {
 %s
 }`
-	m := parse(t, strings.ReplaceAll(fmt.Sprintf(module, old, changed), "; ", "\n"))
+	m := irtest.Parse(t, strings.ReplaceAll(fmt.Sprintf(module, old, changed), "; ", "\n"))
 	return Compare(ctx, m.Func("old"), m.Func("new"), CompareOptions{})
 }
 

@@ -7,25 +7,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/text"
-	"github.com/loopopt/loopopt/ir/verify"
+	"github.com/loopopt/loopopt/internal/irtest"
 )
-
-func parse(t *testing.T, source string) *ir.Module {
-	t.Helper()
-	m, err := text.Parse("test.ll", []byte(source), text.ParseOptions{})
-	require.NoError(t, err)
-	require.NoError(t, verify.Module(m, verify.Options{}))
-	return m
-}
 
 // evaluate runs instructions that are separated by semicolons, and describes the result of the last.
 func evaluate(t *testing.T, layout, instructions string) string {
 	const declarations = "declare ptr @malloc(i64)\ndeclare void @free(ptr)\n@constant = constant i32 7\n"
 	lines := strings.Split(instructions, "; ")
 	lines[len(lines)-1] = "%result = " + lines[len(lines)-1]
-	module := parse(t, fmt.Sprintf("target datalayout = %q\n%sdefine void @f() {\n%s\nret void\n}", layout, declarations, strings.Join(lines, "\n")))
+	module := irtest.Parse(t, fmt.Sprintf("target datalayout = %q\n%sdefine void @f() {\n%s\nret void\n}", layout, declarations, strings.Join(lines, "\n")))
 	f := module.Func("f")
 	result := f.Entry().Terminator().Prev()
 	m := &machine{world: newWorld(t.Context(), module), maxSteps: 1000, maxMemory: 1 << 20, host: new(host)}
