@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/loopopt/loopopt/driver/internal/memory"
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/irfile"
-	"github.com/loopopt/loopopt/internal/memory"
 	"github.com/loopopt/loopopt/internal/safefile"
 	"github.com/loopopt/loopopt/ir"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/callgraph"
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/internal/dot"
+	"github.com/loopopt/loopopt/driver/internal/dot"
 	"github.com/loopopt/loopopt/internal/safefile"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"

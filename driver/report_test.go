@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 // render returns the page's document once its scripts have run.

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/loopopt/loopopt/driver/internal/report"
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/instrument"
-	"github.com/loopopt/loopopt/internal/report"
 	"github.com/loopopt/loopopt/internal/suggest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"

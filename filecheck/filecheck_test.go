@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/filecheck"
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 // FileCheck's exit codes.

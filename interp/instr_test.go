@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
 )
 
 // evaluate runs instructions that are separated by semicolons, and describes the result of the last.

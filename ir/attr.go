@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/intern"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // Attr is one attribute. Its kind's [AttrForm] says which other fields count.

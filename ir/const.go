@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/intern"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // Constant is a value known before the program runs: a *[Const] or a [Global].

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/loopopt/loopopt/internal/intern"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // Context interns types, constants and attributes, so that equal ones are the

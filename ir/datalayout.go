@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/loopopt/loopopt/internal/intern"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // DataLayout gives the sizes and alignments of a target. It is immutable and

@@ -3,7 +3,7 @@ package ir
 import (
 	"math"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // FieldClass says what a field of a debug-info node holds, and so how it is spelt.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // MetadataKind tells strings, wrapped values, tuples and the specialised nodes apart.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/loopopt/loopopt/internal/intern"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // Metadata is a string, a wrapped constant, a tuple or a debug-info node. It

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/loopopt/loopopt/internal/decimal"
-	"github.com/loopopt/loopopt/internal/intern"
+	"github.com/loopopt/loopopt/ir/internal/decimal"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // LocalNames gives the locals of one function the names that they are printed

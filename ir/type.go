@@ -3,7 +3,7 @@ package ir
 import (
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/intern"
+	"github.com/loopopt/loopopt/ir/internal/intern"
 )
 
 // TypeKind tells the families of types apart.

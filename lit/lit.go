@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"github.com/loopopt/loopopt/driver"
-	"github.com/loopopt/loopopt/internal/littest"
+	"github.com/loopopt/loopopt/lit/internal/littest"
 	"github.com/loopopt/loopopt/passmgr"
 )
 

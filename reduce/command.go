@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/irfile"
-	"github.com/loopopt/loopopt/internal/process"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
+	"github.com/loopopt/loopopt/reduce/internal/process"
 )
 
 // Script is a [Test] that is a program, as llvm-reduce takes it.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/loopopt/loopopt/internal/parallel"
-	"github.com/loopopt/loopopt/internal/process"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
+	"github.com/loopopt/loopopt/reduce/internal/process"
 	"github.com/loopopt/loopopt/utils/linker"
 )
 

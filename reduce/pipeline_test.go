@@ -13,7 +13,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/driver"
-	"github.com/loopopt/loopopt/internal/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loopopt/loopopt/internal/process"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/reduce/internal/process"
 )
 
 // Runner executes a whole program, which it only reads, and returns its exit status. It is called on

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/analysis/constfold"
-	"github.com/loopopt/loopopt/internal/exprtest"
+	"github.com/loopopt/loopopt/internal/testkit/exprtest"
 	"github.com/loopopt/loopopt/ir"
 )
 

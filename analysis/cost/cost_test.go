@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/loopopt/loopopt/analysis/cost"
-	"github.com/loopopt/loopopt/internal/exprtest"
+	"github.com/loopopt/loopopt/internal/testkit/exprtest"
 	"github.com/loopopt/loopopt/ir"
 )
 

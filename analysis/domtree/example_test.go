@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
-	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
 )
 
 func ExampleTree_Update() {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
 	"github.com/loopopt/loopopt/ir"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
-	"github.com/loopopt/loopopt/internal/exprtest"
+	"github.com/loopopt/loopopt/internal/testkit/exprtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 )

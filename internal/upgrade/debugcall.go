@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // IsDebugIntrinsic reports whether calls of the function become debug records.

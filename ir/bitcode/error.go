@@ -3,8 +3,8 @@ package bitcode
 import (
 	"fmt"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // Error is a fault at a place in a bitcode file.

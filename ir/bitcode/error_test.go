@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 	"github.com/loopopt/loopopt/ir/text"
 )
 

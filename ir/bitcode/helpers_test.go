@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
 )

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // ReadOptions configures [Read]. The zero value is ready to use.

@@ -1,9 +1,9 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // bodyState is the state of the function being read.

@@ -1,8 +1,8 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // Instructions and constant expressions share what is here.

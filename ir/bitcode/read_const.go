@@ -3,10 +3,10 @@ package bitcode
 import (
 	"encoding/binary"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // constantState is a worker's memory for one block of constants. Those that are made of others may

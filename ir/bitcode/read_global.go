@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // link is a global's reference to a constant, which is defined later.

@@ -3,8 +3,8 @@ package bitcode
 import (
 	"math"
 
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // operation returns the instruction of the current record, or nil if it became a debug record.

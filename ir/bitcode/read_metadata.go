@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // metadataEntry is what a metadata ID stands for. Its class can be asked while another worker is

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 func (d *decoder) readModule(module bitstream.Block) {

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // maxTypeParts bounds the size of a type as it is written out, which can double with each record.

@@ -1,9 +1,9 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // reader holds what the workers share. It goes in stages, and each only reads the tables that earlier

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // record is a record that is being read from front to back. Its methods panic; see attempt.

@@ -7,9 +7,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // WriteOptions tunes [Write]. The zero value is the default.

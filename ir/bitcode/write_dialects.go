@@ -3,8 +3,8 @@ package bitcode
 import (
 	"math/bits"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // dialects holds the abbreviations of a module, whose widths follow the sizes of its tables.

@@ -1,8 +1,8 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 func (e *encoder) writeBodies(functions []*ir.Function) bitstream.Run {

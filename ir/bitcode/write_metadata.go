@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/bitstream"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/bitstream"
 )
 
 // beginMetadata opens the module's metadata block and writes its strings.

@@ -1,8 +1,8 @@
 package text
 
 import (
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // The checks here are those without which an instruction or a constant expression has no type or

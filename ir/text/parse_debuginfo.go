@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // pushExpression reads a DIExpression onto the stack of numbers.

@@ -3,8 +3,8 @@ package text
 import (
 	"math"
 
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // nest counts a level of nesting; the caller ends it with p.depth--.

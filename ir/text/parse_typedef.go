@@ -1,8 +1,8 @@
 package text
 
 import (
-	"github.com/loopopt/loopopt/internal/typing"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/typing"
 )
 
 // typeDef is a "%name = type ..." entity: an identified struct, or an old-style alias of another type.

@@ -3,8 +3,8 @@ package text
 import (
 	"math/bits"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // metadata prints a reference to metadata.

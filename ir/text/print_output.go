@@ -5,8 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/loopopt/loopopt/internal/decimal"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/decimal"
 )
 
 // printer appends text to a buffer. Each goroutine has its own.

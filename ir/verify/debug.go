@@ -1,8 +1,8 @@
 package verify
 
 import (
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // debugState is what is known of one function's debug info.

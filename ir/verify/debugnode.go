@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // kindSet is a set of kinds of metadata.

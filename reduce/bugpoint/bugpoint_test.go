@@ -13,7 +13,7 @@ import (
 
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/irfile"
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 // rightOutput is what smooth.ll prints.

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/llvmtools"
-	"github.com/loopopt/loopopt/internal/workload"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/workload"
 )
 
 // executedTable prints how many instructions the programs execute after our pipelines and after LLVM's.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 
 	"github.com/loopopt/loopopt/internal/irfile"
-	"github.com/loopopt/loopopt/internal/llvmtools"
 	"github.com/loopopt/loopopt/internal/safefile"
-	"github.com/loopopt/loopopt/internal/workload"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/workload"
 	"github.com/loopopt/loopopt/ir"
 )
 

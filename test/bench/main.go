@@ -19,8 +19,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/llvmtools"
-	"github.com/loopopt/loopopt/internal/workload"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/workload"
 )
 
 const module = "github.com/loopopt/loopopt"

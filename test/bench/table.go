@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/workload"
+	"github.com/loopopt/loopopt/internal/testkit/workload"
 )
 
 type benchmark struct {

@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/driver"
-	"github.com/loopopt/loopopt/internal/irgen"
 	"github.com/loopopt/loopopt/internal/parallel"
 	checker "github.com/loopopt/loopopt/internal/semantics"
+	"github.com/loopopt/loopopt/internal/testkit/irgen"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/irgen"
+	"github.com/loopopt/loopopt/internal/testkit/irgen"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/llvmtools"
-	"github.com/loopopt/loopopt/internal/workload"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/workload"
 	"github.com/loopopt/loopopt/interp"
 )
 

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
-	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/cfgtest/looptest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest/looptest"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/licm"

@@ -1,8 +1,8 @@
 package mem2reg
 
 import (
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 // describeValues replaces the debug records that place variables in the slot by records of the values

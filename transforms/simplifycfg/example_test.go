@@ -1,7 +1,7 @@
 package simplifycfg_test
 
 import (
-	"github.com/loopopt/loopopt/internal/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
 	"github.com/loopopt/loopopt/transforms/simplifycfg"
 )
 

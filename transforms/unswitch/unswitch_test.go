@@ -11,8 +11,8 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/internal/cfgtest"
-	"github.com/loopopt/loopopt/internal/cfgtest/looptest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest/looptest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"

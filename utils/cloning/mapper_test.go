@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/loopopt/loopopt/internal/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/utils/cloning"

@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
-	"github.com/loopopt/loopopt/internal/cfgtest"
-	"github.com/loopopt/loopopt/internal/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cloning"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/loopopt/loopopt/internal/exprtest"
+	"github.com/loopopt/loopopt/internal/testkit/exprtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/utils/fold"

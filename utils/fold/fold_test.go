@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
-	"github.com/loopopt/loopopt/internal/exprtest"
+	"github.com/loopopt/loopopt/internal/testkit/exprtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/utils/fold"

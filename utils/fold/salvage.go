@@ -2,8 +2,8 @@ package fold
 
 import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
-	"github.com/loopopt/loopopt/internal/dwarf"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/filecheck"
-	"github.com/loopopt/loopopt/internal/irtest"
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
-	"github.com/loopopt/loopopt/internal/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )

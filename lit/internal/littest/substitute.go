@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/cli"
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 var substitution = regexp.MustCompile(`^%(?:%|opt\b|llvm-[a-z]+(?:-[a-z]+)*|clang\+\+|(?:clang|lli|llc)\b|[sSpt])`)

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 // The stages and the formats in which a program is offered.

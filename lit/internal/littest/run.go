@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"github.com/loopopt/loopopt/internal/cli"
-	"github.com/loopopt/loopopt/internal/llvmtools"
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 // UpdateEnv names the variable that, when set to 1, has the CHECK lines of failing tests rewritten.

@@ -1,0 +1,14 @@
+package driver
+
+import (
+	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/globaldce"
+)
+
+// modulePasses carry facts through functions and calls.
+func modulePasses() []passmgr.Pass {
+	return []passmgr.Pass{
+		globaldce.Pass, callgraph.PrintPass,
+	}
+}
