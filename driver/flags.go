@@ -39,6 +39,7 @@ type flags struct {
 	printPipeline          bool
 	cpuProfile, memProfile string
 	execute                executeFlags
+	aim                    aimFlags
 }
 
 func (s *session) passNames(p *[]string) func(string) error {
@@ -58,6 +59,7 @@ func (s *session) defineFlags() (*flagSet, error) {
 	set := &flagSet{FlagSet: flag.NewFlagSet("opt", flag.ContinueOnError)}
 	set.SetOutput(io.Discard)
 	s.flags.defineBasics(set)
+	s.flags.aim.define(set)
 	s.flags.defineChecks(set)
 	s.flags.execute.define(set)
 	s.defineViews(set)

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/passmgr/looppass"
 )
 
 // optimise is the main job: read, verify, run the pipeline, verify, write.
@@ -42,9 +44,15 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 
 	source.Warn = nil // a replay reads it again
 
+	if err := s.prepare(m); err != nil {
+		return err
+	}
 	w.phase("running passes")
 	m.ReuseErased()
 	err = w.run(ctx, pipeline, m)
+	if err == nil && looppass.HasSelection(m) {
+		looppass.Unselect(m)
+	}
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")
 		if err = verify.Module(m, verify.Options{Jobs: s.flags.jobs}); err != nil {
@@ -72,6 +80,11 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	w.phase("executing")
 	w.progress.Stop()
 	return s.runMain(ctx, m, s.flags.execute.program)
+}
+
+// prepare applies the flags that act on the module before the first pass.
+func (s *session) prepare(m *ir.Module) error {
+	return s.flags.aim.apply(m)
 }
 
 // endsInVerify reports whether the pipeline's last step has just verified the module.

@@ -59,7 +59,7 @@ func (s *session) replay(ctx context.Context, source *irfile.Source, pipeline *p
 	before func(number int, x passmgr.Execution) bool,
 ) (failure *passmgr.Error, executions int) {
 	m, err := source.Parse()
-	if err != nil || !s.flags.noVerify && source.Verify(m) != nil {
+	if err != nil || !s.flags.noVerify && source.Verify(m) != nil || s.prepare(m) != nil {
 		return nil, 0
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -100,15 +100,16 @@ func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *
 	if err != nil {
 		return nil
 	}
-	bisect := s.flags.bisect
-	s.flags.bisect = nil // its numbers are those of the whole pipeline
+	// The numbers of executions are those of the whole pipeline, and the snapshots hold the selection of loops.
+	bisect, aim := s.flags.bisect, s.flags.aim
+	s.flags.bisect, s.flags.aim = nil, aimFlags{}
 	for _, data := range candidates {
 		again, _ := s.replay(ctx, &irfile.Source{Name: source.Name, Data: data, Jobs: source.Jobs}, alone, nil)
 		if again != nil && again.Pass == failure.Pass && again.Caught == failure.Caught {
 			return data
 		}
 	}
-	s.flags.bisect = bisect
+	s.flags.bisect, s.flags.aim = bisect, aim
 	return nil
 }
 
@@ -159,6 +160,7 @@ func (s *session) replayCommand(passes, path string) string {
 		words = append(words, "-"+name+"="+s.options[name])
 	}
 	words = append(words, f.execute.replayWords()...)
+	words = append(words, f.aim.replayWords()...)
 	if f.verifyEach {
 		words = append(words, "-verify-each")
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/loopopt/loopopt/driver/internal/report"
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/instrument"
-	"github.com/loopopt/loopopt/internal/suggest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -72,6 +71,9 @@ func (w *watch) close() {
 func (s *session) checks() passmgr.Config {
 	f := &s.flags
 	config := passmgr.Config{Jobs: f.jobs, VerifyEach: f.verifyEach, VerifyAnalyses: f.verifyAnalyses}
+	if f.aim.isSet() {
+		config.Instruments = append(config.Instruments, f.aim.instrument())
+	}
 	if f.bisect != nil {
 		config.Instruments = append(config.Instruments, instrument.Bisect(f.bisect))
 	}
@@ -148,11 +150,7 @@ func (w *watch) checkFunctionFilter(m *ir.Module) {
 		if name == "*" || m.Func(name) != nil {
 			continue
 		}
-		var names []string
-		for f := range m.Functions() {
-			names = append(names, f.Name())
-		}
-		w.say("warning: -filter-print-funcs: the input has no function '%s'%s", name, suggest.Hint(name, names))
+		w.say("warning: -filter-print-funcs: %v", noSuchFunction(m, name))
 	}
 }
 

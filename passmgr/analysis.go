@@ -41,7 +41,8 @@ type ModuleAnalysis[R any] = Analysis[*ir.Module, R]
 //
 // An SCC pass may also ask about a callee outside its component. That result is shared between
 // workers, and must only be read.
-func (a *Analysis[U, R]) Get(c *Context, unit U) R {
+func (a *Analysis[U, R]) Get(from AnyContext, unit U) R {
+	c := from.base()
 	store := cacheFor(c, unit)
 	e := store.find(a)
 	if e == nil {
@@ -73,7 +74,8 @@ func (a *Analysis[U, R]) compute(c *Context, store *cache, unit U) *entry {
 
 // Cached returns the result for unit if it is at hand, and never computes it.
 // A pass uses it to update a result only when someone has paid for it.
-func (a *Analysis[U, R]) Cached(c *Context, unit U) (result R, ok bool) {
+func (a *Analysis[U, R]) Cached(from AnyContext, unit U) (result R, ok bool) {
+	c := from.base()
 	store := cacheFor(c, unit)
 	if store.shared { // what other workers have computed so far depends on timing
 		return result, false
@@ -88,7 +90,8 @@ func (a *Analysis[U, R]) Cached(c *Context, unit U) (result R, ok bool) {
 }
 
 // Invalidate drops the cached result for unit, and those that depend on it.
-func (a *Analysis[U, R]) Invalidate(c *Context, unit U) {
+func (a *Analysis[U, R]) Invalidate(from AnyContext, unit U) {
+	c := from.base()
 	store := cacheFor(c, unit)
 	if store == &c.run.moduleCache && c.inTask {
 		panic(fmt.Sprintf("the module analysis '%s' cannot be dropped while workers run", a.Name))

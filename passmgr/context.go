@@ -23,6 +23,11 @@ type Context struct {
 	arena     ir.Arena
 }
 
+// AnyContext is the context of a pass of any level: a [*Context], or a type that embeds one.
+type AnyContext interface{ base() *Context }
+
+func (c *Context) base() *Context { return c }
+
 // NewContext returns a context outside any pipeline, for calling analyses and transforms directly.
 // Remarks and statistics are those of a pass with the given name.
 func NewContext(ctx context.Context, m *ir.Module, name string, config Config) *Context {
@@ -76,7 +81,8 @@ func (c *Context) Count(what string, n int) {
 
 // Scratch returns the worker's value of type T, zero at first and then as its last user left it.
 // A pass keeps buffers there to reuse them from one function to the next.
-func Scratch[T any](c *Context) *T {
+func Scratch[T any](from AnyContext) *T {
+	c := from.base()
 	for _, s := range c.scratch {
 		if t, ok := s.(*T); ok {
 			return t

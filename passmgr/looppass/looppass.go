@@ -135,8 +135,12 @@ func visitLoops(outer *passmgr.Context, f *ir.Function, body passmgr.Body[*Conte
 	c := &Context{Context: outer, Editor: cfgedit.Editor{Dom: domtree.Analysis.Get(outer, f), Loops: loopinfo.Analysis.Get(outer, f)}}
 	c.work = stackOf(c.Dom, c.Loops)
 	done := func() bool { return c.revisit || c.current.IsDeleted() }
+	aimed := HasSelection(f.Module())
 	for len(c.work) > 0 {
 		c.current, c.work = c.work[len(c.work)-1], c.work[:len(c.work)-1]
+		if aimed && !c.current.Flag(selectedMark) {
+			continue
+		}
 		c.revisit, c.formed = false, false
 		p, err := body.Run(outer, Unit{c.current}, c, c.current, done)
 		if all = all.Intersect(p); err != nil {
