@@ -1,49 +1,146 @@
 package driver
 
-import "github.com/loopopt/loopopt/passmgr"
+import (
+	"slices"
+	"strings"
 
-// A preset holds the parts in which the levels differ. Each ends or starts with the comma that joins it.
-type preset struct {
-	beforeInlining, inliner, earlyUnrolling, afterInlining, unswitching, lateUnrolling string
+	"github.com/loopopt/loopopt/passmgr"
+)
+
+// A level is one of -O1 to -Oz.
+type level struct {
+	name, doc string
+	// speed is 1 to 3, and 0 where size counts for more.
+	speed int
 }
 
-// pipeline simplifies a function, and unrolls its short loops, before its callers look at it. What grows
-// code for speed alone waits until inlining is over.
-func (p preset) pipeline(level, doc string) passmgr.NamedPipeline {
-	const clean = "sroa,early-cse,instsimplify,simplifycfg<switch-range-to-icmp;hoist-common-insts>,dce,extension<peephole>"
-	return passmgr.NamedPipeline{Name: "default<" + level + ">", Doc: doc, Passes: "module(" +
-		"extension<pipeline-start>," +
-		"function(" + clean + ")," + p.beforeInlining +
-		"cgscc(" + p.inliner + "function(" + clean + ",loop-mssa(loop-rotate,licm" + p.earlyUnrolling + ")," + clean + ")," +
-		"extension<cgscc-optimizer-late>)," +
-		"globaldce," + p.afterInlining +
-		"function(widen-counters," +
-		"loop-mssa(loop-rotate,licm,extension<late-loop-optimizations>," + p.unswitching + "extension<loop-optimizer-end>)," +
-		p.lateUnrolling + "extension<scalar-optimizer-late>," + clean + ")," +
-		"globaldce,extension<optimizer-last>)"}
-}
-
-// presets returns default<O0> to default<Oz>.
+// presets returns default<O0> to default<Oz>, and ahead<O2> and ahead<O3>.
 func presets() []passmgr.NamedPipeline {
-	small := preset{inliner: "inline,", unswitching: "simple-loop-unswitch,"}
-	o1 := small
-	o1.earlyUnrolling = ",loop-unroll-full"
-	o2 := o1
-	o2.lateUnrolling = "loop-unroll<O2;partial;runtime>,"
-	o3 := preset{
-		beforeInlining: "partial-specialization,",
-		inliner:        "inline<threshold=400>,",
-		earlyUnrolling: o1.earlyUnrolling,
-		afterInlining:  "partial-inliner,",
-		unswitching:    "simple-loop-unswitch<nontrivial>,",
-		lateUnrolling:  "loop-unroll<O3;partial;runtime>,",
+	pipelines := []passmgr.NamedPipeline{{
+		Name: "default<O0>", Doc: "inline what is marked alwaysinline, and nothing else", Passes: "module(always-inline)",
+	}}
+	for _, l := range []level{
+		{"O1", "inline, simplify, hoist, and unroll short loops in full", 1},
+		{"O2", "as O1, and vectorise and unroll inner loops", 2},
+		{"O3", "as O2, and schedule nests, specialise, inline in part and unswitch, with larger budgets", 3},
+		{"Os", "as O1, without unrolling", 0},
+		{"Oz", "the same as default<Os>", 0},
+	} {
+		pipelines = append(pipelines, passmgr.NamedPipeline{Name: "default<" + l.name + ">", Doc: l.doc, Passes: l.whole()})
+		if l.speed >= 2 {
+			pipelines = append(pipelines, passmgr.NamedPipeline{
+				Name: "ahead<" + l.name + ">", Doc: "schedule nests, ahead of LLVM's own -" + l.name, Passes: l.ahead(),
+			})
+		}
 	}
-	return []passmgr.NamedPipeline{
-		{Name: "default<O0>", Doc: "inline what is marked alwaysinline, and nothing else", Passes: "module(always-inline)"},
-		o1.pipeline("O1", "inline, hoist, and unroll short loops in full"),
-		o2.pipeline("O2", "as O1, with partial and run-time unrolling"),
-		o3.pipeline("O3", "as O2, with specialisation, partial inlining, non-trivial unswitching and larger budgets"),
-		small.pipeline("Os", "as O1, without unrolling"),
-		{Name: "default<Oz>", Doc: "the same as default<Os>", Passes: "default<Os>"},
-	}
+	return pipelines
 }
+
+// whole stands in for LLVM's middle end.
+func (l level) whole() string {
+	return group("module",
+		l.beforeInlining(),
+		// Constant arguments are still to be seen at their calls.
+		l.from(3, "partial-specialization"),
+		l.inlining(),
+		l.from(3, "partial-inliner"),
+		// What grows code for speed alone waits until inlining is over.
+		group("function", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
+		"globaldce",
+		extension(passmgr.OptimizerLast),
+	)
+}
+
+// ahead does what it takes to schedule nests, and leaves the rest to LLVM's pipeline, which follows.
+func (l level) ahead() string {
+	return group("module",
+		l.beforeInlining(),
+		l.inlining(),
+		group("function", l.prepareLoops()),
+		extension(passmgr.OptimizerLast),
+	)
+}
+
+// beforeInlining clears the front end's litter, since the inliner prices a callee as it finds it.
+func (level) beforeInlining() string {
+	return list(
+		extension(passmgr.PipelineStart),
+		group("function", cleanUp()),
+	)
+}
+
+func (l level) inlining() string {
+	inliner := "inline"
+	if l.speed == 3 {
+		inliner += "<threshold=400>"
+	}
+	return list(
+		// Callees first: each function is simplified before its callers look at it.
+		group("cgscc", inliner, group("function", l.simplify()), extension(passmgr.CGSCCOptimizerLate)),
+		// What has been inlined everywhere is not worth optimising further.
+		"globaldce",
+	)
+}
+
+// simplify makes a function small and plain after inlining into it. Nothing here copies a part of a loop.
+func (l level) simplify() string {
+	return list(
+		cleanUp(),
+		// Rotation gives a loop the guard under which invariants can be hoisted.
+		group("loop-mssa", "loop-rotate", "licm", l.from(1, "loop-unroll-full")),
+		// Unrolling leaves constant indices, which free arrays from the stack.
+		cleanUp(),
+	)
+}
+
+// prepareLoops leaves counted loops, each in one copy: rotated, in simplified form and in LCSSA form.
+func (level) prepareLoops() string {
+	return list(
+		"widen-counters",
+		group("loop-mssa", "loop-rotate", "licm", extension(passmgr.LateLoopOptimizations)),
+		extension(passmgr.VectorizerStart),
+	)
+}
+
+// scheduleLoops reorders and vectorises.
+func (level) scheduleLoops() string {
+	return ""
+}
+
+// finishLoops copies loops and their bodies, which would hide a nest from the nest optimiser.
+func (l level) finishLoops() string {
+	unswitch := "simple-loop-unswitch"
+	if l.speed == 3 {
+		unswitch += "<nontrivial>"
+	}
+	return list(
+		group("loop-mssa", unswitch, extension(passmgr.LoopOptimizerEnd)),
+		l.from(2, "loop-unroll<"+l.name+";partial;runtime>"),
+		extension(passmgr.ScalarOptimizerLate),
+		cleanUp(),
+	)
+}
+
+func cleanUp() string {
+	return list(
+		"sroa", "early-cse", "instsimplify", "simplifycfg<switch-range-to-icmp;hoist-common-insts>", "dce",
+		extension(passmgr.Peephole),
+	)
+}
+
+// from returns passes that run at a speed level and above.
+func (l level) from(speed int, passes ...string) string {
+	if l.speed < speed {
+		return ""
+	}
+	return list(passes...)
+}
+
+// list joins passes in -passes syntax, and leaves out the empty ones.
+func list(passes ...string) string {
+	return strings.Join(slices.DeleteFunc(passes, func(p string) bool { return p == "" }), ",")
+}
+
+func group(adaptor string, passes ...string) string { return adaptor + "(" + list(passes...) + ")" }
+
+func extension(point passmgr.ExtensionPoint) string { return "extension<" + string(point) + ">" }

@@ -36,6 +36,7 @@ const (
 	Peephole              ExtensionPoint = "peephole"                // function: after each clean-up
 	CGSCCOptimizerLate    ExtensionPoint = "cgscc-optimizer-late"    // SCC: after inlining into a component
 	LateLoopOptimizations ExtensionPoint = "late-loop-optimizations" // loop: after rotation and hoisting, before unswitching
+	VectorizerStart       ExtensionPoint = "vectorizer-start"        // function: just ahead of the nest optimiser
 	LoopOptimizerEnd      ExtensionPoint = "loop-optimizer-end"      // loop: after unswitching, before unrolling
 	ScalarOptimizerLate   ExtensionPoint = "scalar-optimizer-late"   // function: after unrolling, before the last clean-up
 	OptimizerLast         ExtensionPoint = "optimizer-last"          // module: after all else

@@ -59,7 +59,8 @@ func NewRegistry(plugins ...Plugin) (*Registry, error) {
 	}
 	r.names[extensionMark] = &named{plugin: "passmgr"}
 	for _, point := range []ExtensionPoint{
-		PipelineStart, Peephole, CGSCCOptimizerLate, LateLoopOptimizations, LoopOptimizerEnd, ScalarOptimizerLate, OptimizerLast,
+		PipelineStart, Peephole, CGSCCOptimizerLate, LateLoopOptimizations, VectorizerStart, LoopOptimizerEnd,
+		ScalarOptimizerLate, OptimizerLast,
 	} {
 		r.extensions[point] = nil
 	}
