@@ -4,6 +4,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/target"
 )
 
 // plan is what to do to a loop. The zero value leaves it alone.
@@ -39,7 +40,7 @@ func (a *advisor) measure() {
 	a.trips, a.maxTrips = a.constantTrips(), a.evolution.BackedgeCount(a.loop).MaxTrips()
 
 	a.fullLimit, a.partialLimit, a.boostLimit = a.defaultThreshold, 150, a.maxBoost
-	buffer := loopBuffer(f)
+	buffer := target.Of(f).LoopBuffer
 	pays := buffer > 0 && !a.hasCalls
 	if pays {
 		a.partialLimit = buffer

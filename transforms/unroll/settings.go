@@ -2,9 +2,7 @@ package unroll
 
 import (
 	"math"
-	"strings"
 
-	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
 
@@ -108,27 +106,4 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	s.profilePeeling = p.Bool("profile-peeling", true, "peel loops that a profile shows to be short")
 	s.maxFullCount = optionalUint(p, "full-unroll-max", "most trips to unroll completely").or(s.maxFullCount)
 	return s
-}
-
-// loopBuffers gives the micro-operations that an x86 processor can replay without decoding them again.
-var loopBuffers = map[string]int{
-	"generic": 28, "x86-64": 28, "x86-64-v2": 28, "core2": 28, "penryn": 28, "nehalem": 28, "corei7": 28, "westmere": 28,
-	"sandybridge": 28, "ivybridge": 28, "silvermont": 32, "x86-64-v3": 50, "x86-64-v4": 50, "haswell": 50, "broadwell": 50,
-	"skylake": 50, "skylake-avx512": 50, "cascadelake": 50, "icelake-client": 50, "icelake-server": 50, "tigerlake": 50,
-	"rocketlake": 50, "alderlake": 72, "raptorlake": 72, "meteorlake": 72, "arrowlake": 72, "sapphirerapids": 72,
-	"emeraldrapids": 72, "graniterapids": 72, "znver3": 96, "znver4": 108, "znver5": 108,
-}
-
-// loopBuffer returns the size up to which the processor that f is tuned for gains from unrolling
-// loops without calls, or 0 if none is known.
-func loopBuffer(f *ir.Function) int {
-	arch, _, _ := strings.Cut(f.Module().Triple, "-")
-	if arch != "x86_64" && arch != "i686" && arch != "i386" {
-		return 0
-	}
-	cpu, tuned := f.Attrs.Fn().Lookup("tune-cpu")
-	if !tuned {
-		cpu, _ = f.Attrs.Fn().Lookup("target-cpu")
-	}
-	return loopBuffers[cpu]
 }

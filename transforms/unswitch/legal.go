@@ -3,11 +3,11 @@ package unswitch
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/target"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
@@ -32,7 +32,7 @@ func checkWanted(l *loopinfo.Loop, opts *options) error {
 		return errPragma
 	case f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize):
 		return errOptSize
-	case !opts.onGPUs && isGPU(f.Module().Triple):
+	case !opts.onGPUs && target.ArchOf(f.Module().Triple) == target.GPU:
 		return errDivergence
 	}
 	return nil
@@ -66,11 +66,6 @@ func checkCopying(l *loopinfo.Loop) error {
 		return errIrreducible
 	}
 	return nil
-}
-
-func isGPU(triple string) bool {
-	arch, _, _ := strings.Cut(triple, "-")
-	return arch == "amdgcn" || arch == "r600" || arch == "nvptx" || arch == "nvptx64"
 }
 
 // runsOnEntry reports whether in is sure to run once l is entered.
