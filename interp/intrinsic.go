@@ -23,7 +23,7 @@ func (m *machine) builtin(f *frame, r *request) (value, bool) {
 		return result, true
 	}
 	// A pass may know what a pure intrinsic computes, so it cannot count as any external function.
-	if m.trial != nil && !r.site.MayWriteMemory() && !r.site.HasFnAttr(ir.AttrConvergent) {
+	if m.trial != nil && !r.site.MayWriteMemory() && !r.site.IsConvergent() {
 		m.fail(Unsupported, "the intrinsic @llvm.%s", name)
 	}
 	return value{}, false

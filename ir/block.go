@@ -12,6 +12,7 @@ type Block struct {
 	addressTaken atomic.Bool // other functions may take the address
 	erased       bool
 	first, last  *Instr
+	lastPhi      *Instr // of those that the block starts with
 	prev, next   *Block
 	trailing     *recordList // debug records that wait for a new last instruction
 }
@@ -123,13 +124,12 @@ func (b *Block) Terminator() *Instr {
 	return b.last
 }
 
-// FirstNonPhi returns the first instruction that is no phi, or nil.
+// FirstNonPhi returns, in constant time, the first instruction that is no phi, or nil.
 func (b *Block) FirstNonPhi() *Instr {
-	in := b.first
-	for in != nil && in.op == OpPhi {
-		in = in.next
+	if b.lastPhi != nil {
+		return b.lastPhi.next
 	}
-	return in
+	return b.first
 }
 
 // InsertionPoint returns the first instruction that ordinary code may be put
@@ -246,15 +246,4 @@ func (b *Block) SingleSucc() *Block {
 		return nil
 	}
 	return b.Succ(0)
-}
-
-// ReplacePhiPred makes the block's phis take from with what they took from old.
-func (b *Block) ReplacePhiPred(old, with *Block) {
-	for phi := range b.Phis() {
-		for i, from := range phi.extra.incoming {
-			if from == old {
-				phi.extra.incoming[i] = with
-			}
-		}
-	}
 }

@@ -61,6 +61,10 @@ func (d *DataLayout) IsNonIntegral(addrSpace uint32) bool {
 	return slices.Contains(d.nonIntegral, addrSpace)
 }
 
+// HasNonIntegralPointers reports whether any address space [DataLayout.IsNonIntegral]. Bytes of unknown meaning
+// may then hold more than an integer can carry.
+func (d *DataLayout) HasNonIntegralPointers() bool { return len(d.nonIntegral) > 0 }
+
 func (d *DataLayout) pointer(addrSpace uint32) *pointerSpec {
 	for i := range d.pointers {
 		if d.pointers[i].addrSpace == addrSpace {

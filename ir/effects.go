@@ -85,6 +85,37 @@ func (in *Instr) MemoryEffects() MemoryEffects {
 // IsUnordered reports whether a load or store is neither volatile nor ordered.
 func (in *Instr) IsUnordered() bool { return in.ordering <= Unordered && !in.Has(Volatile) }
 
+// IsPlainAccess reports whether the instruction is a load or a store that is neither volatile nor atomic.
+func (in *Instr) IsPlainAccess() bool {
+	return (in.op == OpLoad || in.op == OpStore) && in.ordering == NotAtomic && !in.Has(Volatile)
+}
+
+// IsVolatile reports whether the instruction is a volatile access, or a call that copies or fills as one.
+func (in *Instr) IsVolatile() bool {
+	if in.op != OpCall {
+		return in.Has(Volatile)
+	}
+	bulk, _ := in.BulkAccess()
+	return bulk.Volatile
+}
+
+// Synchronizes reports whether the instruction is a fence or an atomic access that orders other accesses.
+func (in *Instr) Synchronizes() bool {
+	return in.ordering > Monotonic || in.op == OpCmpXchg && in.FailureOrdering() > Monotonic
+}
+
+// MaySynchronize reports whether the instruction [Instr.Synchronizes], or is a call that may. No store may move
+// down past one, even to memory that other threads only learn of later.
+func (in *Instr) MaySynchronize() bool {
+	if !in.op.IsCall() {
+		return in.Synchronizes()
+	}
+	if in.HasFnAttr(AttrNoSync) || in.HasTrait(Copies|Fills) && !in.IsVolatile() {
+		return false
+	}
+	return in.IsConvergent() || in.MayWriteMemory()
+}
+
 // Access returns what the instruction may do to memory. A volatile or ordered
 // access counts as both a read and a write.
 func (in *Instr) Access() ModRef {
@@ -125,7 +156,7 @@ func (in *Instr) MayThrow() bool {
 // WillReturn reports whether the instruction is sure to finish, normally or by unwinding.
 func (in *Instr) WillReturn() bool {
 	if in.op.IsCall() {
-		return in.HasFnAttr(AttrWillReturn)
+		return in.HasFnAttr(AttrWillReturn) && !in.IsVolatile()
 	}
 	return !in.Has(Volatile)
 }
@@ -140,32 +171,48 @@ func (in *Instr) HasSideEffects() bool {
 	return in.MayWriteMemory() || in.MayThrow() || !in.WillReturn()
 }
 
-// DropPoisonFacts removes the flags, metadata and result attributes that make
-// the result poison where they do not hold.
-func (in *Instr) DropPoisonFacts() {
-	in.flags &^= PoisonFlags
-	in.KeepMetadata(func(kind string) bool { return kind != "range" && kind != "nonnull" && kind != "align" })
-	if ret := in.attrs.Ret(); ret != nil {
-		in.attrs = in.attrs.WithRet(ret.ctx, ret.Without(AttrRange, AttrNonNull, AttrAlign, AttrNoFPClass))
+// TransfersExecution reports whether control is sure to go on from the instruction to the next one, or to a
+// successor of its block.
+func (in *Instr) TransfersExecution() bool {
+	switch in.op {
+	case OpRet, OpUnreachable, OpCatchPad:
+		return false
+	case OpLoad: // even a volatile one returns
+		return true
 	}
+	return in.WillReturn() && !in.MayUnwindToCaller()
 }
 
-// DropUndefinedFacts removes the metadata and attributes that make the
-// instruction undefined where they do not hold. Call it on an instruction that
-// moves to where it runs more often.
-func (in *Instr) DropUndefinedFacts() {
-	in.KeepMetadata(func(kind string) bool {
-		return kind == "range" || kind == "nonnull" || kind == "align" || kind == "annotation" || kind == "prof"
-	})
-	if in.attrs == nil {
-		return
+// MayUnwindToCaller reports whether an exception may leave the function at the instruction. It may at an invoke
+// whose pad has no cleanup and does not catch everything.
+func (in *Instr) MayUnwindToCaller() bool {
+	return in.MayThrow() && (in.op != OpInvoke || !in.UnwindDest().stopsEveryException())
+}
+
+func (b *Block) stopsEveryException() bool {
+	pad := b.FirstNonPhi()
+	if pad.op != OpLandingPad {
+		return pad.op == OpCleanupPad
 	}
-	strip := func(s *AttrSet) *AttrSet {
-		return s.Without(AttrNoUndef, AttrDereferenceable, AttrDereferenceableOrNull)
+	for _, clause := range pad.Operands() {
+		if c, ok := clause.(*Const); ok && c.typ.IsPointer() && c.IsZero() {
+			return true
+		}
 	}
-	params := make([]*AttrSet, len(in.attrs.params))
-	for i, set := range in.attrs.params {
-		params[i] = strip(set)
+	return pad.Has(Cleanup)
+}
+
+// MakesProgress reports whether the instruction may do something that entitles a loop to run for ever, even
+// one that must progress: input or output, or a volatile or atomic access.
+func (in *Instr) MakesProgress() bool {
+	if in.IsVolatile() || in.ordering > Unordered {
+		return true
 	}
-	in.attrs = in.typ.ctx.AttrList(in.attrs.fn, strip(in.attrs.ret), params...)
+	if !in.op.IsCall() || in.HasTrait(Copies|Fills|Masked) {
+		return false
+	}
+	if in.HasTrait(Marker) {
+		return in.HasTrait(Progresses)
+	}
+	return in.HasSideEffects() || in.IsConvergent()
 }

@@ -1,7 +1,5 @@
 package ir
 
-import "iter"
-
 // succRange locates the successors among the operands.
 func (in *Instr) succRange() (start, count, stride int) {
 	n := len(in.ops)
@@ -60,6 +58,42 @@ func (in *Instr) Cond() Value {
 	return nil
 }
 
+// SuccFor returns where a conditional branch or a switch goes when its condition is cond, and where an
+// indirectbr goes when its address is. It returns nil unless cond is a constant that settles that.
+func (in *Instr) SuccFor(cond Value) *Block {
+	if edge := in.EdgeFor(cond); edge >= 0 {
+		return in.Succ(edge)
+	}
+	return nil
+}
+
+// EdgeFor is like SuccFor, but returns the number of the edge, or -1.
+func (in *Instr) EdgeFor(cond Value) int {
+	c, ok := cond.(*Const)
+	switch {
+	case !ok:
+	case in.op == OpIndirectBr && c.Kind() == ConstBlockAddress:
+		for edge := range in.NumSuccs() {
+			if in.Succ(edge) == c.Block() {
+				return edge
+			}
+		}
+	case c.Kind() != ConstInt:
+	case in.op == OpCondBr && c.IsZero():
+		return 1
+	case in.op == OpCondBr:
+		return 0
+	case in.op == OpSwitch:
+		for i := range in.NumCases() {
+			if in.ops[2+2*i].val == cond {
+				return i + 1
+			}
+		}
+		return 0
+	}
+	return -1
+}
+
 // UnwindDest returns where an invoke, cleanupret or catchswitch unwinds to, and
 // nil if that is the caller or the instruction is none of these.
 func (in *Instr) UnwindDest() *Block {
@@ -107,68 +141,4 @@ func (in *Instr) swapRemoveOperand(i int) {
 		in.ops[last].moveTo(&in.ops[i])
 	}
 	in.ops = in.ops[:last]
-}
-
-// IncomingBlock returns the block that a phi's operand i comes from. A phi has
-// one entry per edge, so a block may appear several times.
-func (in *Instr) IncomingBlock(i int) *Block { return in.extra.incoming[i] }
-
-// SetIncomingBlock changes the block that a phi's operand i comes from.
-func (in *Instr) SetIncomingBlock(i int, b *Block) { in.extra.incoming[i] = b }
-
-// Incoming yields a phi's values with the blocks that they come from.
-func (in *Instr) Incoming() iter.Seq2[Value, *Block] {
-	return func(yield func(Value, *Block) bool) {
-		for i := 0; i < len(in.ops) && yield(in.ops[i].val, in.extra.incoming[i]); i++ {
-		}
-	}
-}
-
-// IncomingIndex returns the position of a phi's first entry for a block, or -1.
-func (in *Instr) IncomingIndex(from *Block) int {
-	for i, b := range in.extra.incoming {
-		if b == from {
-			return i
-		}
-	}
-	return -1
-}
-
-// IncomingFor returns the value that a phi takes from a block, or nil.
-func (in *Instr) IncomingFor(from *Block) Value {
-	if i := in.IncomingIndex(from); i >= 0 {
-		return in.ops[i].val
-	}
-	return nil
-}
-
-// AddIncoming appends an entry to a phi.
-func (in *Instr) AddIncoming(v Value, from *Block) {
-	in.AddOperand(v)
-	in.extra.incoming = append(in.extra.incoming, from)
-}
-
-// RemoveIncoming deletes a phi's entry i in constant time: the last entry takes its place.
-func (in *Instr) RemoveIncoming(i int) {
-	in.swapRemoveOperand(i)
-	blocks := in.extra.incoming
-	blocks[i] = blocks[len(in.ops)]
-	in.extra.incoming = blocks[:len(in.ops)]
-}
-
-// RemoveIncomingIf deletes the entries of a phi that drop selects, and keeps the others in order.
-func (in *Instr) RemoveIncomingIf(drop func(Value, *Block) bool) {
-	blocks, kept := in.extra.incoming, 0
-	for i, b := range blocks {
-		if drop(in.ops[i].val, b) {
-			in.ops[i].Set(nil)
-			continue
-		}
-		if kept != i {
-			in.ops[i].moveTo(&in.ops[kept])
-			blocks[kept] = b
-		}
-		kept++
-	}
-	in.ops, in.extra.incoming = in.ops[:kept], blocks[:kept]
 }

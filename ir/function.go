@@ -17,6 +17,7 @@ type Function struct {
 	Personality, Prefix, Prologue Constant
 
 	intrinsic   string
+	row         *intrinsicInfo // nil unless it is a target-independent intrinsic
 	params      []*Param
 	first, last *Block
 
@@ -49,14 +50,14 @@ func (m *Module) AddFunction(name string, signature *Type) *Function {
 	return f
 }
 
-func intrinsicName(name string) string {
-	if !strings.HasPrefix(name, "llvm.") {
-		return ""
+// identify notes which intrinsic, if any, the function's name makes it.
+func (f *Function) identify() {
+	f.intrinsic, f.row = "", lookupIntrinsic(f.name)
+	if f.row != nil {
+		f.intrinsic = f.row.name
+	} else if strings.HasPrefix(f.name, "llvm.") {
+		f.intrinsic = f.name
 	}
-	if info := lookupIntrinsic(name); info != nil {
-		return info.name
-	}
-	return name
 }
 
 // Intrinsic returns the name of an intrinsic without its type suffixes, such as
@@ -145,6 +146,7 @@ func (f *Function) DeleteBody() {
 		}
 		next := b.next
 		b.erased, b.first, b.last, b.count, b.uses, b.prev, b.next = true, nil, nil, 0, nil, nil, nil
+		b.lastPhi = nil
 		b = next
 	}
 	for _, p := range f.params {

@@ -85,7 +85,7 @@ func (g *global) init(m *Module, self Global, name string, valueType *Type, addr
 func (g *global) rename(name string) {
 	g.name = name
 	if f, ok := g.self.(*Function); ok {
-		f.intrinsic = intrinsicName(name)
+		f.identify()
 	}
 }
 

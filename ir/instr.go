@@ -27,9 +27,10 @@ type Instr struct {
 	extra       *instrExtra
 }
 
-// instrExtra holds what few instructions have. Only incoming is changed in place.
+// instrExtra holds what few instructions have. Only incoming and index are changed in place.
 type instrExtra struct {
 	incoming  []*Block
+	index     phiIndex
 	indices   []uint32
 	bundles   []bundleSpan
 	syncScope string
@@ -55,6 +56,7 @@ func (f *Function) NewInstr(op Opcode, typ *Type, operands ...Value) *Instr {
 	}
 	if op == OpPhi {
 		in.extra = newPhiExtra(len(operands))
+		in.extra.reindex()
 	}
 	return in
 }
@@ -106,6 +108,7 @@ func (f *Function) CloneInstr(src *Instr, remap func(Value) Value) *Instr {
 			}
 			in.extra.incoming[i] = b
 		}
+		in.extra.reindex()
 	case src.extra != nil:
 		*in.ensureExtra() = *src.extra
 	}

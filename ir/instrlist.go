@@ -47,7 +47,7 @@ func (in *Instr) Erase() {
 	}
 	in.fn.discard(in)
 	if in.ops = in.ops[:0]; in.op == OpPhi {
-		in.extra.incoming = nil
+		in.extra.incoming, in.extra.index = nil, nil
 	}
 	if in.debugUses != nil {
 		poison := Poison(in.typ)
@@ -73,6 +73,13 @@ func (in *Instr) unlink() {
 		in.records = nil
 	}
 	b.join(in.prev, in.next)
+	if in == b.lastPhi {
+		b.lastPhi = in.prev
+	} else if in.prev == b.lastPhi {
+		for next := in.next; next != nil && next.op == OpPhi; next = next.next { // it stood among the phis
+			b.lastPhi = next
+		}
+	}
 	b.count--
 	in.fn.instrCount--
 	in.block, in.prev, in.next = nil, nil, nil
@@ -107,6 +114,11 @@ func (b *Block) insert(in, next *Instr) {
 	b.count++
 	b.fn.instrCount++
 	in.assignOrder()
+	if in.op == OpPhi && prev == b.lastPhi {
+		b.lastPhi = in
+	} else if in.op != OpPhi && b.lastPhi != nil && in.Before(b.lastPhi) {
+		b.lastPhi = prev
+	}
 	if next == nil && b.trailing != nil && in.op != OpPhi {
 		b.prependRecords(b.trailing, in)
 		b.trailing = nil

@@ -16,6 +16,7 @@ import "strings"
 //	...                                      variable arguments
 type intrinsicInfo struct {
 	name       string
+	traits     Traits
 	results    string
 	params     string
 	fnAttrs    string

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopopt/loopopt/ir/internal/intern"
 )
@@ -267,6 +268,12 @@ func (t *Type) IsAggregate() bool { return t.kind == TypeArray || t.kind == Type
 
 // IsToken reports whether t is token.
 func (t *Type) IsToken() bool { return t.kind == TypeToken }
+
+// IsTokenLike reports whether values of the type must not pass through a phi, a select or memory: tokens, and
+// the handles of DirectX.
+func (t *Type) IsTokenLike() bool {
+	return t.kind == TypeToken || t.kind == TypeTarget && strings.HasPrefix(t.name, "dx.")
+}
 
 // IsPacked reports whether t is a struct without padding.
 func (t *Type) IsPacked() bool { return t.kind == TypeStruct && t.variant }

@@ -2,7 +2,6 @@ package reduce
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/ir"
@@ -19,16 +18,13 @@ func filler(t *ir.Type) *ir.Const {
 
 func zeroUses(in *ir.Instr) {
 	for use := range in.Uses() {
-		if isLifetimeMarker(use.User()) {
+		if use.User().HasTrait(ir.Lifetime) {
 			use.Set(ir.Poison(in.Type()))
 		} else {
 			use.Set(filler(in.Type()))
 		}
 	}
 }
-
-// isLifetimeMarker reports whether the operand of in must be an alloca or poison.
-func isLifetimeMarker(in *ir.Instr) bool { return strings.HasPrefix(in.Intrinsic(), "llvm.lifetime.") }
 
 func dropInstr(in *ir.Instr) {
 	zeroUses(in)
@@ -102,7 +98,7 @@ func isFree(in *ir.Instr, i int) bool {
 	case in.Op() == ir.OpSwitch, in.Op() == ir.OpAlloca:
 		return !isConstant
 	case in.Op().IsCall():
-		return !isCallee(in, i) && !isLifetimeMarker(in) && (i >= in.NumArgs() || !in.HasArgAttr(i, ir.AttrImmArg))
+		return !isCallee(in, i) && !in.HasTrait(ir.Lifetime) && (i >= in.NumArgs() || !in.HasArgAttr(i, ir.AttrImmArg))
 	}
 	return true
 }

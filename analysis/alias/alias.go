@@ -132,19 +132,14 @@ func (a *Info) separateTags(x, y Location) bool {
 	return a.useTBAA && separateTypes(x.TBAA, y.TBAA) || a.separateScopes(x.Scope, y.NoAlias) || a.separateScopes(y.Scope, x.NoAlias)
 }
 
-// Synchronizes reports whether an instruction is a fence or an atomic access that orders other accesses.
-func Synchronizes(in *ir.Instr) bool {
-	return in.Ordering() > ir.Monotonic || in.Op() == ir.OpCmpXchg && in.FailureOrdering() > ir.Monotonic
-}
-
-// ModRef returns what an instruction may do to a location. One that [Synchronizes] counts as reading
+// ModRef returns what an instruction may do to a location. One that [ir.Instr.Synchronizes] counts as reading
 // and writing all memory.
 func (a *Info) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 	var access ir.ModRef
 	switch op := in.Op(); {
 	case op.IsCall():
 		access = a.callModRef(in, loc)
-	case in.Address() == nil || Synchronizes(in):
+	case in.Address() == nil || in.Synchronizes():
 		access = in.Access()
 	case a.Alias(LocationOf(in), loc) == NoAlias:
 	case op == ir.OpLoad && in.Ordering() <= ir.Unordered:
@@ -225,9 +220,8 @@ func argumentAccess(call *ir.Instr, i int, allowed ir.ModRef) ir.ModRef {
 
 // argumentSize returns how many bytes a call may access through each pointer argument.
 func argumentSize(call *ir.Instr) uint64 {
-	switch call.Intrinsic() {
-	case "llvm.memcpy", "llvm.memmove", "llvm.memset", "llvm.memcpy.inline", "llvm.memset.inline":
-		if n, ok := ir.IntValue(call.Operand(2)); ok {
+	if bulk, ok := call.BulkAccess(); ok {
+		if n, ok := ir.IntValue(bulk.Length); ok {
 			return n.Limited(Onwards)
 		}
 		return Onwards

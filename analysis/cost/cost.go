@@ -87,16 +87,14 @@ func isFreeCast(in *ir.Instr) bool {
 }
 
 func call(in *ir.Instr) int {
+	if in.HasTrait(ir.Marker | ir.NoCode) {
+		return 0
+	}
 	switch in.Intrinsic() {
 	case "":
 		if IsCall(in) {
 			return 1 + in.NumArgs()
 		}
-	case "llvm.assume", "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.start", "llvm.invariant.end",
-		"llvm.experimental.noalias.scope.decl", "llvm.launder.invariant.group", "llvm.strip.invariant.group",
-		"llvm.sideeffect", "llvm.pseudoprobe", "llvm.donothing", "llvm.is.constant", "llvm.objectsize",
-		"llvm.annotation", "llvm.ptr.annotation", "llvm.var.annotation", "llvm.arithmetic.fence", "llvm.threadlocal.address":
-		return 0
 	case "llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax", "llvm.fabs", "llvm.fmuladd", "llvm.ctlz":
 		return 2
 	case "llvm.abs":
@@ -172,7 +170,7 @@ func Blocks(blocks []*ir.Block) Summary {
 		s.AddressTaken = s.AddressTaken || b.HasAddressTaken()
 		for in := b.First(); in != nil; in = in.Next() {
 			s.add(in)
-			if in.Type().IsToken() {
+			if in.Type().IsTokenLike() {
 				tokens = append(tokens, in)
 			}
 		}
@@ -191,8 +189,8 @@ func (s *Summary) add(in *ir.Instr) {
 	}
 	s.Calls += unless(!IsCall(in))
 	s.CallBr = s.CallBr || in.Op() == ir.OpCallBr
-	s.Convergent = s.Convergent || in.HasFnAttr(ir.AttrConvergent)
-	s.NoDuplicate = s.NoDuplicate || in.HasFnAttr(ir.AttrNoDuplicate)
+	s.Convergent = s.Convergent || in.IsConvergent()
+	s.NoDuplicate = s.NoDuplicate || !in.CanDuplicate()
 }
 
 func usedOutside(values []*ir.Instr, blocks []*ir.Block) bool {

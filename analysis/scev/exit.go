@@ -59,19 +59,11 @@ func (x exitSolver) ofBlock(b *ir.Block) limit {
 		if result := x.ofSwitch(branch); result.Exact != nil || result.never {
 			return result
 		}
-		return x.simulate(branch.Cond(), func(v apint.Int) bool { return x.loop.Contains(switchTarget(branch, v)) })
+		return x.simulate(branch.Cond(), func(v apint.Int) bool {
+			return x.loop.Contains(branch.SuccFor(ir.NewBits(branch.Cond().Type(), v)))
+		})
 	}
 	return limit{}
-}
-
-func switchTarget(branch *ir.Instr, v apint.Int) *ir.Block {
-	for i := range branch.NumCases() {
-		label, dest := branch.Case(i)
-		if constant, _ := ir.IntValue(label); constant == v {
-			return dest
-		}
-	}
-	return branch.Succ(0)
 }
 
 func (x exitSolver) ofSwitch(branch *ir.Instr) limit {

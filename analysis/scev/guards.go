@@ -238,18 +238,11 @@ func (s *Info) overflowOf(bit *ir.Instr, scope *loopinfo.Loop) (relation, bool) 
 	if !ok {
 		return relation{}, false
 	}
-	var signed, adds bool
-	switch call.Intrinsic() {
-	case "llvm.uadd.with.overflow":
-		adds = true
-	case "llvm.sadd.with.overflow":
-		adds, signed = true, true
-	case "llvm.ssub.with.overflow":
-		signed = true
-	case "llvm.usub.with.overflow":
-	default:
+	traits := call.Traits()
+	if !traits.Has(ir.Checked) || traits.Op() == ir.OpMul {
 		return relation{}, false
 	}
+	signed, adds := traits.Has(ir.Signed), traits.Op() == ir.OpAdd
 	pred, end := ir.ULT, smallest(by.Width(), signed)
 	if adds != (signed && by.IsNegative()) {
 		pred, end = ir.UGT, largest(by.Width(), signed)

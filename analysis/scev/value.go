@@ -1,8 +1,6 @@
 package scev
 
 import (
-	"strings"
-
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
@@ -302,9 +300,10 @@ func extremeKind(signed, maximum bool) Kind {
 
 func (s *Info) ofIntrinsic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 	argument := func(i int) *Expr { return s.OfIn(in.Operand(i), scope) }
-	switch name := in.Intrinsic(); name {
-	case "llvm.umax", "llvm.smax", "llvm.umin", "llvm.smin":
-		return s.MinMax(extremeKind(strings.HasPrefix(name, "llvm.s"), strings.HasSuffix(name, "max")), argument(0), argument(1))
+	if _, ok := in.Traits().Picks(); ok {
+		return s.MinMax(extremeKind(in.HasTrait(ir.Signed), in.HasTrait(ir.Maximum)), argument(0), argument(1))
+	}
+	switch in.Intrinsic() {
 	case "llvm.usub.sat":
 		return s.Sub(argument(0), s.MinMax(KindUMin, argument(0), argument(1)))
 	case "llvm.abs":
@@ -318,16 +317,16 @@ func (s *Info) ofIntrinsic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 // ofCheckedArithmetic handles the result of an intrinsic that also reports overflow.
 func (s *Info) ofCheckedArithmetic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 	call, ok := in.Operand(0).(*ir.Instr)
-	if !ok || in.Indices()[0] != 0 || !s.isVisible(call, scope) {
+	if !ok || !call.HasTrait(ir.Checked) || in.Indices()[0] != 0 || !s.isVisible(call, scope) {
 		return nil
 	}
 	var operate func(a, b *Expr) *Expr
-	switch call.Intrinsic() {
-	case "llvm.uadd.with.overflow", "llvm.sadd.with.overflow":
+	switch call.Traits().Op() {
+	case ir.OpAdd:
 		operate = s.Add
-	case "llvm.usub.with.overflow", "llvm.ssub.with.overflow":
+	case ir.OpSub:
 		operate = s.Sub
-	case "llvm.umul.with.overflow", "llvm.smul.with.overflow":
+	case ir.OpMul:
 		operate = s.Mul
 	default:
 		return nil

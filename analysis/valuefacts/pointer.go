@@ -122,8 +122,7 @@ func derivedFrom(ptr ir.Value) ir.Value {
 		case ir.OpGEP, ir.OpBitCast, ir.OpAddrSpaceCast:
 			return v.Operand(0)
 		case ir.OpCall:
-			switch v.Intrinsic() {
-			case "llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group", "llvm.threadlocal.address":
+			if v.HasTrait(ir.SameObject) {
 				return v.Operand(0)
 			}
 		}

@@ -94,52 +94,14 @@ func mayCreatePoison(in *ir.Instr) bool {
 // query's place although the program might not have run it. Its operands must be available there. It
 // says nothing about what a load would read. Call [ir.Instr.DropUndefinedFacts] on what is moved.
 func (q Query) Speculatable(in *ir.Instr) bool {
-	switch op := in.Op(); op {
-	case ir.OpUDiv, ir.OpURem, ir.OpSDiv, ir.OpSRem:
-		divisor, ok := Int(in.Operand(1))
-		return ok && !divisor.IsZero() && (op == ir.OpUDiv || op == ir.OpURem || !divisor.IsAllOnes())
-	case ir.OpLoad:
+	if in.Op() == ir.OpLoad {
 		return q.SafeToLoad(in, in.Address())
-	case ir.OpCall:
-		callee := in.CalledFunc()
-		return callee != nil && callee.HasAttr(ir.AttrSpeculatable) && !in.HasFnAttr(ir.AttrConvergent) &&
-			in.NumBundles() == 0 && !in.Has(ir.MustTail) && !in.HasSideEffects() && !demandsDefinedValues(callee)
-	case ir.OpFNeg, ir.OpGEP, ir.OpICmp, ir.OpFCmp, ir.OpSelect, ir.OpFreeze,
-		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:
-		return true
-	default:
-		return op.IsBinary() || op.IsCast()
 	}
+	return in.CanRunEarly()
 }
 
 // SafeToLoad is [Query.Speculatable] for a load as it would be with another address.
 func (q Query) SafeToLoad(load *ir.Instr, address ir.Value) bool {
-	return load.IsUnordered() && !q.sanitized() && q.layout().HasFixedSize(load.Type()) &&
+	return load.CanMove() && !q.fn.ChecksAccesses() && q.layout().HasFixedSize(load.Type()) &&
 		q.Dereferenceable(address, q.layout().StoreSize(load.Type()), load.Align())
-}
-
-func demandsDefinedValues(callee *ir.Function) bool {
-	for _, attrs := range callee.Attrs.Params() {
-		if attrs.Has(ir.AttrNoUndef) || attrs.Has(ir.AttrDereferenceable) {
-			return true
-		}
-	}
-	return false
-}
-
-// sanitized reports whether a load that the program does not make could raise a false alarm.
-func (q Query) sanitized() bool {
-	return q.fn.HasAttr(ir.AttrSanitizeAddress) || q.fn.HasAttr(ir.AttrSanitizeHWAddress) || q.fn.HasAttr(ir.AttrSanitizeThread)
-}
-
-// TransfersExecution reports whether control is sure to go on from an instruction to the next one, or
-// to a successor of its block.
-func TransfersExecution(in *ir.Instr) bool {
-	switch in.Op() {
-	case ir.OpRet, ir.OpUnreachable, ir.OpCatchPad:
-		return false
-	case ir.OpInvoke:
-		return in.WillReturn()
-	}
-	return !in.MayThrow() && in.WillReturn()
 }

@@ -20,11 +20,8 @@ func MinMax(v ir.Value) (p ir.Predicate, x, y ir.Value, ok bool) {
 	if in == nil {
 		return 0, nil, nil, false
 	}
-	name := in.Intrinsic()
-	for p := ir.UGT; p <= ir.SLT; p += 2 {
-		if name == extremes[p] {
-			return p, in.Operand(0), in.Operand(1), true
-		}
+	if p, ok := in.Traits().Picks(); ok {
+		return p, in.Operand(0), in.Operand(1), true
 	}
 	return 0, nil, nil, false
 }

@@ -1,10 +1,6 @@
 package verify
 
-import (
-	"slices"
-
-	"github.com/loopopt/loopopt/ir"
-)
+import "github.com/loopopt/loopopt/ir"
 
 // intrinsicSignature is checked at calls, since LLVM lets an unused declaration be. It reports whether
 // the intrinsic is one whose rules are known.
@@ -22,14 +18,6 @@ func (v *verifier) intrinsicSignature(f *ir.Function) bool {
 	return known
 }
 
-// invokableIntrinsics are the target-independent ones that an invoke may call.
-var invokableIntrinsics = []string{
-	"llvm.donothing", "llvm.seh.try.begin", "llvm.seh.try.end", "llvm.seh.scope.begin", "llvm.seh.scope.end",
-	"llvm.coro.resume", "llvm.coro.destroy", "llvm.coro.await.suspend.void", "llvm.coro.await.suspend.bool",
-	"llvm.coro.await.suspend.handle", "llvm.experimental.patchpoint", "llvm.experimental.patchpoint.void",
-	"llvm.experimental.gc.statepoint",
-}
-
 func (v *verifier) intrinsicCall(in *ir.Instr, callee *ir.Function) {
 	v.requireType(in.Signature(), callee.Signature(), "the call of an intrinsic")
 	known := v.intrinsicSignature(callee)
@@ -40,7 +28,7 @@ func (v *verifier) intrinsicCall(in *ir.Instr, callee *ir.Function) {
 			}
 		}
 	}
-	if in.Op() == ir.OpInvoke && known && !slices.Contains(invokableIntrinsics, callee.Intrinsic()) {
+	if in.Op() == ir.OpInvoke && known && !in.HasTrait(ir.Invokable) {
 		v.failf("the intrinsic %s cannot be invoked", callee)
 	}
 	if known && in.NumArgs() > 0 {

@@ -120,8 +120,8 @@ func (w *walker) erase(in *ir.Instr) {
 func isPure(in *ir.Instr) bool {
 	switch op := in.Op(); op {
 	case ir.OpCall:
-		return !in.Type().IsVoid() && !in.Type().IsToken() && in.Access() == ir.NoAccess && !in.HasSideEffects() &&
-			!in.HasFnAttr(ir.AttrConvergent) && !in.HasFnAttr(ir.AttrStrictFP) && !in.Has(ir.MustTail) &&
+		return !in.Type().IsVoid() && !in.Type().IsTokenLike() && in.Access() == ir.NoAccess && !in.HasSideEffects() &&
+			!in.IsConvergent() && !in.HasFnAttr(ir.AttrStrictFP) && !in.Has(ir.MustTail) &&
 			in.NumBundles() == 0 && !in.Func().HasAttr(ir.AttrPresplitCoroutine)
 	case ir.OpFNeg, ir.OpGEP, ir.OpICmp, ir.OpFCmp, ir.OpSelect, ir.OpFreeze,
 		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -198,7 +197,7 @@ func (s *splicer) propagateResultAttributes() {
 func leadsStraightTo(from, to *ir.Instr) bool {
 	in := to.Prev()
 	for range maxResultDistance {
-		if in == from || in == nil || !valuefacts.TransfersExecution(in) {
+		if in == from || in == nil || !in.TransfersExecution() {
 			break
 		}
 		in = in.Prev()

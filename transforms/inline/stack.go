@@ -99,7 +99,7 @@ func needsLifetime(slot *ir.Instr) bool {
 		return false
 	}
 	for use := range slot.Uses() {
-		if name := use.User().Intrinsic(); name == "llvm.lifetime.start" || name == "llvm.lifetime.end" {
+		if use.User().HasTrait(ir.Lifetime) {
 			return false
 		}
 	}

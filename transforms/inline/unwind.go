@@ -74,13 +74,9 @@ func canBecomeInvoke(call *ir.Instr) bool {
 	if asm, ok := call.Callee().(*ir.InlineAsm); ok && !asm.Asm().Unwind {
 		return false
 	}
-	switch call.Intrinsic() {
-	case "", "llvm.experimental.gc.statepoint", "llvm.experimental.patchpoint", "llvm.experimental.patchpoint.void",
-		"llvm.coro.resume", "llvm.coro.destroy", "llvm.coro.await.suspend.void", "llvm.coro.await.suspend.bool",
-		"llvm.coro.await.suspend.handle", "llvm.wasm.throw", "llvm.wasm.rethrow":
-		return call.MayThrow()
-	}
-	return false
+	name := call.Intrinsic()
+	isInvokable := name == "" || name == "llvm.wasm.throw" || name == "llvm.wasm.rethrow" || call.HasTrait(ir.Invokable)
+	return isInvokable && call.MayThrow()
 }
 
 // joinLandingPads gives the inlined pads the outer one's clauses too, since the unwinder stops

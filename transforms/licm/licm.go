@@ -102,8 +102,8 @@ func (m *mover) isMobile(in *ir.Instr) bool {
 	case op == ir.OpLoad:
 		return in.IsUnordered()
 	case op == ir.OpCall:
-		return !in.HasSideEffects() && !in.HasFnAttr(ir.AttrConvergent) && in.NumBundles() == 0 &&
-			!in.Type().IsVoid() && !in.Type().IsToken() && !m.inCoroutine()
+		return !in.HasSideEffects() && !in.IsConvergent() && in.NumBundles() == 0 &&
+			!in.Type().IsVoid() && !in.Type().IsTokenLike() && !m.inCoroutine()
 	case op == ir.OpPhi, op == ir.OpAlloca, op.IsTerminator(), op.IsPad():
 		return false
 	}

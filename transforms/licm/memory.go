@@ -37,7 +37,7 @@ type accesses struct {
 func (a *accesses) add(in *ir.Instr) {
 	a.all = append(a.all, in)
 	object := identifiedObject(onlyAddress(in))
-	if object == nil || alias.Synchronizes(in) {
+	if object == nil || in.Synchronizes() {
 		a.anywhere = append(a.anywhere, in)
 		return
 	}

@@ -51,7 +51,7 @@ func (m *mover) canSink(in *ir.Instr, writtenLater bool) bool {
 		return false // the exit may lie in a funclet, where a call needs a bundle
 	}
 	for _, v := range in.Operands() {
-		if v.Type().IsToken() {
+		if v.Type().IsTokenLike() {
 			return false
 		}
 	}

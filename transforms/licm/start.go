@@ -51,7 +51,7 @@ func traceStart(dom *domtree.Tree, l *loopinfo.Loop, entry *ir.Instr) *start {
 func (t *tracer) firstObstacle(b *ir.Block) *ir.Instr {
 	inSubloop := t.loop.Info().LoopOf(b) != t.loop
 	for in := b.First(); in != nil; in = in.Next() {
-		if in.Op() != ir.OpLoad && !valuefacts.TransfersExecution(in) { // even a volatile load returns
+		if in.Op() != ir.OpLoad && !in.TransfersExecution() { // even a volatile load returns
 			return in
 		}
 		if inSubloop && !t.interacts {

@@ -16,7 +16,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
-	"github.com/loopopt/loopopt/utils/fold"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
 
@@ -86,7 +85,7 @@ func (p *promoter) survey(slot *ir.Instr) bool {
 			t = user.Type()
 		case user.Op() == ir.OpStore && u.Index() == 1:
 			t, p.stores = user.Operand(0).Type(), append(p.stores, user)
-		case !fold.IsLifetimeMarker(user):
+		case !user.HasTrait(ir.Lifetime):
 			return false
 		}
 		if user.Has(ir.Volatile) || p.typ != nil && t != p.typ {
@@ -205,7 +204,7 @@ func (p *promoter) written(access *ir.Instr, before ir.Value) ir.Value {
 	switch {
 	case access.Op() == ir.OpStore:
 		return access.Operand(0)
-	case access.Intrinsic() == "llvm.lifetime.start":
+	case access.HasTrait(ir.StartsLifetime):
 		return ir.Undef(p.typ)
 	}
 	return before

@@ -55,7 +55,7 @@ func (s *splitter) allocate(p *piece) {
 	p.slot.SetAlign(max(alignmentAt(s.slot.Align(), p.start), s.layout.ABIAlign(t)))
 	p.slot.MoveBefore(s.slot)
 	for _, marker := range s.markers {
-		if p.typ == nil || marker.Intrinsic() == "llvm.lifetime.start" {
+		if p.typ == nil || marker.HasTrait(ir.StartsLifetime) {
 			own := ir.Before(marker).Insert(s.f.CloneInstr(marker, nil))
 			own.SetOperand(own.NumArgs()-1, p.slot)
 			own.SetAttrs(nil)

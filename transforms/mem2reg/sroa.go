@@ -6,7 +6,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
-	"github.com/loopopt/loopopt/utils/fold"
 )
 
 // SROAPass is sroa. It first cuts each slot that is only accessed at constant offsets into one slot for each
@@ -144,7 +143,7 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 			return false
 		}
 		size = s.layout.StoreSize(t)
-	case fold.IsLifetimeMarker(user):
+	case user.HasTrait(ir.Lifetime):
 		s.markers = append(s.markers, user)
 		return true
 	default:

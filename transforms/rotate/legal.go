@@ -64,7 +64,7 @@ func checkHeader(l *loopinfo.Loop, opts Options) (size int, err error) {
 		return 0, fmt.Errorf("its header cannot be copied because %w", err)
 	}
 	for in := range header.Instrs() {
-		if in.HasFnAttr(ir.AttrConvergent) {
+		if in.IsConvergent() {
 			return 0, errConvergent
 		}
 		if in.Op() == ir.OpAlloca { // lifetime markers and swifterror uses must name it, and not a phi

@@ -100,7 +100,7 @@ func hoistCommon(b *ir.Block) (changed bool) {
 	if !left.HasOneUse() || !right.HasOneUse() || left == b || right == b {
 		return false
 	}
-	for x, y := left.First(), right.First(); canHoist(x) && isSame(x, y); x, y = left.First(), right.First() {
+	for x, y := left.First(), right.First(); x.CanMerge() && isSame(x, y); x, y = left.First(), right.First() {
 		x.MoveBefore(br)
 		x.SetFlags(x.Flags() & y.Flags())
 		x.KeepMetadata(func(kind string) bool { return x.Metadata(kind) == y.Metadata(kind) })
@@ -109,11 +109,6 @@ func hoistCommon(b *ir.Block) (changed bool) {
 		changed = true
 	}
 	return changed
-}
-
-func canHoist(in *ir.Instr) bool {
-	return !in.Op().IsTerminator() && in.Op() != ir.OpPhi && in.Op() != ir.OpAlloca && !in.Type().IsToken() && !in.Has(ir.MustTail) &&
-		!in.HasFnAttr(ir.AttrConvergent) && !in.HasFnAttr(ir.AttrNoMerge) && in.Intrinsic() != "llvm.experimental.deoptimize"
 }
 
 func isSame(x, y *ir.Instr) bool {

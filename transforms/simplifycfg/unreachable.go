@@ -4,7 +4,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
-	"github.com/loopopt/loopopt/utils/fold"
 )
 
 // endAtDeadEnd ends b with unreachable where control cannot go on, and makes a call of an invoke that
@@ -89,7 +88,7 @@ func (s *simplifier) cutNormalEdge(invoke *ir.Instr) bool {
 func (s *simplifier) propagateUnreachable(b *ir.Block) (changed bool) {
 	end := b.Terminator()
 	for in := end.Prev(); in != nil; in = end.Prev() {
-		if !valuefacts.TransfersExecution(in) || in.Type().IsToken() || in.Op().IsPad() {
+		if !in.TransfersExecution() || in.Type().IsTokenLike() || in.Op().IsPad() {
 			break
 		}
 		erase(in)
@@ -132,7 +131,7 @@ func isDeadEnd(b *ir.Block) bool { return b.First().Op() == ir.OpUnreachable }
 // doesNothing reports whether only lifetime markers stand between two instructions of a block.
 func doesNothing(after, before *ir.Instr) bool {
 	in := after.Next()
-	for in != before && fold.IsLifetimeMarker(in) {
+	for in != before && in.HasTrait(ir.Lifetime) {
 		in = in.Next()
 	}
 	return in == before

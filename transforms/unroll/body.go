@@ -45,7 +45,7 @@ func newBody(evolution *scev.Info, l *loopinfo.Loop) (*body, error) {
 		return nil, err
 	}
 	if b.contains(func(in *ir.Instr) bool {
-		return in.Type().IsToken() && in.Intrinsic() == "llvm.experimental.convergence.loop"
+		return in.Type().IsTokenLike() && in.Intrinsic() == "llvm.experimental.convergence.loop"
 	}) {
 		return nil, errors.New("its trips are counted by a convergence token")
 	}

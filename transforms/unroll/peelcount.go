@@ -93,7 +93,10 @@ func (b *body) counterTests() (tests []counterTest) {
 			case in.Op() == ir.OpSelect, in.Op() == ir.OpCondBr && block != b.latch:
 				addCondition(in.Cond(), 0)
 			case in.Op() == ir.OpCall:
-				if pred, ok := extremeTests[in.Intrinsic()]; ok {
+				if pred, ok := in.Traits().Picks(); ok {
+					if in.HasTrait(ir.Maximum) {
+						pred = pred.Swapped()
+					}
 					add(nil, pred, in.Operand(0), in.Operand(1))
 				}
 			}
@@ -101,8 +104,6 @@ func (b *body) counterTests() (tests []counterTest) {
 	}
 	return tests
 }
-
-var extremeTests = map[string]ir.Predicate{"llvm.smin": ir.SLT, "llvm.smax": ir.SLT, "llvm.umin": ir.ULT, "llvm.umax": ir.ULT}
 
 // mayCount is a quick check that v is computed in the loop, and not read from memory.
 func (b *body) mayCount(v ir.Value, depth int) bool {

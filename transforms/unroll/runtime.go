@@ -63,7 +63,7 @@ func (b *body) alwaysReachesLatch() bool {
 }
 
 func (b *body) isConvergent() bool {
-	return b.contains(func(in *ir.Instr) bool { return in.HasFnAttr(ir.AttrConvergent) })
+	return b.contains(func(in *ir.Instr) bool { return in.IsConvergent() })
 }
 
 // split is a loop that is being divided into an unrolled part and a remainder.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/target"
 	"github.com/loopopt/loopopt/utils/cloning"
@@ -49,13 +48,13 @@ func checkCopying(l *loopinfo.Loop) error {
 			return errAddressTaken
 		}
 		for in := range b.Instrs() {
-			if in.Op().IsCall() && in.HasFnAttr(ir.AttrConvergent) {
+			if in.Op().IsCall() && in.IsConvergent() {
 				return errConvergent
 			}
 		}
 	}
 	for _, exit := range l.ExitBlocks() {
-		if first := exit.FirstNonPhi(); first.Op().IsPad() && first.Type().IsToken() {
+		if first := exit.FirstNonPhi(); first.Op().IsPad() && first.Type().IsTokenLike() {
 			return errExitPad
 		}
 	}
@@ -74,7 +73,7 @@ func runsOnEntry(l *loopinfo.Loop, in *ir.Instr) bool {
 		return false
 	}
 	for before := in.Prev(); before != nil; before = before.Prev() {
-		if !valuefacts.TransfersExecution(before) {
+		if !before.TransfersExecution() {
 			return false
 		}
 	}

@@ -13,29 +13,12 @@ func appendBranch(b, dest *ir.Block, loc *ir.Metadata) *ir.Instr {
 // KnownSucc returns the block that a conditional branch, switch or indirectbr always goes to, because
 // its operand is constant or all its edges agree. For anything else it returns nil.
 func KnownSucc(term *ir.Instr) *ir.Block {
-	switch term.Op() {
-	case ir.OpCondBr:
-		if value, ok := ir.IntValue(term.Cond()); ok {
-			if value.IsZero() {
-				return term.Succ(1)
-			}
-			return term.Succ(0)
-		}
-	case ir.OpSwitch:
-		if _, ok := ir.IntValue(term.Cond()); ok {
-			for i := range term.NumCases() {
-				if value, dest := term.Case(i); ir.Value(value) == term.Cond() {
-					return dest
-				}
-			}
-			return term.Succ(0)
-		}
-	case ir.OpIndirectBr:
-		if term.NumSuccs() == 0 {
-			return nil
-		}
-	default:
+	chooses := term.Op() == ir.OpCondBr || term.Op() == ir.OpSwitch || term.Op() == ir.OpIndirectBr
+	if !chooses || term.NumSuccs() == 0 {
 		return nil
+	}
+	if dest := term.SuccFor(term.Operand(0)); dest != nil {
+		return dest
 	}
 	for i := 1; i < term.NumSuccs(); i++ {
 		if term.Succ(i) != term.Succ(0) {

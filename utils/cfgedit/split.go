@@ -53,7 +53,7 @@ func (e Editor) SplitEdge(from, to *ir.Block) *ir.Block {
 // CanSplitPreds reports whether the edges from preds to b can go through a new block. Those of an
 // indirectbr cannot, nor those into a funclet pad or a landing pad whose result is a token.
 func CanSplitPreds(b *ir.Block, preds []*ir.Block) bool {
-	if first := b.FirstNonPhi(); first.Op().IsPad() && (first.Op() != ir.OpLandingPad || first.Type().IsToken()) {
+	if first := b.FirstNonPhi(); first.Op().IsPad() && (first.Op() != ir.OpLandingPad || first.Type().IsTokenLike()) {
 		return false
 	}
 	return len(preds) > 0 && !slices.ContainsFunc(preds, func(p *ir.Block) bool { return p.Terminator().Op() == ir.OpIndirectBr })

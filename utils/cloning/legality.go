@@ -26,11 +26,11 @@ func CanDuplicate(blocks ...*ir.Block) error {
 			switch {
 			case in.Op() == ir.OpIndirectBr:
 				return errIndirectBranch
-			case in.Op().IsCall() && in.HasFnAttr(ir.AttrNoDuplicate):
-				return errNoDuplicate
 			case in.Intrinsic() == "llvm.localescape":
 				return errLocalEscape
-			case !in.Type().IsToken():
+			case !in.CanDuplicate():
+				return errNoDuplicate
+			case !in.Type().IsTokenLike():
 				continue
 			}
 			for use := range in.Uses() {

@@ -237,20 +237,10 @@ func (p *pruner) knownSucc(term *ir.Instr) *ir.Block {
 	default:
 		return nil
 	}
-	cond, ok := p.values.Lookup(term.Cond()).(*ir.Const)
-	switch {
-	case !ok || cond.Kind() != ir.ConstInt:
-		return cfgedit.KnownSucc(term)
-	case term.Op() == ir.OpCondBr && cond.IsZero():
-		return term.Succ(1)
-	case term.Op() == ir.OpSwitch:
-		for i := range term.NumCases() {
-			if value, dest := term.Case(i); value == cond {
-				return dest
-			}
-		}
+	if dest := term.SuccFor(p.values.Lookup(term.Cond())); dest != nil {
+		return dest
 	}
-	return term.Succ(0)
+	return cfgedit.KnownSucc(term)
 }
 
 func (p *pruner) copyJump(b *ir.Block) {

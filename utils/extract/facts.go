@@ -81,23 +81,6 @@ func leavesAllFunclets(term *ir.Instr) bool {
 }
 
 // needsOwnFrame reports whether an intrinsic means something else in another function.
-func needsOwnFrame(intrinsic string) bool {
-	name, _ := strings.CutPrefix(intrinsic, "llvm.")
-	switch name {
-	case "", "eh.typeid.for":
-		return false
-	case "returnaddress", "addressofreturnaddress", "frameaddress", "sponentry", "localaddress", "localescape",
-		"stacksave", "stackrestore", "get.dynamic.area.offset", "stackprotector", "gcroot", "icall.branch.funnel",
-		"read_register", "read_volatile_register", "write_register", "swift.async.context.addr",
-		"experimental.deoptimize", "experimental.guard", "experimental.stackmap":
-		return true
-	}
-	for _, family := range [...]string{
-		"eh.", "seh.", "x86.seh.", "coro.", "call.preallocated.", "experimental.convergence.", "experimental.gc.", "experimental.patchpoint",
-	} {
-		if strings.HasPrefix(name, family) {
-			return true
-		}
-	}
-	return false
+func needsOwnFrame(in *ir.Instr) bool {
+	return in.HasTrait(ir.FrameBound) || strings.HasPrefix(in.Intrinsic(), "llvm.x86.seh.")
 }

@@ -152,13 +152,13 @@ func (r *region) noteCall(in *ir.Instr) error {
 		return errTailCall
 	case in.HasFnAttr(ir.AttrReturnsTwice):
 		return errReturnsTwice
-	case needsOwnFrame(in.Intrinsic()):
+	case needsOwnFrame(in):
 		return fmt.Errorf("it calls %s", in.Intrinsic())
 	case deopt:
 		return errDeopt
 	}
 	r.startsVarArgs = r.startsVarArgs || in.Intrinsic() == "llvm.va_start"
-	r.convergent = r.convergent || in.HasFnAttr(ir.AttrConvergent)
+	r.convergent = r.convergent || in.IsConvergent()
 	r.noDuplicate = r.noDuplicate || in.HasFnAttr(ir.AttrNoDuplicate)
 	return nil
 }
@@ -200,7 +200,7 @@ func (e *Extractor) checkOutput(t *ir.Type) error {
 
 func errCannotPass(t *ir.Type) error { return fmt.Errorf("a value of type %s crosses its border", t) }
 
-func canPass(t *ir.Type) bool { return !t.IsToken() && t.Kind() != ir.TypeX86AMX }
+func canPass(t *ir.Type) bool { return !t.IsTokenLike() && t.Kind() != ir.TypeX86AMX }
 
 func holdsTargetType(t *ir.Type) bool {
 	for t.Kind() == ir.TypeArray {

@@ -3,7 +3,6 @@ package extract
 import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
-	"github.com/loopopt/loopopt/utils/fold"
 )
 
 // region is a set of blocks, with the header first.
@@ -96,7 +95,7 @@ func onlyReturns(b *ir.Block) bool {
 			return true
 		case in.Op() == ir.OpBr:
 			in = in.Succ(0).FirstNonPhi()
-		case in.Op().IsTerminator(), in.Access() != ir.NoAccess && !fold.IsLifetimeMarker(in):
+		case in.Op().IsTerminator(), in.Access() != ir.NoAccess && !in.HasTrait(ir.Lifetime):
 			return false
 		default:
 			in = in.Next()

@@ -1,9 +1,6 @@
 package extract
 
-import (
-	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/utils/fold"
-)
+import "github.com/loopopt/loopopt/ir"
 
 // maxLifetimeBlocks bounds the search for the end of a slot's lifetime.
 const maxLifetimeBlocks = 256
@@ -17,7 +14,7 @@ func (x *extraction) sortSlots() {
 		for _, v := range in.Operands() {
 			if slot := ir.AsInstr(v, ir.OpAlloca); slot != nil {
 				before, seen := marked[slot]
-				if marked[slot] = before || fold.IsLifetimeMarker(in); !seen {
+				if marked[slot] = before || in.HasTrait(ir.Lifetime); !seen {
 					used = append(used, slot)
 				}
 			}
@@ -31,7 +28,7 @@ func (x *extraction) sortSlots() {
 		}
 		if moves && markedOutside || !moves && marked[slot] {
 			for use := range slot.Uses() {
-				if fold.IsLifetimeMarker(use.User()) {
+				if use.User().HasTrait(ir.Lifetime) {
 					use.User().Erase()
 				}
 			}
@@ -44,7 +41,7 @@ func (x *extraction) sortSlots() {
 func (r *region) usesOf(slot *ir.Instr) (private, markedOutside bool) {
 	for use := range slot.Uses() {
 		if user := use.User(); !r.has(user.Block()) {
-			if !fold.IsLifetimeMarker(user) {
+			if !user.HasTrait(ir.Lifetime) {
 				return false, false
 			}
 			markedOutside = true
@@ -58,14 +55,14 @@ func (r *region) diesInside(slot *ir.Instr) bool {
 	last := map[*ir.Block]*ir.Instr{} // marker of each block
 	for use := range slot.Uses() {
 		in := use.User()
-		if other := last[in.Block()]; fold.IsLifetimeMarker(in) && (other == nil || other.Before(in)) {
+		if other := last[in.Block()]; in.HasTrait(ir.Lifetime) && (other == nil || other.Before(in)) {
 			last[in.Block()] = in
 		}
 	}
 	var live []*ir.Block // at their end
 	starts := false
 	for use := range slot.Uses() {
-		if in := use.User(); in.Intrinsic() == "llvm.lifetime.start" {
+		if in := use.User(); in.HasTrait(ir.StartsLifetime) {
 			if starts = true; last[in.Block()] == in {
 				live = append(live, in.Block())
 			}

@@ -15,13 +15,13 @@ func Removable(in *ir.Instr) bool {
 	} else if op != ir.OpCall {
 		return !in.HasSideEffects()
 	}
-	switch in.Intrinsic() {
-	case "llvm.assume":
-		return in.NumBundles() == 0 && isOne(in.Operand(0))
-	case "llvm.lifetime.start", "llvm.lifetime.end":
+	switch traits := in.Traits(); {
+	case traits.Has(ir.Lifetime):
 		return onlyMarked(in.Operand(in.NumArgs() - 1))
-	case "llvm.stacksave", "llvm.launder.invariant.group":
+	case traits.Has(ir.Discardable):
 		return true
+	case in.Intrinsic() == "llvm.assume":
+		return in.NumBundles() == 0 && isOne(in.Operand(0))
 	}
 	return !in.HasSideEffects() || allocates(in)
 }
@@ -34,12 +34,6 @@ func allocates(call *ir.Instr) bool {
 	return false
 }
 
-// IsLifetimeMarker reports whether an instruction starts or ends the lifetime of a stack slot.
-func IsLifetimeMarker(in *ir.Instr) bool {
-	name := in.Intrinsic()
-	return name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
-}
-
 // onlyMarked reports whether nothing but a few lifetime markers use a stack slot.
 func onlyMarked(ptr ir.Value) bool {
 	const maxMarkers = 64
@@ -48,7 +42,7 @@ func onlyMarked(ptr ir.Value) bool {
 		return ir.IsUndefined(ptr)
 	}
 	u := slot.FirstUse()
-	for n := 0; n < maxMarkers && u != nil && IsLifetimeMarker(u.User()); n++ {
+	for n := 0; n < maxMarkers && u != nil && u.User().HasTrait(ir.Lifetime); n++ {
 		u = u.Next()
 	}
 	return u == nil

@@ -7,7 +7,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
-	"github.com/loopopt/loopopt/utils/fold"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
 
@@ -17,7 +16,7 @@ func IsLCSSA(dom *domtree.Tree, l *loopinfo.Loop) bool {
 		own := l.Info().LoopOf(b)
 		for in := range b.Instrs() {
 			for use := range in.Uses() {
-				if at := use.Block(); at != b && !own.Contains(at) && dom.Reachable(at) && !in.Type().IsToken() {
+				if at := use.Block(); at != b && !own.Contains(at) && dom.Reachable(at) && !in.Type().IsTokenLike() {
 					return false
 				}
 			}
@@ -91,7 +90,7 @@ func (c *closer) scan(nest *loopinfo.Loop) {
 func (c *closer) run() bool {
 	for i := 0; i < len(c.work); i++ {
 		def := c.work[i]
-		if def.Block() == nil || def.Type().IsToken() {
+		if def.Block() == nil || def.Type().IsTokenLike() {
 			continue
 		}
 		if l := c.loops.LoopOf(def.Block()); l != nil {
@@ -148,7 +147,7 @@ func (c *closer) close(def *ir.Instr, l *loopinfo.Loop) {
 func (c *closer) dropEscapingMarkers() {
 	var markers []*ir.Instr
 	for use := range c.def.Uses() {
-		if fold.IsLifetimeMarker(use.User()) {
+		if use.User().HasTrait(ir.Lifetime) {
 			markers = append(markers, use.User())
 		}
 	}

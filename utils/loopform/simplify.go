@@ -226,7 +226,7 @@ func (s *simplifier) separateNest(l *loopinfo.Loop) *loopinfo.Loop {
 func hasConvergentCall(l *loopinfo.Loop) bool {
 	for b := range l.AllBlocks() {
 		for in := range b.Instrs() {
-			if in.HasFnAttr(ir.AttrConvergent) {
+			if in.IsConvergent() {
 				return true
 			}
 		}
