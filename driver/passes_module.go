@@ -4,11 +4,13 @@ import (
 	"github.com/loopopt/loopopt/analysis/callgraph"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/globaldce"
+	"github.com/loopopt/loopopt/transforms/tentative"
 )
 
 // modulePasses carry facts through functions and calls.
 func modulePasses() []passmgr.Pass {
 	return []passmgr.Pass{
 		globaldce.Pass, callgraph.PrintPass,
+		tentative.SavePass, tentative.RestorePass,
 	}
 }
