@@ -17,7 +17,8 @@ type level struct {
 // presets returns default<O0> to default<Oz>, and ahead<O2> and ahead<O3>.
 func presets() []passmgr.NamedPipeline {
 	pipelines := []passmgr.NamedPipeline{{
-		Name: "default<O0>", Doc: "inline what is marked alwaysinline, and nothing else", Passes: "module(always-inline)",
+		Name: "default<O0>", Doc: "inline what is marked alwaysinline, and nothing else",
+		Passes: group("module", "ee-instrument", "always-inline"),
 	}}
 	for _, l := range []level{
 		{"O1", "inline, simplify, hoist, and unroll short loops in full", 1},
@@ -64,6 +65,8 @@ func (l level) ahead() string {
 // beforeInlining clears the front end's litter, since the inliner prices a callee as it finds it.
 func (level) beforeInlining() string {
 	return list(
+		// A function is reported even where it gets inlined.
+		"ee-instrument",
 		extension(passmgr.PipelineStart),
 		group("function", cleanUp()),
 	)

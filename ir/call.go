@@ -183,3 +183,16 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 		in.AddOperand(v)
 	}
 }
+
+// FinalCall returns, for a ret, the call that nothing may part from it: one that is musttail or deoptimises.
+// It returns nil if there is none.
+func (in *Instr) FinalCall() *Instr {
+	call := in.prev
+	if call != nil && call.op == OpBitCast {
+		call = call.prev
+	}
+	if call == nil || !call.Has(MustTail) && call.Intrinsic() != "llvm.experimental.deoptimize" {
+		return nil
+	}
+	return call
+}

@@ -114,11 +114,16 @@ func (f *Function) HasHiddenEntries() bool {
 		return true
 	}
 	for in := range f.Instrs() {
-		if in.op.IsCall() && (in.HasFnAttr(AttrReturnsTwice) || in.Intrinsic() == "llvm.eh.sjlj.setjmp") {
+		if in.ReturnsTwice() {
 			return true
 		}
 	}
 	return false
+}
+
+// ReturnsTwice reports whether the instruction is a call such as setjmp.
+func (in *Instr) ReturnsTwice() bool {
+	return in.op.IsCall() && (in.HasFnAttr(AttrReturnsTwice) || in.Intrinsic() == "llvm.eh.sjlj.setjmp")
 }
 
 // CatchesFaults reports whether the function's handlers also catch hardware faults, so that an invoke may

@@ -88,6 +88,9 @@ func (l *local) ReplaceAllUses(with Value) {
 	if with.asLocal() == l {
 		return
 	}
+	if f, ok := with.(*Function); ok {
+		l.replaceByFunction(f)
+	}
 	for l.uses != nil {
 		l.uses.Set(with)
 	}

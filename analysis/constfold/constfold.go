@@ -50,7 +50,7 @@ func evaluate(in *ir.Instr, ops []ir.Constant) ir.Constant {
 		return address(layout, in, ops)
 	case ir.OpLoad:
 		if in.IsUnordered() {
-			return Load(layout, in.Type(), ops[0])
+			return LoadIn(in.Func(), in.Type(), ops[0])
 		}
 	case ir.OpSelect:
 		return choose(ops)

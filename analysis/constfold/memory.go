@@ -166,3 +166,11 @@ func byteAt(layout *ir.DataLayout, c ir.Constant, offset uint64) (b byte, ok boo
 	}
 	return 0, false
 }
+
+// LoadIn is [Load] for code in f. It gives no constant that f must not mention.
+func LoadIn(f *ir.Function, t *ir.Type, ptr ir.Value) ir.Constant {
+	if c := Load(f.Module().DataLayout(), t, ptr); f.CanMention(c) {
+		return c
+	}
+	return nil
+}

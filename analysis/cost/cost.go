@@ -87,20 +87,25 @@ func isFreeCast(in *ir.Instr) bool {
 }
 
 func call(in *ir.Instr) int {
-	if in.HasTrait(ir.Marker | ir.NoCode) {
+	switch traits := in.Traits(); {
+	case traits.Has(ir.Marker | ir.NoCode):
 		return 0
+	case traits.Has(ir.Saturating), traits.Has(ir.Checked) && (traits.Has(ir.Signed) || traits.Op() == ir.OpMul):
+		return expensive
+	}
+	if _, ok := in.Traits().Picks(); ok {
+		return 2
 	}
 	switch in.Intrinsic() {
 	case "":
 		if IsCall(in) {
 			return 1 + in.NumArgs()
 		}
-	case "llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax", "llvm.fabs", "llvm.fmuladd", "llvm.ctlz":
+	case "llvm.fabs", "llvm.fmuladd", "llvm.ctlz":
 		return 2
 	case "llvm.abs":
 		return 3
-	case "llvm.memcpy", "llvm.scmp", "llvm.ucmp", "llvm.uadd.sat", "llvm.usub.sat", "llvm.sadd.sat", "llvm.ssub.sat",
-		"llvm.sadd.with.overflow", "llvm.ssub.with.overflow", "llvm.umul.with.overflow", "llvm.smul.with.overflow":
+	case "llvm.memcpy", "llvm.scmp", "llvm.ucmp":
 		return expensive
 	}
 	return 1
@@ -156,26 +161,19 @@ type Summary struct {
 	Convergent bool
 	// NoDuplicate tells of a call that must not be copied.
 	NoDuplicate bool
-	// EscapingToken tells of a token that is used outside the blocks, where no phi can merge its copies.
-	EscapingToken bool
-	// IndirectBr and CallBr tell of such terminators, and AddressTaken of a block that has a blockaddress.
-	IndirectBr, CallBr, AddressTaken bool
+	// AddressTaken tells of a block that has a blockaddress.
+	AddressTaken bool
 }
 
 // Blocks sums up a set of blocks.
 func Blocks(blocks []*ir.Block) Summary {
 	var s Summary
-	var tokens []*ir.Instr
 	for _, b := range blocks {
 		s.AddressTaken = s.AddressTaken || b.HasAddressTaken()
 		for in := b.First(); in != nil; in = in.Next() {
 			s.add(in)
-			if in.Type().IsTokenLike() {
-				tokens = append(tokens, in)
-			}
 		}
 	}
-	s.EscapingToken = len(tokens) > 0 && usedOutside(tokens, blocks)
 	return s
 }
 
@@ -183,27 +181,10 @@ func (s *Summary) add(in *ir.Instr) {
 	if size := Instr(in); size > 0 && !IsEphemeral(in) {
 		s.Size += size
 	}
-	s.IndirectBr = s.IndirectBr || in.Op() == ir.OpIndirectBr
 	if !in.Op().IsCall() {
 		return
 	}
 	s.Calls += unless(!IsCall(in))
-	s.CallBr = s.CallBr || in.Op() == ir.OpCallBr
 	s.Convergent = s.Convergent || in.IsConvergent()
 	s.NoDuplicate = s.NoDuplicate || !in.CanDuplicate()
-}
-
-func usedOutside(values []*ir.Instr, blocks []*ir.Block) bool {
-	inside := make(map[*ir.Block]bool, len(blocks))
-	for _, b := range blocks {
-		inside[b] = true
-	}
-	for _, v := range values {
-		for u := range v.Uses() {
-			if !inside[u.User().Block()] {
-				return true
-			}
-		}
-	}
-	return false
 }

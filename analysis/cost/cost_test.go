@@ -2,7 +2,6 @@ package cost_test
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -33,18 +32,6 @@ func TestBlocks(t *testing.T) {
 		want.Size++ // the ret
 		assert.Equal(t, want, cost.Blocks([]*ir.Block{f.Entry()}), source)
 	}
-}
-
-func TestEscapingToken(t *testing.T) {
-	f := exprtest.MustParse(`define void @f() {
-	  %id = call token @llvm.call.preallocated.setup(i32 1)
-	  br label %next
-	next:
-	  call void @llvm.call.preallocated.teardown(token %id)
-	  ret void
-	}`)
-	assert.True(t, cost.Blocks([]*ir.Block{f.Entry()}).EscapingToken)
-	assert.False(t, cost.Blocks(slices.Collect(f.Blocks())).EscapingToken)
 }
 
 func ExampleInstr() {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -254,7 +253,7 @@ func (p *plan) endWave(c *passmgr.Context, wave []*SCC) bool {
 			deleted = append(deleted, n.fn)
 		}
 	}
-	parallel.Chunks(p.jobs, len(deleted), 32, func(_, start, end int) { // the other workers are idle
+	passmgr.ForChunks(p.jobs, len(deleted), 32, func(_, start, end int) { // the other workers are idle
 		var arena ir.Arena
 		for _, f := range deleted[start:end] {
 			arena.Lend(f)

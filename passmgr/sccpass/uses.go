@@ -102,10 +102,11 @@ func (u *Uses) WillDelete(f *ir.Function) bool {
 	return n != nil && (n.doomed || u.views[n.index].doomed) && u.count(n) == 0 && u.plan.standsAlone(n)
 }
 
-// standsAlone reports whether no comdat ties a function's fate to that of others.
+// standsAlone reports whether no comdat ties a function's fate to that of others. No other file can miss a local
+// member, but the group needs the one that it is named after.
 func (p *plan) standsAlone(n *node) bool {
 	group := p.comdats[n.fn.Comdat]
-	return group == nil || group.members == 1 || n.fn.Linkage.IsLocal()
+	return group == nil || group.members == 1 || n.fn.Linkage.IsLocal() && n.fn.Name() != n.fn.Comdat.Name()
 }
 
 // releaseIfDead anticipates the deletion of an earlier wave's function, and of what only it used.

@@ -1,10 +1,12 @@
-; A record in the body follows its value to the new phi, but never causes one.
+; A record in the body follows its value to the new phi, but never causes one. The header's records are
+; repeated there.
 ; RUN: opt -S -verify-each -passes=loop-rotate %s | FileCheck %s
 
 declare void @use(i32)
 
 ; CHECK:      body:
 ; CHECK-NEXT:   %i = phi i32 [ 0, %body.lr.ph ], [ %next, %body ]
+; CHECK-NEXT:   #dbg_value(i32 %i, ![[#]], !DIExpression(DW_OP_plus_uconst, 1,
 ; CHECK-NEXT:   #dbg_value(i32 %i,
 ; CHECK-NEXT:   #dbg_value(i32 poison,
 ; CHECK:      done:
@@ -14,6 +16,7 @@ entry:
   br label %test
 test:
   %i = phi i32 [ 0, %entry ], [ %next, %body ]
+    #dbg_value(i32 %i, !5, !DIExpression(DW_OP_plus_uconst, 1, DW_OP_stack_value), !6)
   %left = sub i32 %n, %i
   %go = icmp sgt i32 %left, 3
   br i1 %go, label %body, label %done

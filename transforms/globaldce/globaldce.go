@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -45,12 +44,12 @@ func deadGlobals(m *ir.Module, jobs int) []ir.Global {
 	comdats := map[*ir.Comdat][]int32{}
 	for i, g := range globals {
 		index[g] = int32(i)
-		if comdat := comdatOf(g); comdat != nil {
+		if comdat := ir.ComdatOf(g); comdat != nil {
 			comdats[comdat] = append(comdats[comdat], int32(i))
 		}
 	}
 	needs := make([][]int32, len(globals))
-	parallel.Chunks(jobs, len(globals), 32, func(_, start, end int) {
+	passmgr.ForChunks(jobs, len(globals), 32, func(_, start, end int) {
 		var found []int32
 		need := func(g ir.Global) {
 			if i, ok := index[g]; ok {
@@ -74,32 +73,10 @@ func deadGlobals(m *ir.Module, jobs int) []ir.Global {
 	for len(stack) > 0 {
 		i := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !live[i] {
-			comdat := comdatOf(globals[i])
+			comdat := ir.ComdatOf(globals[i])
 			live[i], stack = true, append(append(stack, needs[i]...), comdats[comdat]...)
 			delete(comdats, comdat)
 		}
 	}
 	return slices.DeleteFunc(globals, func(g ir.Global) bool { return live[index[g]] })
-}
-
-// maxAliasChain bounds the search for an alias's object, in case the input has a cycle of aliases.
-const maxAliasChain = 1 << 10
-
-// comdatOf returns the comdat of a global; an alias is in that of the object that it points into.
-func comdatOf(g ir.Global) *ir.Comdat {
-	var target ir.Constant = g
-	for range maxAliasChain {
-		switch t := target.(type) {
-		case *ir.Alias:
-			target = t.Aliasee
-		case *ir.Const:
-			if len(t.Operands()) == 0 {
-				return nil
-			}
-			target = t.Operands()[0]
-		case ir.Global:
-			return t.Props().Comdat
-		}
-	}
-	return nil
 }

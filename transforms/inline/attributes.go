@@ -14,6 +14,7 @@ var (
 		ir.AttrSanitizeAddress, ir.AttrSanitizeHWAddress, ir.AttrSanitizeMemTag, ir.AttrSanitizeMemory,
 		ir.AttrSanitizeNumericalStability, ir.AttrSanitizeRealtime, ir.AttrSanitizeRealtimeBlocking, ir.AttrSanitizeThread,
 		ir.AttrSanitizeType, ir.AttrSanitizeAllocToken, ir.AttrSafeStack, ir.AttrShadowCallStack, ir.AttrNoProfile,
+		ir.AttrDisableSanitizerInstrumentation, ir.AttrNoSanitizeCoverage, ir.AttrNoSanitizeBounds,
 	}
 	matchingKeys = []string{
 		"use-sample-profile", "sign-return-address", "sign-return-address-key", "branch-protection-pauth-lr",

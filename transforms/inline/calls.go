@@ -95,13 +95,7 @@ func (s *splicer) forwardVarArgs(old *ir.Instr) *ir.Instr {
 // keepFinalReturns takes off the list the returns that leave the caller too: those that follow a
 // call that is still musttail, or a deoptimisation.
 func (s *splicer) keepFinalReturns() {
-	s.returns = slices.DeleteFunc(s.returns, func(ret *ir.Instr) bool {
-		last := ret.Prev()
-		if last != nil && last.Op() == ir.OpBitCast {
-			last = last.Prev()
-		}
-		return last != nil && (last.Has(ir.MustTail) || last.Intrinsic() == deoptimize)
-	})
+	s.returns = slices.DeleteFunc(s.returns, func(ret *ir.Instr) bool { return ret.FinalCall() != nil })
 	result := s.caller.Signature().Result()
 	for i, site := range s.calls {
 		old := site.Instr

@@ -17,6 +17,9 @@ type Params struct {
 	ColdThreshold, ColdSiteThreshold, OptSizeThreshold, MinSizeThreshold int
 	// InstrCost is the cost of an ordinary instruction, and CallPenalty what a call costs on top.
 	InstrCost, CallPenalty int
+	// MaxStack, unless zero, is the most bytes that a callee may add to the frame of a caller that has no
+	// "inline-max-stacksize" attribute.
+	MaxStack int
 }
 
 // DefaultParams returns the parameters of the inline pass without options.
@@ -65,6 +68,9 @@ var (
 	errNullPointer    = errors.New("nullptr definitions incompatible")
 	errNoDuplicate    = errors.New("noduplicate")
 	errDynamicAlloca  = errors.New("dynamic alloca")
+	errHooks          = errors.New("its entry and exit hooks have not been added yet")
+	errCatchesFaults  = errors.New("the call's handler also catches the callee's faults")
+	errStack          = errors.New("stacksize")
 	errRecursiveStack = errors.New("recursive and allocates too much stack space")
 )
 
@@ -95,6 +101,8 @@ func objection(call *ir.Instr) error {
 		return errNullPointer
 	case !attributesAgree(caller.Attrs.Fn(), callee.Attrs.Fn()):
 		return errAttributes
+	case call.Op() == ir.OpInvoke && caller.CatchesFaults():
+		return errCatchesFaults
 	}
 	return nil
 }
@@ -113,6 +121,8 @@ func (w *walker) judge(site Site, summaryOf func(*ir.Function) *summary) (Cost, 
 		return Cost{Never: err}, nil
 	case body.hasNoDuplicate && !site.Last:
 		return Cost{Never: errNoDuplicate}, nil
+	case !forced && body.awaitsHooks:
+		return Cost{Never: errHooks}, nil
 	case forced && body.callsItself:
 		return Cost{Never: errRecursive}, nil
 	}
@@ -120,14 +130,37 @@ func (w *walker) judge(site Site, summaryOf func(*ir.Function) *summary) (Cost, 
 	if !forced {
 		cost = w.walk(site.Call, body, w.budgetFor(site))
 	}
-	switch {
-	case !cost.Pays():
-	case !forced && w.stackBytes > maxRecursiveStack && w.isRecursive(site.Call.Func()):
-		cost = Cost{Never: errRecursiveStack}
-	case checkExceptionType(site.Call, body) != nil:
-		cost = Cost{Never: errExceptionType}
+	if !cost.Pays() {
+		return cost, body
+	}
+	if !forced {
+		err = w.checkStack(site.Call.Func(), w.stackBytes+body.byValBytes)
+	}
+	if err == nil {
+		err = checkCaller(site.Call, body)
+	}
+	if err != nil {
+		cost = Cost{Never: err}
 	}
 	return cost, body
+}
+
+// checkStack refuses to add more bytes to a caller's frame than it allows.
+func (w *walker) checkStack(caller *ir.Function, bytes uint64) error {
+	if bytes == 0 {
+		return nil
+	}
+	limit, isLimited := uint64(w.MaxStack), w.MaxStack > 0
+	if text, ok := caller.Attrs.Fn().Lookup("inline-max-stacksize"); ok {
+		limit, isLimited = number(text), true
+	}
+	switch {
+	case isLimited && bytes > limit:
+		return errStack
+	case bytes > maxRecursiveStack && w.isRecursive(caller):
+		return errRecursiveStack
+	}
+	return nil
 }
 
 func (w *walker) isRecursive(caller *ir.Function) bool {

@@ -72,6 +72,9 @@ type splicer struct {
 	cloned cloning.Summary
 	merged attributeMerge
 
+	tokensOf  *ir.Function // the caller that hasTokens is about
+	hasTokens bool
+
 	call           *ir.Instr
 	caller, callee *ir.Function
 	module         *ir.Module

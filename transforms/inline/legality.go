@@ -25,6 +25,9 @@ var (
 	errCatchInCleanup = errors.New("catch in cleanup funclet")
 	errSEHInCleanup   = errors.New("SEH in cleanup funclet")
 	errConvergence    = errors.New("convergent call needs convergencectrl operand")
+	errMixedTokens    = errors.New("convergent calls with and without tokens")
+	errEnclosed       = errors.New("it mentions a local member of a comdat that the caller is not in")
+	errScopes         = errors.New("its SEH scopes would not nest in the caller's")
 	errDeoptimize     = errors.New("deoptimize with a custom calling convention")
 	errBlockAddress   = errors.New("blockaddress used")
 	errIndirectBranch = errors.New("indirect branch")
@@ -47,7 +50,15 @@ func checkAll(call *ir.Instr, summaryOf func(*ir.Function) *summary) (*summary, 
 	if err != nil {
 		return nil, err
 	}
-	return body, checkExceptionType(call, body)
+	return body, checkCaller(call, body)
+}
+
+// checkCaller makes the tests that search the caller.
+func checkCaller(call *ir.Instr, body *summary) error {
+	if err := checkExceptionType(call, body); err != nil {
+		return err
+	}
+	return checkConvergence(call, body)
 }
 
 // check makes the tests that do not search the caller. It asks for the callee's summary only if the
@@ -106,6 +117,13 @@ func checkBody(call *ir.Instr, body *summary) error {
 	if !targetAllows(call.Func(), call.CalledFunc(), body) {
 		return errTarget
 	}
+	if body.enclosure != nil && body.enclosure != call.Func().Comdat {
+		return errEnclosed
+	}
+	// Only an invoke tells which scope the call is in.
+	if body.hasSEHScopes && call.Op() != ir.OpInvoke && call.Func().Personality != nil {
+		return errScopes
+	}
 	if body.deoptimizesOddly && call.Type() != call.Func().Signature().Result() {
 		return errDeoptimize
 	}
@@ -128,8 +146,22 @@ func checkBody(call *ir.Instr, body *summary) error {
 	return nil
 }
 
+// nearest returns the first answer other than zero that ask gives for a block of the call's function. It searches
+// outwards from the call, and so soon finds what the last inlining brought.
+func nearest[T comparable](call *ir.Instr, ask func(*ir.Block) T) (found T) {
+	var none T
+	for up, down := call.Block(), call.Block().Next(); found == none && (up != nil || down != nil); {
+		if up != nil {
+			found, up = ask(up), up.Prev()
+		}
+		if down != nil && found == none {
+			found, down = ask(down), down.Next()
+		}
+	}
+	return found
+}
+
 // checkExceptionType holds the rule that all landing pads and resumes of a function have one type.
-// It searches outwards from the call, and so soon finds the pads of the last inlining.
 func checkExceptionType(call *ir.Instr, body *summary) error {
 	if body.exceptionType == nil || call.Func().Personality == nil {
 		return nil
@@ -137,14 +169,12 @@ func checkExceptionType(call *ir.Instr, body *summary) error {
 	var own *ir.Type
 	if call.Op() == ir.OpInvoke {
 		own = exceptionTypeIn(call.UnwindDest())
+		if own != nil && own.IsToken() { // no phi could merge it with what the callee resumes
+			return errExceptionType
+		}
 	}
-	for up, down := call.Block(), call.Block().Next(); own == nil && (up != nil || down != nil); {
-		if up != nil {
-			own, up = exceptionTypeIn(up), up.Prev()
-		}
-		if down != nil && own == nil {
-			own, down = exceptionTypeIn(down), down.Next()
-		}
+	if own == nil {
+		own = nearest(call, exceptionTypeIn)
 	}
 	if own != nil && own != body.exceptionType {
 		return errExceptionType

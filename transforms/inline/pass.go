@@ -60,6 +60,10 @@ func readParams(s *passmgr.Setup) Params {
 	p.HintThreshold = o.Int("inlinehint-threshold", p.HintThreshold, "the threshold for inlinehint callees")
 	p.ColdThreshold = o.Int("inlinecold-threshold", p.ColdThreshold, "the threshold for cold callees")
 	p.ColdSiteThreshold = o.Int("inline-cold-callsite-threshold", p.ColdSiteThreshold, "the threshold for calls that rarely run")
+	p.MaxStack = o.Uint("inline-max-stacksize", 0, "the most bytes of stack that a callee may add to its caller")
+	if o.IsSet("inline-max-stacksize") {
+		p.MaxStack = max(p.MaxStack, 1)
+	}
 	p.InstrCost = o.Uint("inline-instr-cost", p.InstrCost, "the cost of one instruction")
 	p.CallPenalty = o.Uint("inline-call-penalty", p.CallPenalty, "what a call costs beyond its instruction and arguments")
 	return p

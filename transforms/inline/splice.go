@@ -15,6 +15,9 @@ func (s *splicer) addNormalJump() {
 // splice puts the inlined blocks in the place of the call, and erases that.
 func (s *splicer) splice() {
 	call := s.call
+	if s.callerMayHaveTokens() {
+		keepTokenFirst(call)
+	}
 	if len(s.returns) == 1 && s.returns[0].Block() == s.entry {
 		call.Block().MoveRange(s.entry.First(), s.entry.Last(), call.Next())
 		s.entry.Erase()

@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/blockfreq"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/transforms/hooks"
 )
 
 // summaries caches what is known of a callee whatever the call. Workers share the results.
@@ -30,7 +31,12 @@ type summary struct {
 	hasAssignIDs     bool
 	passesVectors    bool // in a call whose convention depends on the target's features
 	deoptimizesOddly bool // with a calling convention that a new declaration would lack
+	convergence      convergence
 	convergenceEntry *ir.Instr
+	hasSEHScopes     bool
+	awaitsHooks      bool
+	byValBytes       uint64
+	enclosure        *ir.Comdat // that its code must stay in
 	ceiling          ceiling
 
 	// What only some calls need is computed on demand.
@@ -61,7 +67,12 @@ func (s *summary) noAlias() *noAliasFacts {
 }
 
 func summarize(f *ir.Function) *summary {
-	s := &summary{fn: f}
+	s := &summary{fn: f, awaitsHooks: hooks.Pending(f)}
+	for _, p := range f.Params() {
+		if byVal, ok := p.Attrs().Get(ir.AttrByVal); ok {
+			s.byValBytes += min(f.Module().DataLayout().AllocSize(byVal.Type), maxCountedSlot)
+		}
+	}
 	for b := range f.Blocks() {
 		if b.HasAddressTaken() {
 			s.obstacle = errBlockAddress
@@ -83,6 +94,9 @@ func summarize(f *ir.Function) *summary {
 				s.hasPads, s.exceptionType = true, exceptionTypeIn(b)
 			case op.IsPad():
 				s.hasPads, s.hasCatchSwitch = true, s.hasCatchSwitch || op == ir.OpCatchSwitch
+			}
+			if f.Comdat != nil && s.enclosure == nil {
+				s.enclosure = in.Enclosure()
 			}
 			s.noteMetadata(in)
 			s.ceiling.add(in, s)
@@ -109,8 +123,9 @@ func (s *summary) noteMetadata(in *ir.Instr) {
 func (s *summary) noteCall(in *ir.Instr) {
 	f := in.Func()
 	s.callsItself = s.callsItself || in.CalledFunc() == f
-	s.hasNoDuplicate = s.hasNoDuplicate || in.HasFnAttr(ir.AttrNoDuplicate)
-	if in.HasFnAttr(ir.AttrReturnsTwice) && !f.HasAttr(ir.AttrReturnsTwice) {
+	s.hasNoDuplicate = s.hasNoDuplicate || !in.CanDuplicate()
+	s.convergence = max(s.convergence, convergenceOf(in))
+	if in.ReturnsTwice() && !f.HasAttr(ir.AttrReturnsTwice) {
 		s.obstacle = errReturnsTwice
 	}
 	switch in.Intrinsic() {
@@ -129,7 +144,9 @@ func (s *summary) noteCall(in *ir.Instr) {
 		s.obstacle = errIntrinsic
 	case scopeDeclaration:
 		s.hasScopes = true
-	case "llvm.experimental.convergence.entry":
+	case "llvm.seh.scope.begin", "llvm.seh.try.begin":
+		s.hasSEHScopes = true
+	case convergenceEntry:
 		s.convergenceEntry = in
 	}
 }

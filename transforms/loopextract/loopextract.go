@@ -15,9 +15,9 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/passmgr/looppass"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/extract"
 )
@@ -49,7 +49,7 @@ func run(c *passmgr.Context, m *ir.Module, single bool) (passmgr.Preserved, erro
 			}
 		}
 	} else {
-		parallel.For(c.Jobs(), len(functions), func(_, i int) { outcomes[i] = extractLoops(functions[i], false) })
+		passmgr.ForEach(c.Jobs(), len(functions), func(_, i int) { outcomes[i] = extractLoops(functions[i], false) })
 	}
 
 	count := 0
@@ -75,10 +75,7 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 	if f.IsDeclaration() || f.HasAttr(ir.AttrOptNone) || !loopinfo.MayHaveLoops(f) {
 		return nil
 	}
-	loops := loopinfo.New(domtree.New(f)).TopLevel()
-	if len(loops) == 1 && isWholeFunction(loops[0]) {
-		loops = loops[0].SubLoops()
-	}
+	loops := outermostWanted(loopinfo.New(domtree.New(f)))
 	extractor := extract.New(f, extract.Options{})
 	var chosen []*loopinfo.Loop
 	for i := 0; i < len(loops) && (!single || len(chosen) == 0); i++ {
@@ -88,7 +85,8 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 			chosen = append(chosen, l)
 			continue
 		}
-		if outcomes = append(outcomes, outcome{site: l.Site(), refusal: err}); l.Depth() < maxRefusals {
+		outcomes = append(outcomes, outcome{site: l.Site(), refusal: err})
+		if l.Depth() < maxRefusals && !looppass.HasSelection(f.Module()) {
 			loops = append(loops, l.SubLoops()...)
 		}
 	}
@@ -101,6 +99,24 @@ func extractLoops(f *ir.Function, single bool) (outcomes []outcome) {
 		outcomes = append(outcomes, outcome{site, result.Func, err})
 	}
 	return outcomes
+}
+
+// outermostWanted returns the loops to try first. None holds another.
+func outermostWanted(info *loopinfo.Info) (loops []*loopinfo.Loop) {
+	if !looppass.HasSelection(info.Func().Module()) {
+		loops = info.TopLevel()
+		if len(loops) == 1 && isWholeFunction(loops[0]) {
+			return loops[0].SubLoops()
+		}
+		return loops
+	}
+	for _, l := range info.Preorder() {
+		isHeld := len(loops) > 0 && loops[len(loops)-1].ContainsLoop(l)
+		if looppass.Selected(l) && !isHeld {
+			loops = append(loops, l)
+		}
+	}
+	return loops
 }
 
 // maxSharing is how many loops may lead to one block with phis. Each extraction searches those phis.

@@ -17,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/inline"
@@ -96,7 +95,7 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 	if config.disabled {
 		return passmgr.Unchanged(), nil
 	}
-	p := inliner{config: config, c: c, graph: callgraph.Analysis.Get(c, m), workers: make([]worker, parallel.Workers(c.Jobs()))}
+	p := inliner{config: config, c: c, graph: callgraph.Analysis.Get(c, m), workers: make([]worker, c.Jobs())}
 	for i := range p.workers {
 		p.workers[i].Exact = c.Wants(passmgr.RemarkMissed) || c.Wants(passmgr.RemarkAnalysis)
 	}
@@ -127,7 +126,7 @@ const chunk = 16
 
 // each calls work for the indices below n on all workers, until the run is cancelled.
 func (p *inliner) each(n int, work func(w *worker, i int)) {
-	parallel.Chunks(p.c.Jobs(), n, chunk, func(worker, start, end int) {
+	passmgr.ForChunks(p.c.Jobs(), n, chunk, func(worker, start, end int) {
 		for i := start; i < end && p.c.Err() == nil; i++ {
 			work(&p.workers[worker], i)
 		}

@@ -42,6 +42,7 @@ func rotate(edit cfgedit.Editor, l *loopinfo.Loop) {
 	guard := r.copyHeader()
 	r.hoistInvariants()
 	r.splitScopes()
+	r.leaveAccessGroups()
 	r.enterThrough(guard)
 	r.repairSSA(guard)
 	r.MergeIntoPred(guard)
@@ -68,11 +69,8 @@ func (r *rotation) copyHeader() *ir.Block {
 
 // hoistInvariants lets the copies stand for those instructions of the header that give the same each time.
 func (r *rotation) hoistInvariants() {
-	if r.header.Func().HasAttr(ir.AttrPresplitCoroutine) { // the address of a thread-local may change
-		return
-	}
 	for in := range r.header.Instrs() {
-		invariant := in.Op() != ir.OpPhi && !in.Op().IsTerminator() && !in.MayReadMemory() && !in.HasSideEffects()
+		invariant := in.IsPure()
 		for i := 0; invariant && i < in.NumOperands(); i++ {
 			invariant = r.loop.IsInvariant(in.Operand(i))
 		}
@@ -98,6 +96,15 @@ func (r *rotation) splitScopes() {
 		for in := range r.header.Instrs() {
 			cloning.RemapInstruction(in, &scopes)
 		}
+	}
+}
+
+// leaveAccessGroups takes back the promise that the header's accesses depend on no other iteration. They now run
+// in the iteration before the body that may depend on them.
+func (r *rotation) leaveAccessGroups() {
+	for in := range r.header.Instrs() {
+		in.SetMetadata("llvm.access.group", nil)
+		in.SetMetadata("llvm.mem.parallel_loop_access", nil)
 	}
 }
 
@@ -157,6 +164,7 @@ func (r *rotation) shareWeights(guard *ir.Instr) {
 // is the only place where the two meet, as in LCSSA form all other uses are phis in exit blocks.
 func (r *rotation) repairSSA(guard *ir.Block) {
 	start := r.body.First()
+	r.describeAgain()
 	for in := range r.header.Instrs() {
 		var merge *ir.Instr
 		for use := range in.Uses() {
@@ -174,6 +182,29 @@ func (r *rotation) repairSSA(guard *ir.Block) {
 			merge.AddIncoming(in, r.header)
 		}
 		r.repairDebugUses(in, merge, guard)
+	}
+}
+
+// describeAgain repeats at the start of the body what the header says of variables. Otherwise the guard and the
+// bottom test would disagree there, and a debugger would show no value throughout the loop.
+func (r *rotation) describeAgain() {
+	var records []*ir.DebugRecord
+	for in := range r.header.Instrs() {
+		for record := range in.DebugRecords() {
+			if record.Kind == ir.RecordValue || record.Kind == ir.RecordAssign {
+				records = append(records, record)
+			}
+		}
+	}
+	// An assignment is tied to its store, and cannot be repeated. It overrides what came before it.
+	assigned := map[*ir.Metadata]bool{}
+	start := r.body.InsertionPoint()
+	for _, record := range slices.Backward(records) {
+		if record.Kind == ir.RecordAssign {
+			assigned[record.Variable] = true
+		} else if !assigned[record.Variable] {
+			start.PrependDebugRecord(start.Func().CloneDebugRecord(record, nil))
+		}
 	}
 }
 

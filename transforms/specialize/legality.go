@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/transforms/hooks"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
@@ -14,6 +15,7 @@ var (
 	errOptNone      = errors.New("it is optnone")
 	errAlwaysInline = errors.New("it is alwaysinline")
 	errNoDuplicate  = errors.New("it is noduplicate")
+	errHooks        = errors.New("its entry and exit hooks have not been added yet")
 	errSignature    = errors.New("it depends on its signature")
 )
 
@@ -29,6 +31,8 @@ func canSpecialize(f *ir.Function) error {
 		return errAlwaysInline
 	case f.HasAttr(ir.AttrNoDuplicate):
 		return errNoDuplicate
+	case hooks.Pending(f):
+		return errHooks
 	case f.HasAttr(ir.AttrNaked), f.HasAttr(ir.AttrPresplitCoroutine), f.Prologue != nil:
 		return errSignature
 	}

@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -67,7 +66,7 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 		wanted := s.collect(callers)
 		errs := make([]error, len(wanted))
 		if round < config.maxRounds {
-			parallel.For(c.Jobs(), len(wanted), func(_, i int) { errs[i] = config.choose(wanted[i]) })
+			passmgr.ForEach(c.Jobs(), len(wanted), func(_, i int) { errs[i] = config.choose(wanted[i]) })
 		}
 		if err := cmp.Or(cmp.Or(errs...), c.Err()); err != nil {
 			return passmgr.Changed(), err

@@ -3,8 +3,8 @@ package specialize
 import (
 	"encoding/binary"
 
-	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/passmgr"
 )
 
 // callee is a function that gets constant arguments.
@@ -43,7 +43,7 @@ func (v *variant) score() float64 {
 // collect sorts the callers' calls into variants, and returns the functions that got any.
 func (s *specializer) collect(callers []*ir.Function) (wanted []*callee) {
 	calls := make([][]*ir.Instr, len(callers))
-	parallel.For(s.c.Jobs(), len(callers), func(_, i int) {
+	passmgr.ForEach(s.c.Jobs(), len(callers), func(_, i int) {
 		if f := callers[i]; !f.HasAttr(ir.AttrOptNone) && !f.HasAttr(ir.AttrMinSize) {
 			for in := range f.Instrs() {
 				if s.isCandidate(in) {
@@ -87,6 +87,9 @@ func (config *config) isCandidate(call *ir.Instr) bool {
 func (config *config) constantArg(call *ir.Instr, i int) ir.Constant {
 	arg, ok := call.Operand(i).(ir.Constant)
 	if !ok || isBoundToABI(call, i) || !arg.Type().IsPointer() && !config.onLiteral {
+		return nil
+	}
+	if ir.Enclosure(arg) != nil { // the copy is in no comdat
 		return nil
 	}
 	base := arg
@@ -173,8 +176,14 @@ func isCarried(in *ir.Instr) bool {
 	return false
 }
 
+// isCalleeUse reports whether a function in this place would make a call direct.
 func isCalleeUse(use *ir.Use) bool {
-	return use.User().Op().IsCall() && use.Index() == use.User().NumOperands()-1
+	call := use.User()
+	if !call.Op().IsCall() || use.Index() != call.NumOperands()-1 {
+		return false
+	}
+	_, staysIndirect := call.Bundle("ptrauth")
+	return !staysIndirect
 }
 
 // passesCallback reports whether a use hands a pointer down a short chain of calls that ends by calling it.

@@ -209,8 +209,11 @@ func (a *advisor) lastTripPlan(tests []counterTest) *lastTrip {
 	return &last
 }
 
-// profiledTrips returns the usual number of trips in a function that has been profiled, and else 0.
+// profiledTrips returns the usual number of trips by the loop's own estimate or its function's profile, and else 0.
 func (a *advisor) profiledTrips() int {
+	if trips, ok := a.loop.Uint(estimatedTrips); ok {
+		return int(min(trips, unlimited))
+	}
 	if a.header.Func().Metadata("prof") == nil {
 		return 0
 	}
@@ -301,8 +304,8 @@ func (a *advisor) severalExitsOK(asked bool) bool {
 	}
 	exits := a.loop.ExitBlocks()
 	deoptimises := func(b *ir.Block) bool {
-		call := b.Terminator().Prev()
-		return call != nil && call.Intrinsic() == "llvm.experimental.deoptimize"
+		call := b.Terminator().FinalCall()
+		return call != nil && !call.Has(ir.MustTail)
 	}
 	return len(exiting) == 2 && (len(exits) == 1 || len(exits) == 2 && (deoptimises(exits[0]) || deoptimises(exits[1])))
 }

@@ -12,6 +12,8 @@ const (
 	unrollPrefix = "llvm.loop.unroll."
 	peeledCount  = "llvm.loop.peeled.count"
 	followUpAll  = unrollPrefix + "followup_all"
+
+	estimatedTrips = "llvm.loop.estimated_trip_count"
 )
 
 // pragmas are the wishes in a loop's metadata.
@@ -28,7 +30,9 @@ func readPragmas(l *loopinfo.Loop) (p pragmas) {
 			full: l.Flag(unrollPrefix + "full"), noRuntime: l.Flag(unrollPrefix + "runtime.disable"),
 			count: int(min(count, math.MaxInt32)),
 		}
-		p.disable = p.disable || !p.asks() && l.Flag("llvm.loop.disable_nonforced")
+		// A vectoriser has chosen how many trips to make at once, for the vector loop and for its remainder.
+		isSettled := l.Flag("llvm.loop.disable_nonforced") || l.Flag("llvm.loop.isvectorized")
+		p.disable = p.disable || isSettled && !p.asks()
 	}
 	// Unroll-and-jam, which a later tool may do, needs the nest as it is.
 	p.disable = p.disable || !p.asks() && (wantsJam(l) || l.Parent() != nil && wantsJam(l.Parent()))
@@ -46,23 +50,49 @@ func wantsJam(l *loopinfo.Loop) bool {
 // asks reports whether the loop asks to be unrolled.
 func (p pragmas) asks() bool { return p.enable || p.full || p.count > 1 }
 
-// unrolledID returns the ID for what is left of a loop after unrolling.
-func unrolledID(m *ir.Module, old *ir.Metadata) *ir.Metadata {
-	return followUpID(m, old, "followup_unrolled")
+// heritage is the metadata of a loop as it was, from which that of the resulting loops is made.
+type heritage struct {
+	module      *ir.Module
+	id          *ir.Metadata
+	estimate    uint64 // of the trips
+	hasEstimate bool
+}
+
+func (b *body) heritage() heritage {
+	h := heritage{module: b.module(), id: b.loop.ID()}
+	h.estimate, h.hasEstimate = b.loop.Uint(estimatedTrips)
+	return h
+}
+
+// unrolledID returns the ID for a loop that now makes so many trips at a time.
+func (h heritage) unrolledID(count int) *ir.Metadata {
+	return h.followUpID("followup_unrolled", (h.estimate+uint64(count)-1)/uint64(count))
+}
+
+// dividedID is like unrolledID, for a loop that leaves some trips to a remainder.
+func (h heritage) dividedID(count int) *ir.Metadata {
+	return h.followUpID("followup_unrolled", h.estimate/uint64(count))
 }
 
 // remainderID returns the ID for the loop that makes the left-over trips.
-func remainderID(m *ir.Module, old *ir.Metadata) *ir.Metadata {
-	return followUpID(m, old, "followup_remainder")
+func (h heritage) remainderID(count int) *ir.Metadata {
+	return h.followUpID("followup_remainder", h.estimate%uint64(count))
 }
 
-// followUpID returns the properties that old names for the result, or else old's own with unrolling switched off.
-func followUpID(m *ir.Module, old *ir.Metadata, name string) *ir.Metadata {
-	if id, found := loopinfo.FollowUpID(m, old, followUpAll, unrollPrefix+name); found {
+// followUpID returns the properties that the loop names for the result, or else its own with unrolling switched off.
+func (h heritage) followUpID(name string, estimate uint64) *ir.Metadata {
+	m := h.module
+	id, found := loopinfo.FollowUpID(m, h.id, followUpAll, unrollPrefix+name)
+	if !found {
+		id = loopinfo.NewID(m, h.id, unrollPrefix, loopinfo.NewProperty(m, unrollPrefix+"disable"))
+	}
+	if !h.hasEstimate {
 		return id
 	}
-	return loopinfo.NewID(m, old, unrollPrefix, loopinfo.NewProperty(m, unrollPrefix+"disable"))
+	return loopinfo.NewID(m, id, estimatedTrips, loopinfo.NewProperty(m, estimatedTrips, number(m, estimate)))
 }
+
+func number(m *ir.Module, n uint64) ir.Constant { return ir.NewInt(m.Context().Int(32), int64(n)) }
 
 func (b *body) alreadyPeeled() int {
 	count, _ := b.loop.Uint(peeledCount)
@@ -70,7 +100,10 @@ func (b *body) alreadyPeeled() int {
 }
 
 func (b *body) notePeeled(count int) {
-	b.loop.SetProperty(peeledCount, ir.NewInt(b.module().Context().Int(32), int64(b.alreadyPeeled()+count)))
+	b.loop.SetProperty(peeledCount, number(b.module(), uint64(b.alreadyPeeled()+count)))
+	if trips, ok := b.loop.Uint(estimatedTrips); ok {
+		b.loop.SetProperty(estimatedTrips, number(b.module(), trips-min(trips, uint64(count))))
+	}
 }
 
 // profile is what the weights of the latch's branch say about a loop. It is zero without any.

@@ -52,7 +52,7 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 }
 
 func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	if !loopinfo.MayHaveLoops(f) {
+	if !loopinfo.MayHaveLoops(f) || !looppass.HoldsSelected(f) {
 		return passmgr.Unchanged(), nil
 	}
 	dom, loops := domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)
@@ -63,7 +63,7 @@ func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Pr
 		if err := c.Err(); err != nil {
 			return passmgr.Changed(), err
 		}
-		if l.IsDeleted() {
+		if l.IsDeleted() || !looppass.Selected(l) {
 			continue
 		}
 		_, did := s.visit(c, evolution, l)
@@ -104,7 +104,7 @@ func (a *advisor) carryOut(p plan) (result Result, err error) {
 		result, err = a.peelLast(*p.peelLast)
 	case p.peel > 0:
 		if result, err = a.peel(p.peel); err == nil && p.profiled && !result.Complete {
-			a.loop.SetID(unrolledID(a.module(), a.loop.ID()))
+			a.loop.SetID(a.heritage().unrolledID(1))
 		}
 	case p.unroll.Count > 0:
 		result, err = a.unroll(p.unroll)

@@ -63,7 +63,7 @@ func (b *body) alwaysReachesLatch() bool {
 }
 
 func (b *body) isConvergent() bool {
-	return b.contains(func(in *ir.Instr) bool { return in.IsConvergent() })
+	return b.contains((*ir.Instr).IsConvergent)
 }
 
 // split is a loop that is being divided into an unrolled part and a remainder.
@@ -76,7 +76,7 @@ type split struct {
 	extra     ir.Value // trips modulo count
 	tooFew    ir.Value // whether trips is less than count
 	weights   profile
-	id        *ir.Metadata
+	inherited heritage
 }
 
 func (b *body) unrollAtRuntime(options Options) (Result, error) {
@@ -93,7 +93,8 @@ func (b *body) unrollAtRuntime(options Options) (Result, error) {
 	if err := b.checkGrowth(count + 1); err != nil {
 		return Result{}, err
 	}
-	s := split{exit: latchCount.exit, count: count, weights: b.profile(), id: b.loop.ID(), trips: latchCount.emit()}
+	s := split{exit: latchCount.exit, count: count, weights: b.profile(), inherited: b.heritage()}
+	s.trips = latchCount.emit()
 	s.editor = b.startEditing()
 	s.countExtraTrips()
 	var latch *ir.Instr
@@ -103,7 +104,7 @@ func (b *body) unrollAtRuntime(options Options) (Result, error) {
 		latch = s.withEpilog()
 	}
 	if latch != nil {
-		latch.SetMetadata(loopIDKind, unrolledID(b.module(), s.id))
+		latch.SetMetadata(loopIDKind, s.inherited.dividedID(count))
 		s.weights.apply(latch, b.header, s.weights.trips/count)
 	}
 	result := s.finish(Result{Count: count, Runtime: true})
@@ -277,6 +278,6 @@ func (s *split) hasExtra(at *ir.Builder) ir.Value {
 
 func (s *split) markRemainder(latch *ir.Instr, header *ir.Block) {
 	s.remainder = header
-	latch.SetMetadata(loopIDKind, remainderID(s.module(), s.id))
+	latch.SetMetadata(loopIDKind, s.inherited.remainderID(s.count))
 	s.weights.apply(latch, header, s.count/2)
 }

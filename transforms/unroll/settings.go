@@ -89,6 +89,9 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	if p.Choice("level", "O2", "O3 doubles the threshold", "O0", "O1", "O2", "O3") == "O3" {
 		s.defaultThreshold = aggressive
 	}
+	s.defaultThreshold = optionalUint(p, "threshold", "the threshold in place of the level's").or(s.defaultThreshold)
+	s.peeling = p.Bool("peeling", s.peeling, "peel trips where that simplifies the loop")
+	s.maxFullCount = optionalUint(p, "full-unroll-max", "most trips to unroll completely").or(s.maxFullCount)
 	if onlyFull {
 		off := optional[bool]{false, true}
 		s.partial, s.runtime, s.upperBound = off, off, off
@@ -102,8 +105,6 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	override(&s.partial, "partial", "unroll loops of a constant trip count by a factor; unset, it follows the target")
 	override(&s.runtime, "runtime", "unroll loops whose trip count is known at run time; unset, it follows the target")
 	override(&s.upperBound, "upperbound", "unroll completely when only a bound on the trips is known; unset, it follows the target")
-	s.peeling = p.Bool("peeling", s.peeling, "peel trips where that simplifies the loop")
 	s.profilePeeling = p.Bool("profile-peeling", true, "peel loops that a profile shows to be short")
-	s.maxFullCount = optionalUint(p, "full-unroll-max", "most trips to unroll completely").or(s.maxFullCount)
 	return s
 }

@@ -135,11 +135,11 @@ func (b *body) unrollPartly(count int) (Result, error) {
 	if err := b.checkGrowth(count); err != nil {
 		return Result{}, err
 	}
-	exits, id, profile := b.knownExits(), b.loop.ID(), b.profile()
+	exits, heritage, profile := b.knownExits(), b.heritage(), b.profile()
 	e := b.startEditing()
 	latch := e.repeat(count, func(copyIndex, exiting int) verdict { return exits[exiting].inCopy(copyIndex, count) })
 	if latch != nil {
-		latch.SetMetadata(loopIDKind, unrolledID(b.module(), id))
+		latch.SetMetadata(loopIDKind, heritage.unrolledID(count))
 		if exits[b.latchIndex].staysInSomeCopy(count) {
 			profile.apply(latch, b.header, profile.trips/count)
 		}

@@ -14,6 +14,7 @@ var (
 	errDisabled      = errors.New("that takes a copy of the loop, and the parameter 'nontrivial' is off")
 	errPragma        = errors.New("its metadata forbids it")
 	errOptSize       = errors.New("its function is optimised for size")
+	errSanitized     = errors.New("MemorySanitizer checks its branches where they stand")
 	errDivergence    = errors.New("threads of a GPU may disagree on the condition")
 	errNotSimplified = errors.New("it is not in simplified form")
 	errIrreducible   = errors.New("it contains an irreducible cycle")
@@ -27,10 +28,12 @@ func checkWanted(l *loopinfo.Loop, opts *options) error {
 	switch f := l.Func(); {
 	case !opts.nontrivial:
 		return errDisabled
-	case l.Flag("llvm.loop.unswitch.nontrivial.disable"):
+	case l.Flag("llvm.loop.unswitch.nontrivial.disable"), l.Flag("llvm.loop.disable_nonforced"):
 		return errPragma
 	case f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize):
 		return errOptSize
+	case f.HasAttr(ir.AttrSanitizeMemory):
+		return errSanitized
 	case !opts.onGPUs && target.ArchOf(f.Module().Triple) == target.GPU:
 		return errDivergence
 	}
@@ -48,7 +51,7 @@ func checkCopying(l *loopinfo.Loop) error {
 			return errAddressTaken
 		}
 		for in := range b.Instrs() {
-			if in.Op().IsCall() && in.IsConvergent() {
+			if in.IsConvergent() {
 				return errConvergent
 			}
 		}

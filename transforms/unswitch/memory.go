@@ -53,7 +53,7 @@ func conditionChain(l *loopinfo.Loop, cond ir.Value) []*ir.Instr {
 	chain := append(make([]*ir.Instr, 0, maxChain), cond.(*ir.Instr))
 	for i := 0; i < len(chain); i++ {
 		switch op := chain[i].Op(); {
-		case op == ir.OpLoad && chain[i].Ordering() == ir.NotAtomic && !chain[i].Has(ir.Volatile):
+		case op == ir.OpLoad && chain[i].IsPlainAccess():
 		case op.IsBinary(), op.IsCast(), op == ir.OpICmp, op == ir.OpFCmp, op == ir.OpGEP:
 		default:
 			return nil

@@ -75,7 +75,7 @@ func unswitchTrivially(c *looppass.Context, l *loopinfo.Loop, opts *options) boo
 // and an exit may use a token without a phi.
 func isInert(b *ir.Block) bool {
 	for in := b.First(); in != nil; in = in.Next() {
-		if in.HasSideEffects() || in.Op().IsCall() && (in.IsConvergent() || in.Type().IsTokenLike()) {
+		if in.HasSideEffects() || in.IsConvergent() || in.Type().IsTokenLike() {
 			return false
 		}
 	}

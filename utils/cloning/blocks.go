@@ -125,6 +125,7 @@ type copier struct {
 	instrsAhead  []Copy
 	recordsAhead [][2]*ir.DebugRecord // original and copy
 	records      []*ir.DebugRecord    // copies that wait for the next instruction
+	bundled      []*ir.Instr          // copies that have operand bundles
 	atoms        table[sourceAtom, uint64]
 }
 
@@ -258,6 +259,9 @@ func (c *copier) keep(original, in *ir.Instr, block *ir.Block) {
 	if c.sameFunction {
 		c.freshAtom(in)
 	}
+	if in.NumBundles() > 0 {
+		c.bundled = append(c.bundled, in)
+	}
 	c.values.Set(original, in)
 	c.Summary.add(original, in)
 }
@@ -275,5 +279,8 @@ func (c *copier) catchUp() {
 		for i := range pair[0].NumOperands() {
 			pair[1].SetOperand(i, c.debugOperand(pair[0].Operand(i)))
 		}
+	}
+	for _, call := range c.bundled {
+		call.SeparateAuthentication()
 	}
 }

@@ -2,6 +2,7 @@ package cloning
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/loopopt/loopopt/ir"
 )
@@ -11,8 +12,9 @@ var (
 	errIndirectBranch = errors.New("it contains an indirect branch")
 	errNoDuplicate    = errors.New("it contains a noduplicate call")
 	errEscapingToken  = errors.New("a token defined in it is used outside")
-	errLocalEscape    = errors.New("it calls llvm.localescape")
+	errTokenPad       = errors.New("it unwinds to a statepoint's landing pad, which only one edge may enter")
 	errBlockAddress   = errors.New("the address of one of its blocks is taken")
+	errEnclosed       = errors.New("it mentions a local member of a comdat")
 	errNoBody         = errors.New("it has no body")
 )
 
@@ -20,31 +22,29 @@ var (
 // why not, as in "it contains a noduplicate call". Whether convergent calls may come under a new
 // condition is for the transform to judge.
 func CanDuplicate(blocks ...*ir.Block) error {
-	var region map[*ir.Block]bool // made when a token leaves its block
+	var region map[*ir.Block]bool // made when it is first needed
+	isOutside := func(b *ir.Block) bool {
+		if region == nil {
+			region = make(map[*ir.Block]bool, len(blocks))
+			for _, member := range blocks {
+				region[member] = true
+			}
+		}
+		return !region[b]
+	}
 	for _, b := range blocks {
 		for in := b.First(); in != nil; in = in.Next() {
-			switch {
-			case in.Op() == ir.OpIndirectBr:
-				return errIndirectBranch
-			case in.Intrinsic() == "llvm.localescape":
-				return errLocalEscape
-			case !in.CanDuplicate():
-				return errNoDuplicate
-			case !in.Type().IsTokenLike():
+			if !in.CanDuplicate() {
+				return whyUncopyable(in)
+			}
+			if unwindsToToken(in) && isOutside(in.UnwindDest()) {
+				return errTokenPad
+			}
+			if !in.Type().IsTokenLike() {
 				continue
 			}
 			for use := range in.Uses() {
-				user := use.User().Block()
-				if user == b {
-					continue
-				}
-				if region == nil {
-					region = make(map[*ir.Block]bool, len(blocks))
-					for _, member := range blocks {
-						region[member] = true
-					}
-				}
-				if !region[user] {
+				if user := use.User().Block(); user != b && isOutside(user) {
 					return errEscapingToken
 				}
 			}
@@ -53,7 +53,26 @@ func CanDuplicate(blocks ...*ir.Block) error {
 	return nil
 }
 
-// CanCloneFunction returns nil if a copy of f may be called in place of f while f remains, and else
+func whyUncopyable(in *ir.Instr) error {
+	switch {
+	case in.Op() == ir.OpIndirectBr:
+		return errIndirectBranch
+	case in.HasTrait(ir.Uncopyable):
+		return fmt.Errorf("it calls %s", in.Intrinsic())
+	}
+	return errNoDuplicate
+}
+
+// unwindsToToken reports whether in is an invoke whose landing pad stands for the invoke itself.
+func unwindsToToken(in *ir.Instr) bool {
+	if in.Op() != ir.OpInvoke {
+		return false
+	}
+	pad := in.UnwindDest().FirstNonPhi()
+	return pad.Op() == ir.OpLandingPad && pad.Type().IsToken()
+}
+
+// CanCloneFunction returns nil if a copy of f, in no comdat, may be called in place of f while f remains, and else
 // the reason why not.
 func CanCloneFunction(f *ir.Function) error {
 	if f.IsDeclaration() {
@@ -64,12 +83,11 @@ func CanCloneFunction(f *ir.Function) error {
 			return errBlockAddress
 		}
 		for in := b.First(); in != nil; in = in.Next() {
-			switch {
-			case !in.Op().IsCall():
-			case in.HasFnAttr(ir.AttrNoDuplicate):
-				return errNoDuplicate
-			case in.Intrinsic() == "llvm.localescape":
-				return errLocalEscape
+			if in.Op().IsCall() && !in.CanDuplicate() {
+				return whyUncopyable(in)
+			}
+			if f.Comdat != nil && in.Enclosure() != nil {
+				return errEnclosed
 			}
 		}
 	}

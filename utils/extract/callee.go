@@ -50,6 +50,9 @@ func (x *extraction) declare() {
 	f := module.NewFunction(x.name, signature, x.fn.Type().AddrSpace())
 	f.Linkage, f.Section, f.GC = ir.LinkageInternal, x.fn.Section, x.fn.GC
 	f.Attrs = ctx.AttrList(x.attributes(), nil)
+	if x.isEnclosed {
+		f.Comdat = x.fn.Comdat
+	}
 	if x.hasPads {
 		f.Personality = x.fn.Personality
 	}

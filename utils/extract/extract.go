@@ -61,10 +61,7 @@ type Extractor struct {
 
 // New returns an extractor for f, which has a body.
 func New(f *ir.Function, opts Options) *Extractor {
-	e := &Extractor{opts: opts, fn: f, facts: survey(f)}
-	for in := range f.Instrs() {
-		e.reentered = e.reentered || in.Op().IsCall() && in.HasFnAttr(ir.AttrReturnsTwice)
-	}
+	e := &Extractor{opts: opts, fn: f, facts: survey(f), reentered: f.HasHiddenEntries()}
 	if entryCount(f) != nil {
 		e.counts = blockfreq.New(f)
 	}

@@ -13,7 +13,7 @@ import (
 var (
 	errNoBlocks      = errors.New("it has no blocks")
 	errForeignBlock  = errors.New("one of its blocks is not in the function")
-	errFunctionKind  = errors.New("its function is naked, an unsplit coroutine or has SME state")
+	errFunctionKind  = errors.New("its function is naked, an unsplit coroutine, catches faults or has SME state")
 	errUnreachable   = errors.New("one of its blocks is unreachable")
 	errSideEntry     = errors.New("it is entered at more than one block")
 	errBlockAddress  = errors.New("the address of one of its blocks is taken")
@@ -65,7 +65,7 @@ func (e *Extractor) check(blocks []*ir.Block) (*region, error) {
 }
 
 func canSplit(f *ir.Function) bool {
-	return !f.HasAttr(ir.AttrNaked) && !f.HasAttr(ir.AttrPresplitCoroutine) &&
+	return !f.HasAttr(ir.AttrNaked) && !f.HasAttr(ir.AttrPresplitCoroutine) && !f.CatchesFaults() &&
 		!slices.ContainsFunc(f.Attrs.Fn().All(), func(a ir.Attr) bool { return strings.HasPrefix(a.Key, "aarch64_") })
 }
 
@@ -129,6 +129,7 @@ func (e *Extractor) checkExits(r *region) error {
 
 // note records what an instruction asks of its function, and refuses one that is bound to its frame.
 func (r *region) note(in *ir.Instr) error {
+	r.isEnclosed = r.isEnclosed || in.Func().Comdat != nil && in.Enclosure() != nil
 	switch op := in.Op(); {
 	case op == ir.OpAlloca:
 		return errDynamicAlloca
@@ -150,7 +151,7 @@ func (r *region) noteCall(in *ir.Instr) error {
 	switch cc := in.CallConv(); {
 	case in.Has(ir.MustTail), in.Has(ir.Tail) && (cc == tailCC || cc == swiftTailCC):
 		return errTailCall
-	case in.HasFnAttr(ir.AttrReturnsTwice):
+	case in.ReturnsTwice():
 		return errReturnsTwice
 	case needsOwnFrame(in):
 		return fmt.Errorf("it calls %s", in.Intrinsic())

@@ -13,6 +13,8 @@ type region struct {
 	final                                     bool
 	startsVarArgs, hasPads                    bool
 	convergent, noDuplicate, hasBranchWeights bool
+	// isEnclosed says that the region mentions what only its function's comdat may.
+	isEnclosed bool
 }
 
 func (r *region) header() *ir.Block { return r.blocks[0] }

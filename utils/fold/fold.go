@@ -168,7 +168,7 @@ func (s *simplifier) run(ops []ir.Value) ir.Value {
 	switch op := in.Op(); op {
 	case ir.OpLoad:
 		if _, indexed := ops[0].(*ir.Instr); indexed && in.IsUnordered() {
-			if c := constfold.Load(s.layout(), in.Type(), ops[0]); c != nil {
+			if c := constfold.LoadIn(in.Func(), in.Type(), ops[0]); c != nil {
 				return c
 			}
 		}

@@ -142,7 +142,9 @@ func (l *linker) materialize(v ir.Value) ir.Value {
 		return declaration
 	}
 	linked := l.mapper.Outline(g)
-	if comdat := g.Props().Comdat; comdat != nil && !l.inBeatenComdat(g) {
+	if comdat := g.Props().Comdat; l.inBeatenComdat(g) && g.Props().Linkage.IsLocal() {
+		linked.Props().Comdat = nil // its user is outside the group
+	} else if comdat != nil && !l.inBeatenComdat(g) {
 		l.pulled = append(l.pulled, l.members[comdat]...)
 		delete(l.members, comdat)
 	}
