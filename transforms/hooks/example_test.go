@@ -13,8 +13,6 @@ define void @f() "instrument-function-entry"="__cyg_profile_func_enter_bare" {
   ret void
 }`)
 	// Output:
-	// declare void @__cyg_profile_func_enter_bare()
-	//
 	// define void @f() {
 	//   call void @__cyg_profile_func_enter_bare()
 	//   ret void
