@@ -44,7 +44,7 @@ func (q Query) bits(v ir.Value, depth int) known {
 	if in, ok := v.(*ir.Instr); ok && depth < maxDepth {
 		k = q.instrBits(in, t.Width(), depth+1)
 	}
-	if r, ok := statedRange(v); ok {
+	if r, ok := StatedRange(v); ok {
 		k.zero |= upTo(r.UMax().Uint64()).zero
 	}
 	return known{k.zero &^ k.one & mask, k.one & mask}

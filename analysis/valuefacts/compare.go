@@ -42,7 +42,7 @@ func (q Query) compareInts(p ir.Predicate, x, y ir.Value, constantY bool, depth 
 			}
 		}
 	}
-	if value, ok = compareRanges(p, q.valueRange(x, 2*depth), q.valueRange(y, 2*depth)); ok || !p.IsEquality() {
+	if value, ok = CompareRanges(p, q.valueRange(x, 2*depth), q.valueRange(y, 2*depth)); ok || !p.IsEquality() {
 		return value, ok
 	}
 	if c, ok := Int(y); ok {
@@ -76,7 +76,8 @@ func (q Query) compareChoices(p ir.Predicate, in *ir.Instr, y ir.Value) (value, 
 	return value, true
 }
 
-func compareRanges(p ir.Predicate, x, y apint.Range) (value, ok bool) {
+// CompareRanges returns the result of "x p y", if that is the same for all values of two ranges.
+func CompareRanges(p ir.Predicate, x, y apint.Range) (value, ok bool) {
 	if x.IsEmpty() || x.IsFull() && y.IsFull() {
 		return false, false
 	}

@@ -177,7 +177,7 @@ func implies(cond ir.Value, holds bool, other ir.Value, depth int) (value, ok bo
 	}
 	if bound, ok := Int(a.Operand(1)); ok {
 		if c, ok := Int(y); ok {
-			return compareRanges(asked, Satisfying(given, apint.Single(bound)), apint.Single(c))
+			return CompareRanges(asked, Satisfying(given, apint.Single(bound)), apint.Single(c))
 		}
 	}
 	if y == a.Operand(1) {

@@ -16,7 +16,7 @@ func (q Query) valueRange(v ir.Value, depth int) apint.Range {
 		return apint.Single(c)
 	}
 	full := apint.FullRange(v.Type().Scalar().Width())
-	r, ok := statedRange(v)
+	r, ok := StatedRange(v)
 	if !ok {
 		r = full
 		if in, ok := v.(*ir.Instr); ok && depth < maxDepth-1 {
@@ -40,8 +40,8 @@ func (q Query) valueRange(v ir.Value, depth int) apint.Range {
 	return r
 }
 
-// statedRange returns what a range attribute or range metadata says.
-func statedRange(v ir.Value) (r apint.Range, ok bool) {
+// StatedRange returns what a range attribute or range metadata says of an integer.
+func StatedRange(v ir.Value) (r apint.Range, ok bool) {
 	if attr, ok := valueAttr(v, ir.AttrRange); ok {
 		return apint.HalfOpen(attr.Bounds[0], attr.Bounds[1]), true
 	}
@@ -63,116 +63,10 @@ func statedRange(v ir.Value) (r apint.Range, ok bool) {
 }
 
 func (q Query) instrRange(in *ir.Instr, full apint.Range, depth int) apint.Range {
-	operand := func(i int) apint.Range { return q.valueRange(in.Operand(i), depth) }
-	width := full.Width()
-	switch in.Op() {
-	case ir.OpAdd:
-		x, y := operand(0), operand(1)
-		r := x.Add(y)
-		if in.Has(ir.NUW) {
-			r = r.Intersect(x.AddNUW(y))
-		}
-		if in.Has(ir.NSW) {
-			r = r.Intersect(x.AddNSW(y))
-		}
-		return r
-	case ir.OpSub:
-		x := operand(0)
-		if in.Has(ir.NUW) {
-			return x.Sub(operand(1)).Intersect(Satisfying(ir.ULE, x))
-		} else if !x.IsFull() {
-			return x.Sub(operand(1))
-		}
-	case ir.OpMul:
-		if y := operand(1); !y.IsFull() {
-			return operand(0).Mul(y)
-		}
-	case ir.OpAnd:
-		return operand(0).And(operand(1))
-	case ir.OpOr:
-		return operand(0).Or(operand(1))
-	case ir.OpUDiv:
-		return operand(0).UDiv(operand(1))
-	case ir.OpURem:
-		return operand(0).URem(operand(1))
-	case ir.OpSDiv, ir.OpSRem:
-		if c, ok := Int(in.Operand(1)); ok && c.IsPositive() {
-			return signedDivisionRange(in.Op(), operand(0), c)
-		}
-	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		return shiftRange(in, operand(0))
-	case ir.OpZExt:
-		return operand(0).ZExt(width)
-	case ir.OpSExt:
-		return operand(0).SExt(width)
-	case ir.OpTrunc:
-		return operand(0).Trunc(width)
-	case ir.OpSelect:
-		if x := operand(1); !x.IsFull() {
-			return x.Union(operand(2))
-		}
-	case ir.OpPhi:
+	if in.Op() == ir.OpPhi {
 		return q.phiRange(in, full, depth)
-	case ir.OpCall:
-		return q.intrinsicRange(in, full, depth)
 	}
-	return full
-}
-
-func signedDivisionRange(op ir.Opcode, x apint.Range, divisor apint.Int) apint.Range {
-	switch {
-	case op == ir.OpSDiv:
-		return apint.Between(x.SMin().SDiv(divisor), x.SMax().SDiv(divisor))
-	case x.SMin().IsNegative():
-		return apint.Between(divisor.Dec().Neg(), divisor.Dec())
-	}
-	return x.URem(apint.Single(divisor))
-}
-
-func shiftRange(in *ir.Instr, x apint.Range) apint.Range {
-	amount, ok := Int(in.Operand(1))
-	if !ok || amount.Limited(ir.MaxIntWidth) >= uint64(x.Width()) {
-		if in.Op() == ir.OpLShr {
-			return Satisfying(ir.ULE, x)
-		}
-		return apint.FullRange(x.Width())
-	}
-	switch n := int(amount.Uint64()); in.Op() {
-	case ir.OpShl:
-		return x.Mul(apint.Single(apint.OneBit(x.Width(), n)))
-	case ir.OpLShr:
-		return x.LShr(n)
-	default:
-		return x.AShr(n)
-	}
-}
-
-func (q Query) intrinsicRange(in *ir.Instr, full apint.Range, depth int) apint.Range {
-	operand := func(i int) apint.Range { return q.valueRange(in.Operand(i), depth) }
-	width := full.Width()
-	switch in.Intrinsic() {
-	case "llvm.umin":
-		return operand(0).UMinWith(operand(1))
-	case "llvm.umax":
-		return operand(0).UMaxWith(operand(1))
-	case "llvm.smin":
-		return operand(0).SMinWith(operand(1))
-	case "llvm.smax":
-		return operand(0).SMaxWith(operand(1))
-	case "llvm.usub.sat":
-		return Satisfying(ir.ULE, operand(0))
-	case "llvm.ctpop", "llvm.ctlz", "llvm.cttz":
-		return apint.Between(apint.Zero(width), apint.New(width, uint64(width)))
-	case "llvm.abs":
-		if minIsPoison, _ := Int(in.Operand(1)); minIsPoison.IsOne() {
-			return apint.Between(apint.Zero(width), apint.MaxSigned(width))
-		}
-	case "llvm.scmp", "llvm.ucmp":
-		return apint.Between(apint.AllOnes(width), apint.One(width))
-	case "llvm.expect":
-		return operand(0)
-	}
-	return full
+	return ResultRange(in, func(i int) apint.Range { return q.valueRange(in.Operand(i), depth) })
 }
 
 // phiRange unites the entries. One that only counts upwards without wrapping opens the range upwards.
