@@ -42,6 +42,9 @@ type SCC struct {
 // Functions returns the component's functions in the module's order. The slice is read-only.
 func (s *SCC) Functions() []*ir.Function { return s.functions }
 
+// Height returns the number of components on the longest chain of calls that starts with this one.
+func (s *SCC) Height() int { return s.nodes[0].height }
+
 // String returns the functions' names, as in "(f, g)".
 func (s *SCC) String() string {
 	names := make([]string, len(s.functions))

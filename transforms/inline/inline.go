@@ -100,7 +100,7 @@ func (s *splicer) inline(call *ir.Instr, body *summary) error {
 	byval := s.bindArguments()
 	var err error
 	s.returns, err = cloning.CloneAndPruneFunctionInto(s.caller, s.callee, &s.values,
-		cloning.Options{Suffix: ".i", After: call.Block(), Summary: &s.cloned})
+		cloning.Options{Suffix: ".i", After: call.Block(), Summary: &s.cloned, Source: body.source()})
 	if err != nil {
 		return err
 	}

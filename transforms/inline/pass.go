@@ -87,13 +87,14 @@ var (
 // inliner is a worker's state.
 type inliner struct {
 	*config
-	c        *sccpass.Context
-	uses     *sccpass.Uses // nil until it is needed
-	explains bool          // remarks are wanted
-	splicer  splicer
-	walker   walker
-	queue    []candidate
-	history  []origin
+	c          *sccpass.Context
+	uses       *sccpass.Uses // nil until it is needed
+	explains   bool          // remarks are wanted
+	postponing bool          // the function is a link of a chain, and keeps its forced calls
+	splicer    splicer
+	walker     walker
+	queue      []candidate
+	history    []origin
 }
 
 type candidate struct {
@@ -121,6 +122,10 @@ func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserv
 		if in.uses != nil && in.uses.WillDelete(f) {
 			continue
 		}
+		in.postponing = in.isLink(f, scc)
+		if in.postponing {
+			in.finishLater(f)
+		}
 		count, err := in.inlineInto(f)
 		if count > 0 {
 			c.Invalidate(f, passmgr.Changed())
@@ -145,7 +150,13 @@ func (in *inliner) summaryOf(f *ir.Function) *summary { return summaries.Get(in.
 // isCandidate reports whether a call deserves a decision.
 func (in *inliner) isCandidate(call *ir.Instr) bool {
 	callee := call.CalledFunc()
-	return callee != nil && callee.Intrinsic() == "" && in.c.ComponentOf(callee) != nil && (!in.onlyForced || isForced(call))
+	if callee == nil || callee.Intrinsic() != "" || in.c.ComponentOf(callee) == nil {
+		return false
+	}
+	if in.postponing {
+		return !in.onlyForced && !isForced(call)
+	}
+	return !in.onlyForced || isForced(call)
 }
 
 func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
@@ -189,10 +200,8 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	if !in.c.CanRead(callee) {
 		return Cost{Never: errUnfinished}, nil
 	}
-	for at := next.origin; at != 0; at = in.history[at-1].parent {
-		if in.history[at-1].callee == callee {
-			return Cost{Never: errCycle}, nil
-		}
+	if in.repeats(next) {
+		return Cost{Never: errCycle}, nil
 	}
 	site := Site{Call: next.call, Cold: next.frequency < coldFrequency}
 	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
@@ -209,6 +218,20 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 		cost.Value <<= next.cycleDepth
 	}
 	return cost, body
+}
+
+// repeats reports whether a call came out of its own callee, which takes a second use of that.
+func (in *inliner) repeats(next candidate) bool {
+	callee := next.call.CalledFunc()
+	if next.origin == 0 || in.useCounts().Of(callee) == 1 {
+		return false
+	}
+	for at := next.origin; at != 0; at = in.history[at-1].parent {
+		if in.history[at-1].callee == callee {
+			return true
+		}
+	}
+	return false
 }
 
 func (in *inliner) inline(next candidate, body *summary) error {

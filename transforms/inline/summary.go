@@ -4,9 +4,11 @@ import (
 	"sync"
 
 	"github.com/loopopt/loopopt/analysis/blockfreq"
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/transforms/hooks"
+	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 // summaries caches what is known of a callee whatever the call. Workers share the results.
@@ -28,6 +30,7 @@ type summary struct {
 	hasScopes        bool // alias scopes on instructions
 	hasVectorCode    bool
 	switchUnits      map[*ir.Instr]int
+	cases            constprop.Cases
 	hasAssignIDs     bool
 	passesVectors    bool // in a call whose convention depends on the target's features
 	deoptimizesOddly bool // with a calling convention that a new declaration would lack
@@ -41,6 +44,7 @@ type summary struct {
 
 	// What only some calls need is computed on demand.
 	lazyFrequencies lazy[blockfreq.Frequencies]
+	lazySource      lazy[*cloning.Source]
 	lazyNoAlias     lazy[*noAliasFacts]
 }
 
@@ -60,6 +64,10 @@ func (s *summary) frequencyOf(b *ir.Block) float32 {
 		return 1
 	}
 	return s.lazyFrequencies.get(func() blockfreq.Frequencies { return blockfreq.New(s.fn) }).Of(b)
+}
+
+func (s *summary) source() *cloning.Source {
+	return s.lazySource.get(func() *cloning.Source { return cloning.Study(s.fn) })
 }
 
 func (s *summary) noAlias() *noAliasFacts {
@@ -102,6 +110,9 @@ func summarize(f *ir.Function) *summary {
 			s.ceiling.add(in, s)
 			s.hasVectorCode = s.hasVectorCode || isVectorCode(in)
 		}
+	}
+	if s.switchUnits != nil {
+		s.cases = constprop.IndexCases(f)
 	}
 	return s
 }

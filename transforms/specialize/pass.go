@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -62,11 +63,12 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 	s := specializer{config: config, c: c, callees: map[*ir.Function]*callee{}, ids: map[ir.Constant]int{}}
 	// The last copies are searched too, so that their recursive calls find them.
 	callers := slices.Collect(m.Functions())
+	trials := make([]constprop.Trial, c.Jobs())
 	for round := 0; len(callers) > 0; round++ {
 		wanted := s.collect(callers)
 		errs := make([]error, len(wanted))
 		if round < config.maxRounds {
-			passmgr.ForEach(c.Jobs(), len(wanted), func(_, i int) { errs[i] = config.choose(wanted[i]) })
+			passmgr.ForEach(c.Jobs(), len(wanted), func(worker, i int) { errs[i] = config.choose(wanted[i], &trials[worker]) })
 		}
 		if err := cmp.Or(cmp.Or(errs...), c.Err()); err != nil {
 			return passmgr.Changed(), err
@@ -78,7 +80,7 @@ func (config *config) run(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, 
 }
 
 // choose weighs the new variants of a function, and makes copies for the best that its budget allows.
-func (config *config) choose(c *callee) error {
+func (config *config) choose(c *callee, trial *constprop.Trial) error {
 	fresh := slices.DeleteFunc(slices.Clone(c.pending), func(v *variant) bool { return v.judged })
 	slices.SortStableFunc(fresh, func(a, b *variant) int { return len(b.calls) - len(a.calls) })
 	var paying []*variant
@@ -88,7 +90,7 @@ func (config *config) choose(c *callee) error {
 			v.refusal = errTooManyVariants
 			continue
 		}
-		v.gain = c.model().estimate(v.args)
+		v.gain = c.model().estimate(trial, v.args)
 		if v.refusal = config.objection(c, v.gain); v.refusal == nil {
 			paying = append(paying, v)
 		}

@@ -1,6 +1,7 @@
 package unroll
 
 import (
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
@@ -138,7 +139,8 @@ func (a *advisor) paysCompletely(trips int) bool {
 	size, limit := a.sizeOf(trips), int64(a.fullLimit)
 	if size >= limit && trips <= a.maxSimulated && a.loop.IsInnermost() && !a.hasCalls {
 		// The more of the loop's work folds away, the larger the result may be.
-		if e, ok := a.estimateUnrolling(trips, int(min(limit*int64(a.boostLimit)/100, unlimited))); ok {
+		most := int(min(limit*int64(a.boostLimit)/100, unlimited))
+		if e, ok := a.estimateUnrolling(passmgr.Scratch[constprop.Trial](a.context), trips, most); ok {
 			size, limit = int64(e.unrolled), limit*int64(min(100*e.rolled/max(e.unrolled, 1), a.boostLimit))/100
 		}
 	}

@@ -1,6 +1,7 @@
 package unroll
 
 import (
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/fold"
@@ -18,120 +19,105 @@ type trialInstr struct {
 	trip int
 }
 
-// trial runs a loop on constants, without changing it.
-type trial struct {
+// rehearsal runs a loop on constants, without changing it.
+type rehearsal struct {
 	*body
-	constants map[trialInstr]ir.Value
-	needed    map[trialInstr]bool
+	trial  *constprop.Trial
+	folded map[trialInstr]bool
+	needed map[trialInstr]bool
 	estimate
 }
 
 // estimateUnrolling tries out the given number of trips. It gives up once the size exceeds limit.
-func (b *body) estimateUnrolling(trips, limit int) (estimate, bool) {
-	t := trial{body: b, constants: map[trialInstr]ir.Value{}, needed: map[trialInstr]bool{}}
-	var last int
-	for last = range trips {
+func (b *body) estimateUnrolling(trial *constprop.Trial, trips, limit int) (estimate, bool) {
+	r := rehearsal{body: b, trial: trial, folded: map[trialInstr]bool{}, needed: map[trialInstr]bool{}}
+	trial.Fold = fold.SimplifyWith
+	for trip := range trips {
+		r.startTrip(trip)
 		reached := map[*ir.Block]bool{b.header: true}
 		for _, block := range b.blocks {
 			if !reached[block] {
 				continue
 			}
 			for in := range block.Instrs() {
-				t.run(trialInstr{in, last})
+				r.run(trialInstr{in, trip})
 			}
-			if t.unrolled > limit {
+			if r.unrolled > limit {
 				return estimate{}, false
 			}
-			t.follow(trialInstr{block.Terminator(), last}, reached)
+			for succ := range block.Succs() {
+				reached[succ] = reached[succ] || !trial.IsDeadEdge(block, succ)
+			}
 		}
-		if t.unrolled == t.rolled {
+		if r.unrolled == r.rolled {
 			return estimate{}, false // nothing folds, and later trips will be no different
 		}
 	}
 	for _, exit := range b.loop.ExitBlocks() {
 		for phi := range exit.Phis() {
 			for v := range phi.Incoming() {
-				t.need(v, last)
+				r.need(v, trips-1)
 			}
 		}
 	}
-	return t.estimate, true
+	return r.estimate, true
 }
 
-// valueOf returns the constant that v is in a trip, or else v.
-func (t *trial) valueOf(v ir.Value, trip int) ir.Value {
-	if in, ok := v.(*ir.Instr); ok {
-		if c := t.constants[trialInstr{in, trip}]; c != nil {
-			return c
+// startTrip forgets all but the constants that enter the header's phis.
+func (r *rehearsal) startTrip(trip int) {
+	from := r.latch
+	if trip == 0 {
+		from = r.preheader
+		r.trial.Start(from.Func())
+	}
+	inputs := make([]ir.Constant, len(r.phis))
+	for i, phi := range r.phis {
+		inputs[i] = r.trial.Constant(phi.IncomingFor(from))
+	}
+	r.trial.Start(from.Func())
+	for i, input := range inputs {
+		if input != nil {
+			r.trial.Assume(r.phis[i], input)
 		}
 	}
-	return v
 }
 
-func (t *trial) run(at trialInstr) {
+func (r *rehearsal) run(at trialInstr) {
 	in := at.in
-	t.rolled += cost.Instr(in)
-	var result ir.Value
+	r.rolled += cost.Instr(in)
 	switch {
 	case in.Op().IsTerminator():
+		if r.trial.Step(in) == nil {
+			r.need(in, at.trip)
+		}
 	case in.HasSideEffects():
-		t.need(in, at.trip)
-	case in.Op() != ir.OpPhi:
-		operands := make([]ir.Value, in.NumOperands())
-		for i, v := range in.Operands() {
-			operands[i] = t.valueOf(v, at.trip)
-		}
-		result = fold.SimplifyWith(in, operands)
-	case in.Block() != t.header:
-	case at.trip == 0:
-		result = in.IncomingFor(t.preheader)
-	default:
-		result = t.valueOf(in.IncomingFor(t.latch), at.trip-1)
+		r.need(in, at.trip)
+	case in.Op() != ir.OpPhi || in.Block() != r.header:
+		r.trial.Step(in)
 	}
-	if _, isConst := result.(ir.Constant); isConst {
-		t.constants[at] = result
-	}
-}
-
-// follow marks the blocks that a terminator can go to.
-func (t *trial) follow(at trialInstr, reached map[*ir.Block]bool) {
-	cond := t.valueOf(at.in.Cond(), at.trip)
-	if constant, ok := ir.IntValue(cond); ok {
-		edge := 0
-		if at.in.Op() == ir.OpCondBr && constant.IsZero() {
-			edge = 1
-		}
-		for i := 0; at.in.Op() == ir.OpSwitch && i < at.in.NumCases(); i++ {
-			if label, _ := at.in.Case(i); ir.Value(label) == cond {
-				edge = i + 1
-			}
-		}
-		reached[at.in.Succ(edge)] = true
-		return
-	}
-	t.need(at.in, at.trip)
-	for succ := range at.in.Block().Succs() {
-		reached[succ] = true
+	if r.trial.Constant(in) != nil {
+		r.folded[at] = true
 	}
 }
 
 // need charges for a value and for what it is computed from.
-func (t *trial) need(v ir.Value, trip int) {
+func (r *rehearsal) need(v ir.Value, trip int) {
 	var work []trialInstr
 	push := func(v ir.Value, trip int) {
 		in, ok := v.(*ir.Instr)
-		if at := (trialInstr{in, trip}); ok && trip >= 0 && t.loop.Contains(in.Block()) && t.constants[at] == nil && !t.needed[at] {
-			t.needed[at], work = true, append(work, at)
+		at := trialInstr{in, trip}
+		if ok && trip >= 0 && r.loop.Contains(in.Block()) && !r.folded[at] && !r.needed[at] {
+			r.needed[at], work = true, append(work, at)
 		}
 	}
 	for push(v, trip); len(work) > 0; {
 		at := work[len(work)-1]
 		work = work[:len(work)-1]
-		if at.in.Op() == ir.OpPhi && at.in.Block() == t.header {
-			push(at.in.IncomingFor(t.latch), at.trip-1)
+		if at.in.Op() == ir.OpPhi && at.in.Block() == r.header {
+			push(at.in.IncomingFor(r.latch), at.trip-1)
 			continue
 		}
-		t.unrolled += cost.Instr(at.in)
+		r.unrolled += cost.Instr(at.in)
 		for _, operand := range at.in.Operands() {
 			push(operand, at.trip)
 		}

@@ -14,6 +14,8 @@ type Options struct {
 	Fold func(*ir.Instr) ir.Value
 	// Summary, if set, is added to.
 	Summary *Summary
+	// Source, if set, spares [CloneAndPruneFunctionInto] the study of the function that it copies.
+	Source *Source
 }
 
 // Summary describes cloned code. Its lists are in the order of copying.

@@ -48,22 +48,22 @@ type pruner struct {
 	mapper    Mapper
 	constrain bool
 
-	blocks   []prunedBlock // by the original's ID
-	order    []*ir.Block
-	stack    []dfsFrame
+	blocks   []prunedBlock // by rank
+	waiting  rankQueue
+	live     []int32 // the ranks of the blocks that have been copied
+	edges    []liveEdge
+	copies   []*ir.Block
 	loopPhis []Copy
 	entries  []phiEntry
 	stamp    int32
 }
 
 type prunedBlock struct {
-	rank      int32 // the place in reverse postorder, from 1; 0 if unreachable
 	liveEdges int32
+	lastEdge  int32 // the index of one in edges, plus one
 	stamp     int32
-	isHeader  bool      // an edge leads here from a block that is not earlier
-	inDead    bool      // it lies in a loop that is never entered
-	joined    bool      // it continues its predecessor's copy
-	lastPred  *ir.Block // the source of a live edge
+	queued    bool
+	joined    bool // it continues its predecessor's copy
 	copy      *ir.Block
 	// jump is the only successor that is taken. The branch to it is put off, and left out if it is
 	// joined. records wait for whatever comes next.
@@ -71,9 +71,10 @@ type prunedBlock struct {
 	records []*ir.DebugRecord
 }
 
-type dfsFrame struct {
-	block *ir.Block
-	left  int // successors still to visit
+// liveEdge is a link in the list of a block's edges that can be taken.
+type liveEdge struct {
+	from     *ir.Block
+	previous int32 // as prunedBlock.lastEdge
 }
 
 type phiEntry struct {
@@ -81,99 +82,70 @@ type phiEntry struct {
 	from  *ir.Block
 }
 
-func (p *pruner) of(b *ir.Block) *prunedBlock { return &p.blocks[b.ID()] }
+// of returns the state of a block that the entry leads to.
+func (p *pruner) of(b *ir.Block) *prunedBlock { return &p.blocks[p.Source.rank(b)] }
+
+func (p *pruner) isHeader(b *ir.Block) bool { return p.Source.blocks[p.Source.rank(b)].isHeader }
 
 func (p *pruner) run(src *ir.Function) []*ir.Instr {
-	p.sortBlocks(src)
-	if p.After == nil {
-		p.After = p.into.LastBlock()
+	p.start(src)
+	order := p.Source.blocks
+	for len(p.waiting) > 0 {
+		rank := p.waiting.pop()
+		p.live = append(p.live, rank)
+		p.copyBlock(order[rank].Block)
 	}
-	for b := range src.Blocks() {
-		if b.HasAddressTaken() && p.values.Lookup(b) == nil {
-			p.promise(b, p.into, suffixed(b.Name(), p.Suffix))
-		}
-	}
-	p.of(src.Entry()).liveEdges = 1
-	for _, b := range p.order {
-		if state := p.of(b); state.liveEdges > 0 || state.isHeader && p.hasSideEntry(b) {
-			p.copyBlock(b)
-		}
-	}
-	for _, b := range p.order {
-		if state := p.of(b); state.jump != nil && !p.of(state.jump).joined {
-			p.copyJump(b)
+	for _, rank := range p.live {
+		if state := &p.blocks[rank]; state.jump != nil && !p.of(state.jump).joined {
+			p.copyJump(order[rank].Block)
 		}
 	}
 	p.finishLoopPhis()
 	p.catchUp()
 
-	var copies []*ir.Block
-	for b := range src.Blocks() {
-		if state := p.of(b); state.copy != nil && !state.joined {
+	slices.SortFunc(p.live, func(a, b int32) int { return int(order[a].position - order[b].position) })
+	for _, rank := range p.live {
+		if state := &p.blocks[rank]; !state.joined {
 			p.place(state.copy)
-			copies = append(copies, state.copy)
+			p.copies = append(p.copies, state.copy)
 		}
+		p.blocks[rank] = prunedBlock{}
 	}
 	if p.irreducible {
-		p.eraseUnreachable(copies)
+		p.eraseUnreachable(p.copies)
 	}
-	clear(p.blocks)
-	clear(p.order)
-	return returnsOf(copies)
+	return returnsOf(p.copies)
 }
 
-func (p *pruner) sortBlocks(src *ir.Function) {
-	p.blocks = slices.Grow(p.blocks[:0], src.BlockIDLimit())[:src.BlockIDLimit()]
-	p.order, p.stamp = p.order[:0], 0
-	const onStack, done = -1, 1
-	push := func(b *ir.Block) {
-		p.of(b).rank, p.stack = onStack, append(p.stack, dfsFrame{b, b.NumSuccs()})
+func (p *pruner) start(src *ir.Function) {
+	if p.Source == nil {
+		p.Source = Study(src)
 	}
-	for push(src.Entry()); len(p.stack) > 0; {
-		top := &p.stack[len(p.stack)-1]
-		if top.left == 0 {
-			p.of(top.block).rank, p.order = done, append(p.order, top.block)
-			p.stack = p.stack[:len(p.stack)-1]
-			continue
-		}
-		top.left--
-		if succ := top.block.Succ(top.left); p.of(succ).rank == 0 {
-			push(succ)
-		} else if p.of(succ).rank == onStack {
-			p.of(succ).isHeader = true
+	if p.After == nil {
+		p.After = p.into.LastBlock()
+	}
+	p.blocks = append(p.blocks, make([]prunedBlock, max(0, len(p.Source.blocks)-len(p.blocks)))...)
+	p.live, p.edges, p.copies, p.stamp = p.live[:0], p.edges[:0], p.copies[:0], 0
+	for b := src.Entry(); b != nil && p.Source.hasAddresses; b = b.Next() {
+		if b.HasAddressTaken() && p.values.Lookup(b) == nil {
+			p.promise(b, p.into, suffixed(b.Name(), p.Suffix))
 		}
 	}
-	slices.Reverse(p.order)
-	for i, b := range p.order {
-		p.of(b).rank = int32(i + 1)
+	p.enqueue(src.Entry())
+	// A cycle may be entered behind its header, so all headers are copied just in case.
+	p.irreducible = p.Source.irreducible
+	for i := 0; p.irreducible && i < len(p.Source.blocks); i++ {
+		if b := p.Source.blocks[i]; b.isHeader {
+			p.enqueue(b.Block)
+		}
 	}
 }
 
-// hasSideEntry reports whether a cycle through a header that no live edge has reached yet can be
-// entered elsewhere. The header must then be copied, just in case.
-func (p *pruner) hasSideEntry(header *ir.Block) bool {
-	if p.of(header).inDead {
-		return false
+func (p *pruner) enqueue(b *ir.Block) {
+	if state := p.of(b); !state.queued {
+		state.queued = true
+		p.waiting.push(p.Source.rank(b))
 	}
-	p.stamp++
-	p.of(header).stamp = p.stamp
-	cycle := []*ir.Block{header}
-	for i := 0; i < len(cycle); i++ {
-		for pred := range cycle[i].Preds() {
-			switch state := p.of(pred); {
-			case state.rank == 0, state.stamp == p.stamp:
-			case state.rank > p.of(header).rank:
-				state.stamp, cycle = p.stamp, append(cycle, pred)
-			case i > 0:
-				p.irreducible = true
-				return true
-			}
-		}
-	}
-	for _, b := range cycle {
-		p.of(b).inDead = true
-	}
-	return false
 }
 
 func (p *pruner) blockFor(b *ir.Block) *ir.Block {
@@ -186,10 +158,12 @@ func (p *pruner) blockFor(b *ir.Block) *ir.Block {
 
 func (p *pruner) copyBlock(b *ir.Block) {
 	state := p.of(b)
-	if pred := state.lastPred; state.liveEdges == 1 && pred != nil && p.of(pred).jump == b && !state.isHeader && !b.HasAddressTaken() {
-		state.joined, state.copy = true, p.of(pred).copy
-		p.records = append(p.records, p.of(pred).records...)
-		p.values.Set(b, state.copy)
+	if state.liveEdges == 1 && !p.isHeader(b) && !b.HasAddressTaken() {
+		if pred := p.of(p.edges[state.lastEdge-1].from); pred.jump == b {
+			state.joined, state.copy = true, pred.copy
+			p.records = append(p.records, pred.records...)
+			p.values.Set(b, state.copy)
+		}
 	}
 	block := p.blockFor(b)
 	original := b.First()
@@ -224,8 +198,9 @@ func (p *pruner) copyOperation(original *ir.Instr, block *ir.Block) {
 
 func (p *pruner) takeEdge(from, to *ir.Block) {
 	state := p.of(to)
-	state.liveEdges++
-	state.lastPred = from
+	p.edges = append(p.edges, liveEdge{from, state.lastEdge})
+	state.liveEdges, state.lastEdge = state.liveEdges+1, int32(len(p.edges))
+	p.enqueue(to)
 }
 
 // knownSucc returns the block that a branch or switch always goes to in the copy, or nil.
@@ -237,7 +212,8 @@ func (p *pruner) knownSucc(term *ir.Instr) *ir.Block {
 	default:
 		return nil
 	}
-	if dest := term.SuccFor(p.values.Lookup(term.Cond())); dest != nil {
+	cond, _ := p.values.Value(term.Cond()).(ir.Constant)
+	if dest := p.Source.cases.SuccFor(term, cond); dest != nil {
 		return dest
 	}
 	return cfgedit.KnownSucc(term)
@@ -248,30 +224,57 @@ func (p *pruner) copyJump(b *ir.Block) {
 	jump := p.into.NewInstr(ir.OpBr, original.Type(), p.of(state.jump).copy)
 	jump.CopyMetadata(original)
 	if original.Op() != ir.OpBr {
-		jump.KeepMetadata(func(kind string) bool { return kind == "llvm.loop" && p.of(state.jump).isHeader })
+		jump.KeepMetadata(func(kind string) bool { return kind == "llvm.loop" && p.isHeader(state.jump) })
 	}
 	p.remapDetails(jump)
 	p.records = state.records
 	p.keep(original, jump, state.copy)
 }
 
+// fewEntries is the size up to which a phi is searched for its live entries, and not its block's edges.
+const fewEntries = 64
+
+// claimEdge reports whether the copy has an edge for an entry of the phi that has the current stamp.
+func (p *pruner) claimEdge(from, to *ir.Block) bool {
+	if p.Source.rank(from) < 0 {
+		return false
+	}
+	state := p.of(from)
+	isClaimed := state.stamp == p.stamp
+	if state.copy == nil || state.jump != nil && (state.jump != to || isClaimed) {
+		return false
+	}
+	state.stamp = p.stamp
+	return true
+}
+
 // liveEntries returns the mapped entries of a phi for the edges that are left, and their common
 // value, if they have one apart from the phi's own copy.
 func (p *pruner) liveEntries(original, self *ir.Instr) (entries []phiEntry, common ir.Value) {
-	p.stamp++
-	entries, agree := p.entries[:0], true
-	for v, from := range original.Incoming() {
-		state := p.of(from)
-		if state.copy == nil || state.jump != nil && (state.jump != original.Block() || state.stamp == p.stamp) {
-			continue
+	entries = p.entries[:0]
+	if to := p.of(original.Block()); original.NumOperands() > fewEntries+2*int(to.liveEdges) {
+		for at := to.lastEdge; at != 0; at = p.edges[at-1].previous {
+			from := p.edges[at-1].from
+			entries = append(entries, phiEntry{p.operand(original.IncomingFor(from)), p.of(from).copy})
 		}
-		state.stamp, v = p.stamp, p.operand(v)
-		if entries = append(entries, phiEntry{v, state.copy}); v != ir.Value(self) {
-			agree, common = agree && (common == nil || common == v), v
+		slices.Reverse(entries)
+	} else {
+		p.stamp++
+		for v, from := range original.Incoming() {
+			if p.claimEdge(from, original.Block()) {
+				entries = append(entries, phiEntry{p.operand(v), p.of(from).copy})
+			}
 		}
 	}
-	if p.entries = entries; !agree {
-		return entries, nil
+	p.entries = entries
+	for _, entry := range entries {
+		if entry.value == ir.Value(self) {
+			continue
+		}
+		if common != nil && common != entry.value {
+			return entries, nil
+		}
+		common = entry.value
 	}
 	if common == nil {
 		common = ir.Poison(original.Type())
@@ -281,7 +284,7 @@ func (p *pruner) liveEntries(original, self *ir.Instr) (entries []phiEntry, comm
 
 func (p *pruner) copyPhi(original *ir.Instr, block *ir.Block) {
 	var entries []phiEntry
-	inLoop := p.of(original.Block()).isHeader
+	inLoop := p.isHeader(original.Block())
 	if !inLoop {
 		var common ir.Value
 		if entries, common = p.liveEntries(original, nil); common != nil {
