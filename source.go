@@ -14,7 +14,7 @@ import (
 	"io/fs"
 )
 
-//go:embed source.go go.mod go.sum analysis driver filecheck internal interp ir lit passmgr reduce target transforms utils
+//go:embed source.go go.mod go.sum analysis driver filecheck internal interp ir launcher lit passmgr reduce target transforms utils
 var source embed.FS
 
 // Source returns the source of this module's libraries. The commands build plugins against it

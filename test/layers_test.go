@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"transforms"},
 	{"reduce"},
 	{"driver"},
-	{"reduce/bugpoint"},
+	{"reduce/bugpoint", "launcher"},
 	{"lit"},
 	{"cmd"},
 	{"test", "examples", "docs"},

@@ -76,7 +76,7 @@ type Command struct {
 // Run builds the command if need be, runs it, and returns its exit status.
 // The compiler's messages go to Stderr.
 func Run(ctx context.Context, c Command) (status int, err error) {
-	program, err := build(ctx, c)
+	program, err := Build(ctx, c)
 	if err != nil {
 		return 1, err
 	}
@@ -96,9 +96,9 @@ func Run(ctx context.Context, c Command) (status int, err error) {
 	return 1, fmt.Errorf("%s with plugins: %w", c.Name, err)
 }
 
-// build returns the path of the program. It lies in Go's build cache, which notices every edit,
+// Build returns the path of the program. It lies in Go's build cache, which notices every edit,
 // is safe to share between processes, and drops what is no longer used.
-func build(ctx context.Context, c Command) (program string, err error) {
+func Build(ctx context.Context, c Command) (program string, err error) {
 	var plugins []plugin
 	for _, name := range c.Plugins {
 		p, err := findPlugin(c.Dir, name)
