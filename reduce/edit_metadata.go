@@ -3,8 +3,8 @@ package reduce
 import (
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/strip"
 )
 
 // debugInfo is one edit for all of it, which as a rule is most of the file and has no part in the fault.
@@ -12,7 +12,7 @@ func debugInfo(m *ir.Module) []edit {
 	if len(m.NamedNodes("llvm.dbg.cu")) == 0 {
 		return nil
 	}
-	return []edit{func(d *draft) { upgrade.StripDebugInfo(d.Module) }}
+	return []edit{func(d *draft) { strip.DebugInfo(d.Module) }}
 }
 
 // orphansDebugInfo reports whether m has debug information without the lists that announce it.

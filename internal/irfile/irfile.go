@@ -7,9 +7,9 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/bitcode"
+	"github.com/loopopt/loopopt/ir/strip"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
 )
@@ -86,7 +86,7 @@ func (s *Source) Verify(m *ir.Module) error {
 		if s.Warn != nil {
 			s.Warn(fmt.Sprintf("ignoring invalid debug info in %s: %s", s.Name, fault.Message))
 		}
-		upgrade.StripDebugInfo(m)
+		strip.DebugInfo(m)
 		err = verify.Module(m, verify.Options{Jobs: s.Jobs})
 		fault, _ = errors.AsType[*verify.Error](err)
 	}

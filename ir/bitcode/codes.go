@@ -49,6 +49,7 @@ const (
 	moduleDataLayout  = 3
 	moduleAsm         = 4
 	moduleSection     = 5
+	moduleOldLibrary  = 6
 	moduleVariable    = 7
 	moduleFunction    = 8
 	moduleGC          = 11
@@ -133,6 +134,7 @@ const (
 
 // The debug-info nodes are in nodeLayouts.
 const (
+	mdOldString        = 1
 	mdValue            = 2
 	mdTuple            = 3
 	mdName             = 4
@@ -151,9 +153,11 @@ const (
 	funcBlockCount        = 1
 	funcBinary            = 2
 	funcCast              = 3
+	funcOldSelect         = 5
 	funcExtractElement    = 6
 	funcInsertElement     = 7
 	funcShuffle           = 8
+	funcOldCmp            = 9
 	funcRet               = 10
 	funcBr                = 11
 	funcSwitch            = 12

@@ -106,9 +106,7 @@ func rewrite(data []byte, edit func(rawRecord) []rawRecord) []byte {
 						out.Record(r.code, r.fields...)
 					}
 				}
-			case c.Sub.ID == bitstream.BlockInfoID:
-				stream.LoadBlockInfo(c.Sub)
-			default:
+			case c.Sub.ID != bitstream.BlockInfoID:
 				out.Enter(bitstream.NewDialect(c.Sub.ID, blobs[c.Sub.ID]...))
 				copyBlock(stream.Open(c.Sub), c.Sub.ID)
 				out.Exit()

@@ -14,6 +14,7 @@ type nodeLayout struct {
 	code    uint64
 	kind    ir.MetadataKind
 	version uint64    // the bits of the head that LLVM 14 and later always set
+	mark    uint64    // those of the version that other writers may leave out
 	sizeBit uint64    // the bit of the head that says that sizes are metadata, not numbers
 	flag    *ir.Field // the field that bit 1 of the head holds
 	slots   []slot
@@ -60,7 +61,7 @@ var slotForms = map[string]slotForm{
 }
 
 // newLayout takes the slots as field names. "form(a,b)" gives a form other than the fields' class
-// implies. The slots after a "|" may be missing, as LLVM 14 does not write them.
+// implies. The slots after a "|" may be missing.
 func newLayout(code uint64, kind ir.MetadataKind, slots string) *nodeLayout {
 	l := &nodeLayout{code: code, kind: kind, defaults: make([]uint64, kind.NumNums())}
 	for _, f := range kind.Fields() {
@@ -99,41 +100,42 @@ func plainSlot(f *ir.Field) slot {
 }
 
 func (l *nodeLayout) versioned(bits uint64) *nodeLayout { l.version = bits; return l }
+func (l *nodeLayout) marked(bit uint64) *nodeLayout     { l.version, l.mark = bit, bit; return l }
 func (l *nodeLayout) sized(bit uint64) *nodeLayout      { l.sizeBit = bit; return l }
 func (l *nodeLayout) flagged(name string) *nodeLayout   { l.flag = l.kind.FieldByName(name); return l }
 
 func nodeLayouts() []*nodeLayout {
 	return []*nodeLayout{
-		newLayout(7, ir.DILocation, "line column nonNull(scope) inlinedAt isImplicitCode | atomGroup atomRank"),
+		newLayout(7, ir.DILocation, "line column nonNull(scope) inlinedAt | isImplicitCode atomGroup atomRank"),
 		newLayout(12, ir.GenericDINode, "tag unused() header refs()"),
 		newLayout(13, ir.DISubrange, "count lowerBound upperBound stride").versioned(4),
 		newLayout(14, ir.DIEnumerator, "width(value) name words(value)").versioned(4).flagged("isUnsigned"),
-		newLayout(15, ir.DIBasicType, "tag name size align encoding flags | num_extra_inhabitants dataSize").sized(2),
-		newLayout(16, ir.DIFile, "filename directory checksumkind checksum | source"),
-		newLayout(17, ir.DIDerivedType, `tag name file line scope baseType size align offset flags extraData
-			optional(dwarfAddressSpace) annotations | ptrAuth(ptrAuthKey,ptrAuthIsAddressDiscriminated,`+
+		newLayout(15, ir.DIBasicType, "tag name size align encoding | flags num_extra_inhabitants dataSize").sized(2),
+		newLayout(16, ir.DIFile, "filename directory | checksumkind checksum source"),
+		newLayout(17, ir.DIDerivedType, `tag name file line scope baseType size align offset flags extraData |
+			optional(dwarfAddressSpace) annotations ptrAuth(ptrAuthKey,ptrAuthIsAddressDiscriminated,`+
 			"ptrAuthExtraDiscriminator,ptrAuthIsaPointer,ptrAuthAuthenticatesNullValues)").sized(2),
 		newLayout(18, ir.DICompositeType, `tag name file line scope baseType size align offset flags elements
-			runtimeLang vtableHolder templateParams identifier discriminator dataLocation associated allocated rank
-			annotations | num_extra_inhabitants specification enumKind(enumKind) bitStride`).versioned(2).sized(4),
-		newLayout(19, ir.DISubroutineType, "flags types cc").versioned(2),
+			runtimeLang vtableHolder templateParams identifier | discriminator dataLocation associated allocated rank
+			annotations num_extra_inhabitants specification enumKind(enumKind) bitStride`).marked(2).sized(4),
+		newLayout(19, ir.DISubroutineType, "flags types | cc").marked(2),
 		newLayout(20, ir.DICompileUnit, `language(language,sourceLanguageName) file producer isOptimized flags
-			runtimeVersion splitDebugFilename emissionKind enums retainedTypes unused() globals imports dwoId macros
-			splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk | sourceLanguageVersion`),
+			runtimeVersion splitDebugFilename emissionKind enums retainedTypes unused() globals imports | dwoId macros
+			splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk sourceLanguageVersion`),
 		newLayout(21, ir.DISubprogram, `scope name linkageName file line type scopeLine containingType spFlags
-			virtualIndex flags unit templateParams declaration retainedNodes thisAdjustment thrownTypes annotations |
+			virtualIndex flags unit templateParams declaration retainedNodes thisAdjustment thrownTypes | annotations
 			targetFuncName keyInstructions`).versioned(6),
 		newLayout(22, ir.DILexicalBlock, "scope file line column"),
 		newLayout(23, ir.DILexicalBlockFile, "scope file discriminator"),
 		newLayout(24, ir.DINamespace, "scope name").flagged("exportSymbols"),
-		newLayout(25, ir.DITemplateTypeParameter, "name type defaulted"),
+		newLayout(25, ir.DITemplateTypeParameter, "name type | defaulted"),
 		newLayout(26, ir.DITemplateValueParameter, "tag name type defaulted value"),
 		newLayout(27, ir.DIGlobalVariable, `scope name linkageName file line type isLocal isDefinition declaration
-			templateParams align annotations`).versioned(4),
-		newLayout(28, ir.DILocalVariable, "scope name file line type arg flags align annotations").versioned(2),
+			templateParams align | annotations`).versioned(4),
+		newLayout(28, ir.DILocalVariable, "scope name file line type arg flags align | annotations").versioned(2),
 		newLayout(29, ir.DIExpression, "nums()").versioned(6),
 		newLayout(30, ir.DIObjCProperty, "name file line setter getter attributes type"),
-		newLayout(31, ir.DIImportedEntity, "tag scope entity line name file elements"),
+		newLayout(31, ir.DIImportedEntity, "tag scope entity line name | file elements"),
 		newLayout(32, ir.DIModule, "file scope name configMacros includePath apinotes line isDecl"),
 		newLayout(33, ir.DIMacro, "type line name value"),
 		newLayout(34, ir.DIMacroFile, "type line file nodes"),

@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 
 	"github.com/loopopt/loopopt/internal/parallel"
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // ReadOptions configures [Read]. The zero value is ready to use.
@@ -45,6 +45,7 @@ func Read(name string, data []byte, opts ReadOptions) (*ir.Module, error) {
 	upgrades := upgrade.Options{Jobs: opts.Jobs, NoDebugInfo: true, Warn: opts.Warn}
 	for i := range r.workers {
 		upgrades.NoDebugInfo = upgrades.NoDebugInfo && !r.workers[i].sawDebugInfo
+		upgrades.DebugCalls = upgrades.DebugCalls || r.workers[i].sawDebugCall
 	}
 	upgrade.Module(r.module, upgrades)
 	return r.module, nil

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 var attrKindsByCode = func() (kinds [256]ir.AttrKind) {
@@ -51,6 +51,8 @@ func (d *decoder) readAttrGroup() {
 		case form == attrPlain && position == attrOnFunction && d.more() && oldMemoryAttrs[d.fields[0]] != "":
 			allowed, _ := upgrade.MemoryAttr(oldMemoryAttrs[d.next()])
 			effects &= allowed
+		case form == attrInt && len(d.fields) >= 2 && d.fields[1] == 0 && isAbsentAtZero(d.fields[0]):
+			d.take(2)
 		default:
 			attrs = append(attrs, d.keywordAttr(form, d.next()))
 		}
@@ -59,6 +61,13 @@ func (d *decoder) readAttrGroup() {
 		attrs = append(attrs, ir.Attr{Kind: ir.AttrMemory, Int: uint64(effects)})
 	}
 	d.attrGroups[id] = attrGroup{position, upgrade.FnAttrs(d.ctx, d.ctx.AttrSet(attrs...))}
+}
+
+// isAbsentAtZero reports whether the attribute with a number says nothing when its argument is 0.
+func isAbsentAtZero(code uint64) bool {
+	return slices.ContainsFunc([]ir.AttrKind{
+		ir.AttrAlign, ir.AttrAlignStack, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull, ir.AttrUWTable, ir.AttrNoFPClass,
+	}, func(kind ir.AttrKind) bool { return uint64(kind.Info().Code) == code })
 }
 
 func (d *decoder) terminatedText() string {
@@ -168,10 +177,31 @@ func (d *decoder) attrs(id uint64, params int) *ir.AttrList {
 	if made == nil {
 		sets := make([]*ir.AttrSet, 2+list.params)
 		for _, group := range list.groups {
-			sets[group.position+1] = group.set // attrOnFunction wraps around to 0
+			at := group.position + 1 // attrOnFunction wraps around to 0
+			sets[at] = d.merged(sets[at], group.set)
 		}
 		made = d.ctx.AttrList(sets[0], sets[1], sets[2:]...)
 		list.made.Store(made)
 	}
 	return made
+}
+
+// variableAttrs returns the function attributes of a list, which are all that a variable takes from it.
+func (d *decoder) variableAttrs(id uint64) (set *ir.AttrSet) {
+	if list := lookupOptional(&d.record, d.attrLists, id, "attribute list"); list != nil {
+		for _, group := range list.groups {
+			if group.position == attrOnFunction {
+				set = d.merged(set, group.set)
+			}
+		}
+	}
+	return set
+}
+
+// merged joins two groups that a list gives for one position.
+func (d *decoder) merged(first, second *ir.AttrSet) *ir.AttrSet {
+	if first == nil {
+		return second
+	}
+	return first.With(d.ctx, second.All()...)
 }

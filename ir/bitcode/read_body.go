@@ -1,9 +1,9 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // bodyState is the state of the function being read.
@@ -95,6 +95,9 @@ func (d *decoder) blocksOf(def *definition) []*ir.Block {
 	var buffer [1]uint64
 	c := d.stream.Open(def.body)
 	kind, fields := c.Next(buffer[:0])
+	for kind == bitstream.SubBlock {
+		kind, fields = c.Next(buffer[:0])
+	}
 	raise(c.Fault())
 	if kind != bitstream.Record || c.Code != funcBlockCount || len(fields) == 0 ||
 		fields[0] == 0 || fields[0] > def.body.Bits()/minTerminatorBits {
@@ -125,7 +128,6 @@ func (d *decoder) beginBody(def *definition) {
 func (d *decoder) readBody(def *definition) {
 	d.beginBody(def)
 	c := d.stream.Open(def.body)
-	c.Skim()
 	for kind := d.advance(&c); kind != bitstream.End; kind = d.advance(&c) {
 		if kind == bitstream.SubBlock {
 			d.readInnerBlock(c.Sub)
@@ -141,7 +143,7 @@ func (d *decoder) readBody(def *definition) {
 			d.readDebugRecord()
 		case funcBundle:
 			d.readBundle()
-		case funcAddressUsers:
+		case funcBlockCount, funcAddressUsers:
 			d.rest()
 		default:
 			d.readInstr()

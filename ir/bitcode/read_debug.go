@@ -3,8 +3,8 @@ package bitcode
 import (
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 var locationNumbers = slices.DeleteFunc(slices.Clone(ir.DILocation.Fields()), func(f ir.Field) bool { return f.IsRef() })
@@ -129,6 +129,7 @@ func (d *decoder) addRecord(in *ir.Instr, r *ir.DebugRecord) {
 // readDebugCall reads the arguments of an old llvm.dbg.* call, which becomes a record.
 func (d *decoder) readDebugCall(callee *ir.Function) {
 	call, forwards := upgrade.DebugCall{Callee: callee.Name()}, d.usedForwards
+	d.sawDebugCall = true
 	d.operands, call.IsArgList = d.appendLocation(d.operands[:0], d.absolute(d.next()))
 	values := len(d.operands)
 	for range callee.Params()[1:] {

@@ -1,9 +1,9 @@
 package bitcode
 
 import (
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/constexpr"
 )
 
 // computed is a constant expression that LLVM no longer has, or something made of one. It is an operand
@@ -63,7 +63,7 @@ func (d *decoder) expression(t *ir.Type) ir.Value {
 		t = d.vectorExpression(&e)
 	}
 	if operands := asConstants(e.operands); operands != nil && isConstantOp(e.op) {
-		return upgrade.Expr(t, ir.Expr{Op: e.op, Flags: e.flags, Operands: operands, ElemType: e.elemType, InRange: inRange})
+		return constexpr.New(t, ir.Expr{Op: e.op, Flags: e.flags, Operands: operands, ElemType: e.elemType, InRange: inRange})
 	}
 	old := e
 	return d.compute(t, &old)

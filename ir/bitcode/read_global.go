@@ -88,11 +88,21 @@ func (d *decoder) resolveLink(l link) {
 
 func (r *globalReader) linkage() {
 	code := r.next()
-	linkage := slices.Index(linkageCodes, code)
-	if linkage < 0 {
+	if linkage := slices.Index(linkageCodes, code); linkage >= 0 {
+		r.props.Linkage = ir.Linkage(linkage)
+		return
+	}
+	linkage, known := oldLinkages[code]
+	if !known {
 		r.unknown("linkage", code)
 	}
-	r.props.Linkage = ir.Linkage(linkage)
+	r.props.Linkage = linkage
+}
+
+// oldLinkages holds the numbers that LLVM reads but no longer writes.
+var oldLinkages = map[uint64]ir.Linkage{
+	1: ir.LinkageWeak, 4: ir.LinkageLinkOnce, 5: ir.LinkageExternal, 6: ir.LinkageExternal, 10: ir.LinkageWeakODR,
+	11: ir.LinkageLinkOnceODR, 13: ir.LinkagePrivate, 14: ir.LinkagePrivate, 15: ir.LinkageExternal,
 }
 
 func (r *globalReader) placement() {
@@ -136,7 +146,7 @@ func (r *globalReader) variable(name string) *ir.Variable {
 	v.ExternallyInitialized = r.optional() != 0
 	r.dllStorage()
 	r.comdat()
-	v.Attrs = r.attrs(r.optional(), 0).Fn()
+	v.Attrs = r.variableAttrs(r.optional())
 	r.props.DSOLocal, r.props.Partition = r.optional() != 0, r.name()
 	bits := upTo(&r.record, r.optional(), uint8(15), "set of sanitizer flags")
 	v.Sanitizer = ir.Sanitizer{NoAddress: bits&1 != 0, NoHWAddress: bits&2 != 0, MemTag: bits&4 != 0, AddressDynInit: bits&8 != 0}

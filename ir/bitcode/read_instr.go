@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/internal/typing"
@@ -21,7 +22,7 @@ func (d *decoder) operation() *ir.Instr {
 	case funcCast:
 		x, t := d.typedOperand(), d.typ()
 		return d.flagged(f.NewInstr(d.castOp(d.next(), x.Type(), t), t, x), d.optional())
-	case funcCmp:
+	case funcCmp, funcOldCmp:
 		x := d.typedOperand()
 		y := d.operand(x.Type())
 		op, predicate, t := d.comparison(x.Type())
@@ -34,7 +35,7 @@ func (d *decoder) operation() *ir.Instr {
 	case funcVAArg:
 		list := d.operand(d.valueType())
 		return f.NewInstr(ir.OpVAArg, d.valueType(), list)
-	case funcSelect, funcExtractElement, funcInsertElement, funcShuffle:
+	case funcSelect, funcOldSelect, funcExtractElement, funcInsertElement, funcShuffle:
 		return d.vectorOperation()
 	case funcExtractValue, funcInsertValue:
 		return d.memberOperation()
@@ -46,10 +47,12 @@ func (d *decoder) operation() *ir.Instr {
 		return d.alloca()
 	case funcLoad, funcAtomicLoad:
 		address := d.address()
-		return d.access(f.NewInstr(ir.OpLoad, d.valueType(), address))
+		t := d.valueType()
+		return d.access(f.NewInstr(ir.OpLoad, t, address), t)
 	case funcStore, funcAtomicStore:
 		address := d.address()
-		return d.access(f.NewInstr(ir.OpStore, d.ctx.Void(), d.typedOperand(), address))
+		value := d.typedOperand()
+		return d.access(f.NewInstr(ir.OpStore, d.ctx.Void(), value, address), value.Type())
 	case funcFence:
 		return d.atomic(f.NewInstr(ir.OpFence, d.ctx.Void()))
 	case funcCmpXchg:
@@ -92,6 +95,9 @@ func (d *decoder) vectorOperation() *ir.Instr {
 	case funcSelect:
 		y := d.operand(x.Type())
 		op, d.operands = ir.OpSelect, append(d.operands[:0], d.typedOperand(), x, y)
+	case funcOldSelect:
+		y := d.operand(x.Type())
+		op, d.operands = ir.OpSelect, append(d.operands[:0], d.operand(d.ctx.Int(1)), x, y)
 	case funcExtractElement:
 		op, d.operands = ir.OpExtractElement, append(d.operands[:0], x, d.typedOperand())
 	case funcInsertElement:
@@ -162,15 +168,24 @@ func (d *decoder) alloca() *ir.Instr {
 	}
 	in := d.fn.NewInstr(ir.OpAlloca, d.ctx.PtrIn(space), count).With(allocaBits.decode(word))
 	in.SetElemType(t)
-	in.SetAlign(d.alignment(word&31 | word>>8<<5))
+	align := d.decodeAlign(word&31 | word>>8<<5)
+	if align == 0 {
+		align = d.module.DataLayout().PreferredAlign(t)
+	}
+	in.SetAlign(align)
 	return in
 }
 
-func (d *decoder) alignment(encoded uint64) uint64 {
-	if encoded == 0 {
-		d.fail("an instruction lacks its alignment")
+// atomicAlignment reads the alignment of a cmpxchg or an atomicrmw, which by default is the size of its type.
+func (d *decoder) atomicAlignment(t *ir.Type) uint64 {
+	if align := d.decodeAlign(d.optional()); align != 0 {
+		return align
 	}
-	return d.decodeAlign(encoded)
+	size := d.module.DataLayout().StoreSize(t)
+	if bits.OnesCount64(size) != 1 || size > maxAlign {
+		d.fail("an atomic instruction lacks its alignment")
+	}
+	return size
 }
 
 func (d *decoder) address() ir.Value {
@@ -189,9 +204,14 @@ func (d *decoder) flagIf(in *ir.Instr, flag ir.Flags) *ir.Instr {
 	return in
 }
 
-// access reads the rest of a load or a store.
-func (d *decoder) access(in *ir.Instr) *ir.Instr {
-	in.SetAlign(d.alignment(d.next()))
+// access reads the rest of a load or a store of a type.
+func (d *decoder) access(in *ir.Instr, t *ir.Type) *ir.Instr {
+	align := d.decodeAlign(d.next())
+	if align == 0 {
+		d.checkSized(t, in.Op())
+		align = d.module.DataLayout().ABIAlign(t)
+	}
+	in.SetAlign(align)
 	if d.flagIf(in, ir.Volatile); d.code == funcAtomicLoad || d.code == funcAtomicStore {
 		d.atomic(in)
 	}
@@ -204,7 +224,12 @@ func (d *decoder) ordering() ir.Ordering {
 
 func (d *decoder) atomic(in *ir.Instr) *ir.Instr {
 	in.SetOrdering(d.ordering())
-	in.SetSyncScope(lookup(&d.record, d.syncScopes, d.next(), "synchronisation scope"))
+	switch scope := d.next(); {
+	case scope == 0:
+		in.SetSyncScope("singlethread")
+	case scope > 1 && scope < uint64(len(d.syncScopes)): // any other is the whole system
+		in.SetSyncScope(d.syncScopes[scope])
+	}
 	return in
 }
 
@@ -214,7 +239,7 @@ func (d *decoder) cmpXchg() *ir.Instr {
 	d.checkSized(t, ir.OpCmpXchg)
 	in := d.fn.NewInstr(ir.OpCmpXchg, d.ctx.Struct(t, d.ctx.Int(1)), address, expected, d.operand(t))
 	d.atomic(d.flagIf(in, ir.Volatile)).SetFailureOrdering(d.ordering())
-	d.flagIf(in, ir.Weak).SetAlign(d.alignment(d.next()))
+	d.flagIf(in, ir.Weak).SetAlign(d.atomicAlignment(t))
 	return in
 }
 
@@ -226,6 +251,6 @@ func (d *decoder) atomicRMW() *ir.Instr {
 	d.checkSized(value.Type(), ir.OpAtomicRMW)
 	in := d.fn.NewInstr(ir.OpAtomicRMW, value.Type(), address, value)
 	in.SetRMWOp(ir.RMWOp(code))
-	d.atomic(d.flagIf(in, ir.Volatile)).SetAlign(d.alignment(d.next()))
+	d.atomic(d.flagIf(in, ir.Volatile)).SetAlign(d.atomicAlignment(value.Type()))
 	return in
 }

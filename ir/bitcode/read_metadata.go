@@ -107,8 +107,14 @@ func (d *decoder) outlineMetadata(b bitstream.Block, table *[]metadataEntry) (c 
 			*table, d.nodes = append(*table, metadataEntry{md: md}), append(d.nodes, pendingNode{md, at.pos})
 		case at.code == mdStrings && i == 0:
 			d.revisit(&c, at.pos)
-			d.splitStrings()
+			d.strings = d.splitStrings(d.strings)
 			*table = slices.Grow(*table, len(d.strings)+len(d.marks))[:len(*table)+len(d.strings)]
+		case at.code == mdStrings || at.code == mdOldString:
+			d.revisit(&c, at.pos)
+			*table = append(*table, d.lateStrings()...)
+		case at.code == mdKind && d.fn == nil:
+			d.revisit(&c, at.pos)
+			d.readMetadataKind()
 		case at.code == mdValue:
 			d.revisit(&c, at.pos)
 			*table = append(*table, d.wrappedValue())
@@ -123,7 +129,7 @@ func (d *decoder) outlineMetadata(b bitstream.Block, table *[]metadataEntry) (c 
 }
 
 // splitStrings reads a count and an offset. The blob has the lengths, and from the offset on the bytes.
-func (d *decoder) splitStrings() {
+func (d *decoder) splitStrings(texts []string) []string {
 	count, offset := d.next(), d.next()
 	valid := offset <= uint64(len(d.blob))
 	if valid {
@@ -133,13 +139,27 @@ func (d *decoder) splitStrings() {
 		d.fail("the table of metadata strings is malformed")
 	}
 	text := borrow(d.blob[offset:])
-	d.strings = slices.Grow(d.strings, len(d.lengths))
+	texts = slices.Grow(texts, len(d.lengths))
 	for _, n := range d.lengths {
 		if n > uint64(len(text)) {
 			d.fail("a metadata string lies outside its table")
 		}
-		d.strings, text = append(d.strings, text[:n]), text[n:]
+		texts, text = append(texts, text[:n]), text[n:]
 	}
+	return texts
+}
+
+// lateStrings reads a record of strings other than the table that starts a block.
+func (d *decoder) lateStrings() []metadataEntry {
+	var texts []string
+	if d.code == mdStrings {
+		texts = d.splitStrings(nil)
+	} else {
+		texts = []string{d.text(d.rest()) + borrow(d.blob)}
+	}
+	entries := make([]metadataEntry, len(texts))
+	d.defineStrings(entries, texts)
+	return entries
 }
 
 func (r *reader) defineStrings(entries []metadataEntry, texts []string) {

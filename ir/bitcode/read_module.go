@@ -6,18 +6,14 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/internal/bitstream"
+	"github.com/loopopt/loopopt/ir/internal/triple"
 )
 
 func (d *decoder) readModule(module bitstream.Block) {
 	blocks := map[uint64][]bitstream.Block{}
-	cursor, marks := d.skim(module, nil, func(b bitstream.Block) {
-		if blocks[b.ID] = append(blocks[b.ID], b); b.ID == bitstream.BlockInfoID {
-			raise(d.stream.LoadBlockInfo(b))
-		}
-	})
+	cursor, marks := d.skim(module, nil, func(b bitstream.Block) { blocks[b.ID] = append(blocks[b.ID], b) })
 	each := func(id uint64, read func()) {
 		for _, b := range blocks[id] {
 			d.eachRecord(b, read)
@@ -86,7 +82,7 @@ func (d *decoder) readSettings(c *bitstream.Cursor, marks []mark) {
 			comdat := m.Comdat(d.name())
 			comdat.Kind = upTo(&d.record, d.next()-1, ir.ComdatSameSize, "kind of comdat")
 			d.comdats = append(d.comdats, comdat)
-		case moduleNamesOffset, moduleHash:
+		case moduleNamesOffset, moduleHash, moduleOldLibrary:
 		default:
 			d.unknown("module record", d.code)
 		}
@@ -95,7 +91,7 @@ func (d *decoder) readSettings(c *bitstream.Cursor, marks []mark) {
 		d.unknown("format version", version)
 	}
 	m.Triple = cmp.Or(d.options.Triple, m.Triple)
-	if spec := cmp.Or(d.options.DataLayout, upgrade.DataLayout(layout, m.Triple), upgrade.DefaultLayout(m.Triple)); spec != "" {
+	if spec := cmp.Or(d.options.DataLayout, triple.UpgradeLayout(layout, m.Triple), triple.DefaultLayout(m.Triple)); spec != "" {
 		parsed, err := ir.ParseDataLayout(spec)
 		if d.pos = layoutPos; err != nil {
 			d.fail("%.200q", err)

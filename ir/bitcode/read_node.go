@@ -22,7 +22,7 @@ func (d *decoder) defineNode(md *ir.Metadata) {
 	if layout.flag != nil {
 		d.nums[layout.flag.Index], known = head>>1&1, known|2
 	}
-	if head&^known != layout.version {
+	if head&^known|layout.mark != layout.version {
 		d.unknown("version of "+layout.kind.String()+":", head>>1)
 	}
 	d.readSlots(layout, head&layout.sizeBit != 0)

@@ -48,6 +48,7 @@ type decoder struct {
 	metadataState
 	bodyState
 	sawDebugInfo bool
+	sawDebugCall bool
 
 	_ [64]byte // keeps workers off each other's cache lines
 }
@@ -58,6 +59,11 @@ func (d *decoder) advance(c *bitstream.Cursor) bitstream.Kind {
 	d.buffer, d.fields, d.code, d.pos, d.blob = fields, fields, c.Code, c.Start, c.Blob
 	if kind == bitstream.End {
 		raise(c.Fault())
+	}
+	if c.Blob != nil && c.In != blockMetadata && c.In != blockStringTable { // elsewhere it spells an array of bytes
+		for _, b := range c.Blob {
+			d.fields = append(d.fields, uint64(b))
+		}
 	}
 	return kind
 }

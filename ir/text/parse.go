@@ -7,8 +7,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // ParseOptions configures [Parse]. The zero value is ready to use.
@@ -57,6 +57,7 @@ func read(name string, src []byte, opts ParseOptions, places map[ir.Value]int) (
 	upgrades := upgrade.Options{Jobs: len(r.workers), NoDebugInfo: true, Replaced: r.movePlace, Warn: opts.Warn}
 	for i := range r.workers {
 		upgrades.NoDebugInfo = upgrades.NoDebugInfo && !r.workers[i].sawDebugInfo
+		upgrades.DebugCalls = upgrades.DebugCalls || r.workers[i].sawDebugCall
 	}
 	upgrade.Module(r.module, upgrades)
 	return r, nil

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 var attrKinds = keywordsOf(1, ir.AttrString)

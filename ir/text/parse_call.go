@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // parseCall reads a call, invoke or callbr after its flags. It returns nil for a call of an old

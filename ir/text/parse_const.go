@@ -5,9 +5,9 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/internal/constexpr"
 )
 
 // constCache remembers a worker's recent integers, in front of the context's shared table.
@@ -330,7 +330,7 @@ func (p *parser) parseExpr(op ir.Opcode, pos int) ir.Constant {
 	default:
 		p.failAt(pos, "%s constexprs are no longer supported", op)
 	}
-	return upgrade.Expr(t, e)
+	return constexpr.New(t, e)
 }
 
 func (p *parser) parseExprOperands(n int) []ir.Constant {

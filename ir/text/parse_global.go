@@ -250,7 +250,11 @@ func (p *parser) parseVariableTail(def *globalDef, v *ir.Variable) {
 			p.unexpected("a property of a global variable")
 		}
 	}
-	v.Attrs, _ = p.parseFnAttrs()
+	attrs, align := p.parseFnAttrs()
+	if align != 0 { // on a variable it stays an attribute
+		attrs = attrs.With(p.ctx, ir.Attr{Kind: ir.AttrAlign, Int: align})
+	}
+	v.Attrs = attrs
 }
 
 // parsePlacement reads a section, partition, alignment or comdat, if one is there.

@@ -3,8 +3,8 @@ package text
 import (
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // nodeState is a worker's scratch memory for metadata.
@@ -14,6 +14,7 @@ type nodeState struct {
 	numStack     []uint64
 	emptyExpr    *ir.Metadata
 	sawDebugInfo bool
+	sawDebugCall bool
 }
 
 // declareNodes makes an empty node for each number, so that they can be filled in any order.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/triple"
 )
 
 // readDirectives reads the target, the source file's name, module assembly and summary entries.
@@ -45,7 +45,7 @@ func (r *reader) readDirectives(p *parser) {
 	}
 	r.module.Asm = asm.String()
 	r.module.Triple = cmp.Or(r.options.Triple, r.module.Triple)
-	if spec := cmp.Or(r.options.DataLayout, layout, upgrade.DefaultLayout(r.module.Triple)); spec != "" {
+	if spec := cmp.Or(r.options.DataLayout, layout, triple.DefaultLayout(r.module.Triple)); spec != "" {
 		if parsed, err := ir.ParseDataLayout(spec); err == nil {
 			r.module.SetDataLayout(parsed)
 		} else {

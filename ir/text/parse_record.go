@@ -1,8 +1,8 @@
 package text
 
 import (
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 var recordKinds = keywordsOf(ir.RecordValue, ir.RecordKind(15))
@@ -95,6 +95,7 @@ func (p *parser) queueRecord(record *ir.DebugRecord, forwardsBefore int) {
 // parseDebugIntrinsic reads a call of llvm.dbg.* from the callee on, as a debug record.
 func (p *parser) parseDebugIntrinsic() {
 	call, forwards := upgrade.DebugCall{Callee: p.text}, len(p.forwardValues)
+	p.sawDebugCall = true
 	p.next()
 	p.expect('(')
 	for first := true; p.more(first, ')'); first = false {

@@ -3,8 +3,8 @@ package text
 import (
 	"slices"
 
-	"github.com/loopopt/loopopt/internal/upgrade"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/internal/upgrade"
 )
 
 // predLists holds the predecessors of each block, last in the function first. That is the order

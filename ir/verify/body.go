@@ -211,7 +211,7 @@ func (v *verifier) operands(in *ir.Instr) {
 		case *ir.Instr:
 			v.unlistedUses++
 			v.localInstr(operand)
-			if !v.isAvailable(operand, in, i) {
+			if !v.isAvailable(operand, in, i) && !isMetadataArg(in, i) {
 				v.failf("the definition of %s does not dominate this use", operand)
 			}
 		case *ir.Const:
@@ -243,6 +243,11 @@ func (v *verifier) operands(in *ir.Instr) {
 			v.fail("an operand is missing")
 		}
 	}
+}
+
+// isMetadataArg reports whether an operand is only mentioned, as metadata, and so need not be computed yet.
+func isMetadataArg(in *ir.Instr, i int) bool {
+	return in.Op().IsCall() && i < len(in.Signature().Params()) && in.Signature().Params()[i].Kind() == ir.TypeMetadata
 }
 
 func isCallee(in *ir.Instr, i int) bool { return in.Op().IsCall() && i == in.NumOperands()-1 }

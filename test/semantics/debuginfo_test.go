@@ -11,7 +11,7 @@ import (
 
 	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 	"github.com/loopopt/loopopt/internal/testkit/workload"
-	"github.com/loopopt/loopopt/internal/upgrade"
+	"github.com/loopopt/loopopt/ir/strip"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
 )
@@ -32,10 +32,10 @@ func requireSameCode(t *testing.T, source []byte) {
 			require.NoError(t, err)
 			require.NotNil(t, m.Func("main"))
 			if stripFirst {
-				upgrade.StripDebugInfo(m)
+				strip.DebugInfo(m)
 			}
 			require.NoError(t, pipeline.Run(t.Context(), m, passmgr.Config{}))
-			upgrade.StripDebugInfo(m)
+			strip.DebugInfo(m)
 			lines[i] = slices.Collect(strings.Lines(metadata.ReplaceAllString(text.String(m), "")))
 		}
 		for i := range min(len(lines[0]), len(lines[1])) {

@@ -20,10 +20,8 @@ type testRecord struct {
 func open(data []byte) (Cursor, *Fault) {
 	s := NewStream(data)
 	top := s.Top(0)
-	for top.Skim() == SubBlock && top.Sub.ID == BlockInfoID {
-		if fault := s.LoadBlockInfo(top.Sub); fault != nil {
-			return top, fault
-		}
+	for kind := top.Skim(); kind == SubBlock && top.Sub.ID == BlockInfoID; {
+		kind = top.Skim()
 	}
 	return s.Open(top.Sub), top.Fault()
 }
@@ -98,8 +96,12 @@ func TestFaults(t *testing.T) {
 				w.Fixed(math.MaxUint32, 32)
 			}
 		},
-		"an abbreviation is malformed": func(w *Writer) { w.define([]Abbrev{NewAbbrev(1, Array(), Literal(0))}) },
-		"more fields than the limit":   func(w *Writer) { w.define([]Abbrev{make(Abbrev, maxAbbrevFields+1)}) },
+		"an abbreviation is malformed": func(w *Writer) { w.define([]Abbrev{NewAbbrev(1, VBR(33))}) },
+		"uses an abbreviation that is malformed": func(w *Writer) {
+			w.define([]Abbrev{NewAbbrev(1, Array(), Literal(0))})
+			w.Fixed(idFirstAbbrev+1, width)
+		},
+		"more fields than the limit": func(w *Writer) { w.define([]Abbrev{make(Abbrev, maxAbbrevFields+1)}) },
 		"does not end where its length says": func(w *Writer) {
 			w.Fixed(idEndBlock, width)
 			w.Fixed(0, 32)
@@ -112,5 +114,30 @@ func TestFaults(t *testing.T) {
 		c, _ := open(slices.Concat(w.Pieces()...))
 		require.Equal(t, End, c.Skim(), message)
 		require.Contains(t, c.Fault().Message, message)
+	}
+}
+
+func TestBlockInfoAppliesToLaterBlocksOnly(t *testing.T) {
+	own, shared := NewAbbrev(1, Fixed(8)), NewAbbrev(2, Fixed(3), Fixed(3))
+	w := NewWriter(nil)
+	w.Enter(NewDialect(testBlock, own))
+	w.define([]Abbrev{NewAbbrev(3, Array(), Fixed(1), Array(), Fixed(1))}) // malformed, and never used
+	w.Record(1, 200)
+	w.Exit()
+	later := NewDialect(testBlock, shared)
+	w.BlockInfo(later)
+	w.Enter(later)
+	w.Record(2, 5, 6)
+	w.Exit()
+
+	s := NewStream(slices.Concat(w.Pieces()...))
+	var blocks []Block
+	for top := s.Top(0); top.Skim() == SubBlock; {
+		blocks = append(blocks, top.Sub)
+	}
+	for i, want := range map[int][]uint64{0: {200}, 2: {5, 6}} {
+		c := s.Open(blocks[i])
+		_, fields := c.Next(nil)
+		require.Equal(t, want, fields)
 	}
 }

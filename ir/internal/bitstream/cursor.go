@@ -18,20 +18,20 @@ type Block struct {
 	ID         uint64
 	Start, End uint64 // in bits
 	width      uint64
+	info       blockInfo // as it was where the block stands
 }
+
+// blockInfo holds, by the ID of a block, the abbreviations that it starts with.
+type blockInfo map[uint64][]Abbrev
 
 // Bits returns the size of the block's contents.
 func (b Block) Bits() uint64 { return b.End - b.Start }
 
-// Stream is the bytes of a file, and the abbreviations that its block-info blocks gave so far.
-// Any number of cursors may read it at once.
-type Stream struct {
-	data   []byte
-	shared map[uint64][]Abbrev
-}
+// Stream is the bytes of a file. Any number of cursors may read it at once.
+type Stream struct{ data []byte }
 
 // NewStream returns a stream over data, which is not copied.
-func NewStream(data []byte) *Stream { return &Stream{data: data, shared: map[uint64][]Abbrev{}} }
+func NewStream(data []byte) *Stream { return &Stream{data: data} }
 
 // Top returns a cursor over the outermost blocks, from a byte offset on.
 func (s *Stream) Top(offset int) Cursor {
@@ -40,24 +40,25 @@ func (s *Stream) Top(offset int) Cursor {
 
 // Open returns a cursor over a block.
 func (s *Stream) Open(b Block) Cursor {
-	return Cursor{data: s.data, pos: b.Start, end: b.End, width: b.width, abbrevs: slices.Clip(s.shared[b.ID])}
+	abbrevs := slices.Clip(b.info[b.ID])
+	return Cursor{In: b.ID, data: s.data, pos: b.Start, end: b.End, width: b.width, abbrevs: abbrevs, info: b.info}
 }
 
-// LoadBlockInfo takes in the abbreviations of a block with the ID [BlockInfoID].
-func (s *Stream) LoadBlockInfo(b Block) *Fault {
-	c := s.Open(b)
-	c.abbrevs, c.stopAtAbbrev = nil, true
+// loadBlockInfo reads a block with the ID [BlockInfoID], which replaces the one before it.
+func loadBlockInfo(data []byte, b Block) (blockInfo, *Fault) {
+	c := Cursor{data: data, pos: b.Start, end: b.End, width: b.width, stopAtAbbrev: true}
+	info := blockInfo{}
 	var target []uint64
 	for {
 		switch kind, fields := c.Next(nil); {
 		case kind == End:
-			return c.err
+			return info, c.err
 		case kind == Record && c.Code == codeSetBlockID:
 			target = fields
 		case kind == definition && len(target) == 0:
 			c.fail("an abbreviation is for no block")
 		case kind == definition:
-			s.shared[target[0]] = append(s.shared[target[0]], c.abbrevs[0])
+			info[target[0]] = append(info[target[0]], c.abbrevs[0])
 			c.abbrevs = nil
 		}
 	}
@@ -76,6 +77,7 @@ const (
 
 // Cursor reads the entries of one block.
 type Cursor struct {
+	In    uint64 // the ID of the block
 	Start uint64 // where the last entry began, in bits
 	Code  uint64 // of the last record
 	Blob  []byte // of the last record; part of the stream's bytes
@@ -83,7 +85,8 @@ type Cursor struct {
 
 	data            []byte
 	pos, end, width uint64
-	abbrevs         []Abbrev
+	abbrevs         []Abbrev // nil for one that is malformed, which is no fault until a record uses it
+	info            blockInfo
 	stopAtAbbrev    bool
 	skimming        bool
 	err             *Fault
@@ -197,7 +200,7 @@ func (c *Cursor) skipBlock() {
 	id, width := c.vbr(8), c.vbr(4)
 	c.align()
 	size := c.fixed(32) * 32
-	c.Sub = Block{ID: id, Start: c.pos, End: c.pos + size, width: width}
+	c.Sub = Block{ID: id, Start: c.pos, End: c.pos + size, width: width, info: c.info}
 	switch c.pos += size; {
 	case c.pos > c.end && c.end == uint64(len(c.data))*8:
 		c.fail(fmt.Sprintf("the file is cut short: a block lacks %d bytes", (c.pos-c.end)/8))
@@ -205,6 +208,8 @@ func (c *Cursor) skipBlock() {
 		c.fail("a block is longer than the one around it")
 	case width < topLevelWidth || width > maxFieldWidth:
 		c.fail("a block has abbreviation IDs of an impossible width")
+	case id == BlockInfoID && !c.stopAtAbbrev && c.err == nil:
+		c.info, c.err = loadBlockInfo(c.data, c.Sub)
 	}
 }
 
@@ -232,8 +237,11 @@ func (c *Cursor) defineAbbrev() {
 			valid = false
 		}
 	}
-	if !valid || !a.wellFormed() {
+	if !valid {
 		c.fail("an abbreviation is malformed")
+	}
+	if !a.wellFormed() {
+		a = nil
 	}
 	c.abbrevs = append(c.abbrevs, a)
 }
@@ -251,6 +259,10 @@ func (c *Cursor) scalar(f Field) uint64 {
 }
 
 func (c *Cursor) abbreviated(fields []uint64, a Abbrev) []uint64 {
+	if a == nil {
+		c.fail("a record uses an abbreviation that is malformed")
+		return fields
+	}
 	c.Code = c.scalar(a[0])
 	for i := 1; i < len(a); i++ {
 		v := a[i].value

@@ -39,7 +39,7 @@ func callRuleFor(f *ir.Function) callRule {
 		return alignmentToAttrs(1, 0)
 	case n == 4 && (base == "llvm.masked.store" || base == "llvm.masked.scatter"):
 		return alignmentToAttrs(2, 1)
-	case n == 3 && strings.HasPrefix(name, "llvm.vector.splice") && !hasAnyPrefix(name, "llvm.vector.splice.left", "llvm.vector.splice.right"):
+	case n == 3 && isOldSplice(name):
 		return splitSplice
 	}
 	return nil
@@ -199,7 +199,12 @@ func splitSplice(u *intrinsicUpgrade, old *ir.Function) callRewrite {
 			return nil
 		}
 		right := offset.IsNegative()
-		if current[right] = u.declare(old, "llvm.vector.splice."+pick(right, "right", "left"), old.Signature()); current[right] == nil {
+		name := "llvm.vector.splice.left"
+		if right {
+			name = "llvm.vector.splice.right"
+		}
+		current[right] = u.declare(old, name, old.Signature())
+		if current[right] == nil {
 			return nil
 		}
 	}
@@ -208,6 +213,11 @@ func splitSplice(u *intrinsicUpgrade, old *ir.Function) callRewrite {
 		offset, _ := ir.IntValue(args[2])
 		return ir.Before(call).Call(current[offset.IsNegative()], args[0], args[1], ir.NewBits(args[2].Type(), offset.Abs()))
 	}
+}
+
+func isOldSplice(name string) bool {
+	rest, isSplice := strings.CutPrefix(name, "llvm.vector.splice")
+	return isSplice && !strings.HasPrefix(rest, ".left") && !strings.HasPrefix(rest, ".right")
 }
 
 // debugCallToRecord hangs a record on the call, from where it passes to the next instruction.

@@ -78,3 +78,30 @@ func withDeref(m *ir.Module, elements []uint64) *ir.Metadata {
 	}
 	return m.Node(ir.DIExpression, nil, slices.Insert(slices.Clone(elements), min(at, len(elements)), dwarf.OpDeref))
 }
+
+// unwrapLocations gives the records that were calls LLVM's reading of a metadata argument: !{null} is !{},
+// and a node around one constant is that constant. It waits until all nodes have been read.
+func unwrapLocations(m *ir.Module) {
+	for f := range m.Functions() {
+		for in := range f.Instrs() {
+			for record := range in.DebugRecords() {
+				for i := range record.NumOperands() {
+					if operand, ok := record.Operand(i).(ir.MetadataOperand); ok {
+						record.SetOperand(i, unwrapped(m, operand))
+					}
+				}
+			}
+		}
+	}
+}
+
+func unwrapped(m *ir.Module, operand ir.MetadataOperand) ir.Value {
+	switch node := operand.Metadata(); {
+	case !node.Is(ir.MetadataTuple) || len(node.Refs()) != 1:
+	case node.Ref(0) == nil:
+		return m.Context().MetadataOperand(m.Tuple())
+	case node.Ref(0).Value() != nil:
+		return node.Ref(0).Value()
+	}
+	return operand
+}

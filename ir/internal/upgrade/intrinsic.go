@@ -46,7 +46,9 @@ var targetPrefixes = []string{
 }
 
 // IsTargetIntrinsic reports whether a name lies among those of one target's intrinsics.
-func IsTargetIntrinsic(name string) bool { return hasAnyPrefix(name, targetPrefixes...) }
+func IsTargetIntrinsic(name string) bool {
+	return slices.ContainsFunc(targetPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
 
 // DeclareIntrinsic adds an intrinsic that is called without a declaration to its module, unless there is
 // no such intrinsic. Its name may lack the type suffixes.

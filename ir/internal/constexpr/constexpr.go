@@ -1,4 +1,5 @@
-package upgrade
+// Package constexpr makes the constant expressions that the text and the bitcode reader meet.
+package constexpr
 
 import (
 	"slices"
@@ -11,9 +12,9 @@ import (
 // describe a vector of any length.
 const maxFoldedLanes = 1 << 16
 
-// Expr returns a well-typed constant expression of type t, folded as LLVM folds one when it is made:
+// New returns a well-typed constant expression of type t, folded as LLVM folds one when it is made:
 // without a data layout.
-func Expr(t *ir.Type, e ir.Expr) ir.Constant {
+func New(t *ir.Type, e ir.Expr) ir.Constant {
 	e.Operands = slices.Clone(e.Operands)
 	var folded ir.Constant
 	switch ops := e.Operands; {
@@ -37,7 +38,7 @@ func Expr(t *ir.Type, e ir.Expr) ir.Constant {
 }
 
 func expr(op ir.Opcode, t *ir.Type, operands ...ir.Constant) ir.Constant {
-	return Expr(t, ir.Expr{Op: op, Operands: operands})
+	return New(t, ir.Expr{Op: op, Operands: operands})
 }
 
 func is(c ir.Constant, kinds ...ir.ConstKind) bool {
@@ -254,7 +255,7 @@ func foldExtract(vector, index ir.Constant) ir.Constant {
 				e.Operands[k] = lane(operand, i.Uint64())
 			}
 		}
-		return Expr(t.Elem(), e)
+		return New(t.Elem(), e)
 	}
 	return vector.(*ir.Const).Elem(i.Uint64())
 }

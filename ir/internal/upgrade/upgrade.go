@@ -1,7 +1,7 @@
 // Package upgrade turns what older releases of LLVM wrote into what LLVM 22 means by it. The text and
 // the bitcode reader share it.
 //
-// A reader calls [Expr], [TBAATag], [MemoryAttr] and [DebugCall.Record] as it meets such things, and
+// A reader calls [TBAATag], [MemoryAttr] and [DebugCall.Record] as it meets such things, and
 // [Module] once at the end.
 package upgrade
 
@@ -9,7 +9,11 @@ import (
 	"fmt"
 
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/strip"
 )
+
+// debugInfoVersion is the only value of the module flag "Debug Info Version" that LLVM understands.
+const debugInfoVersion = 3
 
 // Options configures [Module].
 type Options struct {
@@ -17,6 +21,8 @@ type Options struct {
 	Jobs int
 	// NoDebugInfo says that the reader met none, which saves a walk over the module.
 	NoDebugInfo bool
+	// DebugCalls says that the reader has made a record of a [DebugCall].
+	DebugCalls bool
 	// Replaced, unless nil, is told of each function or instruction that takes another's place.
 	// It needs Jobs to be 1.
 	Replaced func(old, with ir.Value)
@@ -29,8 +35,11 @@ func Module(m *ir.Module, opts Options) {
 	upgradeIntrinsics(m, opts)
 	upgradeModuleFlags(m)
 	upgradeSections(m)
+	if opts.DebugCalls {
+		unwrapLocations(m)
+	}
 	version, _ := m.Flag("Debug Info Version").Uint()
-	if version != debugInfoVersion && !opts.NoDebugInfo && StripDebugInfo(m) && opts.Warn != nil {
+	if version != debugInfoVersion && !opts.NoDebugInfo && strip.DebugInfo(m) && opts.Warn != nil {
 		opts.Warn(fmt.Sprintf("ignoring debug info with an invalid version (%d) in %s", version, m.Name))
 	}
 }

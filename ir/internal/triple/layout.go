@@ -1,13 +1,13 @@
-package upgrade
+package triple
 
 import (
 	"slices"
 	"strings"
 )
 
-// DataLayout returns the layout of a bitcode file with what its target has gained since it was written.
+// UpgradeLayout returns the layout of a bitcode file with what its target has gained since it was written.
 // LLVM leaves the layout of a text file alone.
-func DataLayout(layout, targetTriple string) string {
+func UpgradeLayout(layout, targetTriple string) string {
 	t := splitTriple(targetTriple)
 	var specs layoutSpecs
 	if layout != "" {

@@ -28,7 +28,8 @@ func upgradeModuleFlags(m *ir.Module) {
 		behaviour, key, value := flag.Ref(0), flag.Ref(1), flag.Ref(2)
 		switch name := key.Text(); {
 		case name == "PIC Level" && (merge == mergeError || merge == mergeMax),
-			merge == mergeError && hasAnyPrefix(name, "branch-target-enforcement", "sign-return-address"):
+			merge == mergeError && strings.HasPrefix(name, "branch-target-enforcement"),
+			merge == mergeError && strings.HasPrefix(name, "sign-return-address"):
 			behaviour = number(32, mergeMin)
 		case name == "PIE Level" && merge == mergeError:
 			behaviour = number(32, mergeMax)
@@ -83,8 +84,13 @@ func FnAttrs(ctx *ir.Context, set *ir.AttrSet) *ir.AttrSet {
 		return set
 	}
 	set = set.Filter(func(a ir.Attr) bool { return a.Key != all && a.Key != nonLeaf && a.Key != null })
-	if hasAll || hasNonLeaf {
-		set = set.With(ctx, ir.StringAttr("frame-pointer", pick(keepAll == "true", "all", pick(hasNonLeaf, "non-leaf", "none"))))
+	switch {
+	case keepAll == "true":
+		set = set.With(ctx, ir.StringAttr("frame-pointer", "all"))
+	case hasNonLeaf:
+		set = set.With(ctx, ir.StringAttr("frame-pointer", "non-leaf"))
+	case hasAll:
+		set = set.With(ctx, ir.StringAttr("frame-pointer", "none"))
 	}
 	if nullValid == "true" {
 		set = set.With(ctx, ir.Attr{Kind: ir.AttrNullPointerIsValid})

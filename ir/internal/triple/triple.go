@@ -1,4 +1,5 @@
-package upgrade
+// Package triple knows the data layouts that go with target triples.
+package triple
 
 import (
 	"strconv"

@@ -1,4 +1,5 @@
-package upgrade
+// Package strip removes from a module what has no effect on the program.
+package strip
 
 import (
 	"slices"
@@ -7,11 +8,8 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// debugInfoVersion is the only value of the module flag "Debug Info Version" that LLVM understands.
-const debugInfoVersion = 3
-
-// StripDebugInfo removes all debug information, and reports whether there was any.
-func StripDebugInfo(m *ir.Module) bool {
+// DebugInfo removes all debug information, and reports whether there was any.
+func DebugInfo(m *ir.Module) bool {
 	named := len(m.Named)
 	m.Named = slices.DeleteFunc(m.Named, func(n *ir.NamedMetadata) bool {
 		return strings.HasPrefix(n.Name, "llvm.dbg.") || n.Name == "llvm.gcov"
