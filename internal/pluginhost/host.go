@@ -5,10 +5,8 @@ package pluginhost
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"go/version"
 	"io"
 	"os"
 	"os/exec"
@@ -18,10 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/loopopt/loopopt/internal/cli"
-	"github.com/loopopt/loopopt/internal/safefile"
 )
 
 const (
@@ -118,20 +113,39 @@ func Build(ctx context.Context, c Command) (program string, err error) {
 		return "", err
 	}
 	// Run from the user's folder, the compiler gives paths that start there.
-	cmd, err := goCommand(ctx, c.Dir, work, "tool", "-n", hostModule+"/"+c.Name)
+	cmd, err := goCommand(ctx, c.Dir, work.path, slices.Concat([]string{"tool", "-n"}, work.flags, []string{hostModule + "/" + c.Name})...)
 	if err != nil {
 		return "", err
 	}
-	var messages bytes.Buffer
-	cmd.Stderr = io.MultiWriter(c.Stderr, &messages)
-	out, err := cmd.Output()
+	var out, messages bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &out, &messages
+	err = runAndExplain(cmd, func() {
+		fmt.Fprintf(c.Stderr, "%s: compiling %s; later runs reuse the result\n", c.Name, strings.Join(c.Plugins, " and "))
+	})
+	fmt.Fprint(c.Stderr, messages.String())
 	if err != nil {
 		if text := messages.String(); strings.Contains(text, "# "+hostModule) || strings.Contains(text, "not an importable package") {
 			return "", errors.New("a plugin is a package, other than main, that declares 'var Plugin = passmgr.Plugin{...}'")
 		}
 		return "", fmt.Errorf("cannot build the plugin %s", strings.Join(c.Plugins, " and "))
 	}
-	return strings.TrimRight(string(out), " \r\n"), nil
+	return strings.TrimRight(out.String(), " \r\n"), nil
+}
+
+// silence is how long a build may take before the user is told why.
+const silence = 1500 * time.Millisecond
+
+// runAndExplain runs a command, and calls explain if that takes long.
+func runAndExplain(cmd *exec.Cmd, explain func()) error {
+	done := make(chan error, 1)
+	go func() { done <- cmd.Run() }()
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(silence):
+		explain()
+		return <-done
+	}
 }
 
 func goCommand(ctx context.Context, dir, workspace string, args ...string) (*exec.Cmd, error) {
@@ -139,10 +153,17 @@ func goCommand(ctx context.Context, dir, workspace string, args ...string) (*exe
 	if err != nil {
 		return nil, errNoToolchain
 	}
-	cmd := exec.CommandContext(ctx, tool, args...)
-	cmd.Dir = dir
+	command := func(args ...string) *exec.Cmd {
+		cmd := exec.CommandContext(ctx, tool, args...)
+		cmd.Dir = dir
+		cmd.Env = append(cmd.Environ(), "GOWORK="+workspace)
+		return cmd
+	}
+	// The variable would hide what 'go env -w' has saved. If go cannot even tell that, the build says why.
+	flags, _ := command("env", "GOFLAGS").Output()
+	cmd := command(args...)
 	// A workspace allows no other -mod, and the last one counts.
-	cmd.Env = append(cmd.Environ(), "GOWORK="+workspace, "GOFLAGS="+strings.TrimSpace(os.Getenv("GOFLAGS")+" -mod=readonly"))
+	cmd.Env = append(cmd.Env, "GOFLAGS="+strings.TrimSpace(strings.TrimSpace(string(flags))+" -mod=readonly"))
 	return cmd, nil
 }
 
@@ -193,48 +214,4 @@ func findPlugin(base, name string) (plugin, error) {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// writeWorkspace writes a main package and a go.work that joins it to the plugins' modules, each
-// with its own dependencies and replacements. It returns the path of the go.work.
-func writeWorkspace(ctx context.Context, c Command, src *source, plugins []plugin) (string, error) {
-	goVersion := src.file.Go.Version
-	var uses, imports, values strings.Builder
-	for i, p := range plugins {
-		if version.Compare("go"+p.goVersion, "go"+goVersion) > 0 {
-			goVersion = p.goVersion
-		}
-		isFirst := slices.IndexFunc(plugins, func(q plugin) bool { return q.moduleDir == p.moduleDir }) == i
-		if isFirst && p.modulePath != ModulePath {
-			uses.WriteString("use " + modfile.AutoQuote(p.moduleDir) + "\n")
-		}
-		fmt.Fprintf(&imports, "import plugin%d %q\n", i, p.importPath)
-		fmt.Fprintf(&values, "plugin%d.Plugin, ", i)
-	}
-	files := [][2]string{
-		{"go.work", fmt.Sprintf("go %s\nuse .\n%sreplace %s => %s\n", goVersion, &uses, ModulePath, modfile.AutoQuote(src.dir))},
-		{"go.mod", fmt.Sprintf("module %s\ngo %s\ntool %[1]s/%[3]s\nrequire %s v0.0.0\n%s",
-			hostModule, src.file.Go.Version, c.Name, ModulePath, src.indirectRequirements())},
-		{"go.sum", string(src.goSum)},
-		{c.Name + "/main.go", fmt.Sprintf("package main\nimport command %q\n%sfunc main() { command.Main(%s) }\n",
-			ModulePath+"/"+c.Package, &imports, &values)},
-	}
-	key := sha256.Sum256(fmt.Append(nil, files))
-	dir, err := cacheDir("plugins", key[:])
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(filepath.Join(dir, c.Name), 0o777); err != nil {
-		return "", err
-	}
-	for _, file := range files {
-		path := filepath.Join(dir, file[0])
-		if _, err := os.Stat(path); err == nil {
-			continue
-		}
-		if err := safefile.WriteBytes(ctx, path, []byte(file[1])); err != nil {
-			return "", err
-		}
-	}
-	return filepath.Join(dir, "go.work"), nil
 }
