@@ -98,11 +98,14 @@ func (s *session) say(format string, args ...any) {
 }
 
 // path resolves a path that the user gave.
-func (s *session) path(name string) string {
-	if s.Dir == "" || filepath.IsAbs(name) {
+func (s *session) path(name string) string { return within(s.Dir, name) }
+
+// within returns a path that starts in dir unless it is absolute.
+func within(dir, name string) string {
+	if dir == "" || filepath.IsAbs(name) {
 		return name
 	}
-	return filepath.Join(s.Dir, name)
+	return filepath.Join(dir, name)
 }
 
 func (s *session) run(ctx context.Context) (err error) {

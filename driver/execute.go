@@ -2,9 +2,9 @@ package driver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"strconv"
 
 	"github.com/loopopt/loopopt/internal/irfile"
 	"github.com/loopopt/loopopt/internal/semantics"
@@ -20,6 +20,7 @@ type executeFlags struct {
 	program         interp.Options
 	linked          []string
 	verifySemantics bool
+	needsVerdict    bool
 	compare         interp.CompareOptions
 }
 
@@ -38,8 +39,15 @@ func (f *executeFlags) define(set *flagSet) {
 	set.count("run-max-memory", "stop the program when it uses more than `BYTES`", func(n uint64) { f.program.MaxMemory = n })
 	set.toggle(&f.verifySemantics, "verify-semantics", "after each pass, run the old and new body of each changed function and compare")
 	set.count("verify-semantics-seed", "choose the inputs by `SEED`", func(n uint64) { f.compare.Seed = n })
-	set.count("verify-semantics-trials", "compare each change on `N` inputs, and on more if they are quick (default 16)", func(n uint64) { f.compare.Trials = int(min(n, 1<<24)) })
+	set.count("verify-semantics-trials", "compare each change on `N` inputs, and on more if they are quick (default 16)",
+		func(n uint64) { f.compare.Trials = int(min(n, 1<<24)) })
+	set.count("verify-semantics-max-steps", "give up an input when the old body has run `N` instructions (default 1000000)",
+		func(n uint64) { f.compare.MaxSteps = n })
+	set.toggle(&f.needsVerdict, "verify-semantics-strict", "fail if functions changed and none of them could be compared")
 }
+
+var errNoVerdict = errors.New("-verify-semantics compared nothing; raise -verify-semantics-max-steps if that is why, " +
+	"or accept it with -verify-semantics-strict=false")
 
 // addChecker makes a run check semantics, if the flags ask for that, and returns the checker or nil.
 func (f *executeFlags) addChecker(ctx context.Context, config *passmgr.Config) *semantics.Checker {
@@ -56,14 +64,7 @@ func (f *executeFlags) replayWords() []string {
 	if !f.verifySemantics {
 		return nil
 	}
-	words := []string{"-verify-semantics"}
-	if f.compare.Seed != 0 {
-		words = append(words, "-verify-semantics-seed="+strconv.FormatUint(f.compare.Seed, 10))
-	}
-	if f.compare.Trials != 0 {
-		words = append(words, "-verify-semantics-trials="+strconv.Itoa(f.compare.Trials))
-	}
-	return words
+	return semantics.Flags(f.compare)
 }
 
 // link adds the module in a file to m.

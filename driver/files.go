@@ -64,30 +64,13 @@ func (f *flags) format() irfile.Format {
 	return irfile.FormatFor(f.output)
 }
 
-// checkOutputs refuses at once what would fail after the run.
-func (s *session) checkOutputs() error {
-	f := &s.flags
-	if f.noOutput && f.output != "" {
-		s.say("warning: -o is ignored because of -disable-output")
-	}
-	paths := []string{f.report, f.remarksFile}
-	if f.writesFile() {
-		paths = append(paths, f.output)
-	}
-	for _, path := range paths {
-		if path == "" || path == "-" {
-			continue
-		}
-		if err := safefile.Check(s.path(path)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // writeTo fills the named file, or standard output for "" and "-".
 func (s *session) writeTo(ctx context.Context, name string, fill func(io.Writer) error) error {
-	if name != "" && name != "-" {
+	switch {
+	case name == "" || name == "-":
+	case s.isInput(name):
+		return safefile.WriteOver(ctx, s.path(name), fill)
+	default:
 		return safefile.Write(ctx, s.path(name), fill)
 	}
 	if err := fill(s.Stdout); err != nil {

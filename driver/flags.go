@@ -40,6 +40,9 @@ type flags struct {
 	cpuProfile, memProfile string
 	execute                executeFlags
 	aim                    aimFlags
+	machine                machineFlags
+	aliasing               aliasFlags
+	wantsHotness           bool
 }
 
 func (s *session) passNames(p *[]string) func(string) error {
@@ -60,6 +63,7 @@ func (s *session) defineFlags() (*flagSet, error) {
 	set.SetOutput(io.Discard)
 	s.flags.defineBasics(set)
 	s.flags.aim.define(set)
+	s.flags.aliasing.define(set)
 	s.flags.defineChecks(set)
 	s.flags.execute.define(set)
 	s.defineViews(set)
@@ -90,27 +94,26 @@ func (s *session) defineFlags() (*flagSet, error) {
 		s.defineOption(set, option)
 	}
 
-	set.section("") // LLVM's RUN lines carry these, and they would change nothing here
-	ignore := func(string) error { return nil }
-	for _, name := range ignoredValues {
-		if set.Lookup(name) == nil {
-			set.value(name, "", ignore)
-		}
-	}
-	for _, name := range ignoredSwitches {
-		if set.Lookup(name) == nil {
-			set.optional(name, "", ignore)
-		}
-	}
+	s.flags.defineCompatible(set)
 	return set, nil
 }
 
-var (
-	ignoredValues   = []string{"aa-pipeline", "march", "mattr", "mcpu", "pass-remarks-hotness-threshold"}
-	ignoredSwitches = []string{
-		"pass-remarks-with-hotness", "preserve-bc-uselistorder", "preserve-ll-uselistorder", "verify-loop-lcssa", "verify-memoryssa",
+// defineCompatible defines flags that LLVM's RUN lines carry. Each is refused where it would make a difference.
+func (f *flags) defineCompatible(set *flagSet) {
+	set.section("")
+	for _, name := range []string{"preserve-bc-uselistorder", "preserve-ll-uselistorder", "verify-memoryssa"} {
+		if set.Lookup(name) == nil {
+			set.action(name, "", func(bool) {})
+		}
 	}
-)
+	set.toggle(&f.wantsHotness, "pass-remarks-with-hotness", "")
+	set.value("pass-remarks-hotness-threshold", "", func(v string) error {
+		if v != "0" {
+			return errors.New("remarks have no hotness here, so the only threshold is 0")
+		}
+		return nil
+	})
+}
 
 func (f *flags) defineBasics(set *flagSet) {
 	set.section("Input and output")
@@ -124,6 +127,8 @@ func (f *flags) defineBasics(set *flagSet) {
 		_, err := ir.ParseDataLayout(v)
 		return err
 	})
+
+	f.machine.define(set)
 
 	set.section("Pipeline")
 	set.text(&f.passes, "passes", "run the `PIPELINE`, as in 'mem2reg,loop-unroll<O3>'; -p for short")
@@ -146,15 +151,16 @@ func (f *flags) defineChecks(set *flagSet) {
 	set.toggle(&f.noVerify, "disable-verify", "do not verify the input and the output")
 	set.toggle(&f.verifyEach, "verify-each", "after each pass, verify the IR and the analyses that the pass claims to preserve")
 	analyses := func(name, what string, names ...string) {
-		set.action(name, "after each pass, compare the cached "+what+" with the IR", func(on bool) {
+		set.action(name, "after each pass, compare the "+what+" with the IR", func(on bool) {
 			if on {
 				f.verifyAnalyses = append(f.verifyAnalyses, names...)
 			}
 		})
 	}
-	analyses("verify-dom-info", "dominators", "domtree", "domfrontier")
-	analyses("verify-loop-info", "loop info", "loops")
-	analyses("verify-scev", "scalar evolution", "scalar-evolution")
+	analyses("verify-dom-info", "cached dominators", "domtree", "domfrontier")
+	analyses("verify-loop-info", "cached loop info", "loops")
+	analyses("verify-loop-lcssa", "claim that loops keep their forms", "lcssa")
+	analyses("verify-scev", "cached scalar evolution", "scalar-evolution")
 	set.text(&f.reproducer, "reproducer", "if a pass crashes or breaks the IR, write its input to `FILE` (default: a temporary file)")
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
@@ -42,16 +43,16 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 		}
 	}
 
-	source.Warn = nil // a replay reads it again
-
-	if err := s.prepare(m); err != nil {
+	if err := s.prepare(m, source.Warn); err != nil {
 		return err
 	}
+	source.Warn = nil // a replay reads it again
+
 	w.phase("running passes")
 	m.ReuseErased()
 	err = w.run(ctx, pipeline, m)
-	if err == nil && looppass.HasSelection(m) {
-		looppass.Unselect(m)
+	if err == nil {
+		removeMarks(m)
 	}
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")
@@ -83,8 +84,23 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 }
 
 // prepare applies the flags that act on the module before the first pass.
-func (s *session) prepare(m *ir.Module) error {
+func (s *session) prepare(m *ir.Module, warn func(message string)) error {
+	if s.flags.wantsHotness && m.Flag("ProfileSummary") != nil {
+		return errors.New("-pass-remarks-with-hotness: the input has a profile, but remarks have no hotness here")
+	}
+	if err := s.flags.machine.apply(m, warn); err != nil {
+		return err
+	}
+	alias.Disable(m, s.flags.aliasing.disabled...)
 	return s.flags.aim.apply(m)
+}
+
+// removeMarks takes out of the module what prepare put there for the passes alone.
+func removeMarks(m *ir.Module) {
+	alias.EnableAll(m)
+	if looppass.HasSelection(m) {
+		looppass.Unselect(m)
+	}
 }
 
 // endsInVerify reports whether the pipeline's last step has just verified the module.

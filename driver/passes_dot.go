@@ -23,10 +23,11 @@ func dotPasses(dir string) []passmgr.Pass {
 		if _, err := fmt.Fprintf(c.Out(), "Writing '%s'...\n", name); err != nil {
 			return passmgr.Unchanged(), err
 		}
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(dir, name)
+		path := within(dir, name)
+		if safefile.Same(path, within(dir, c.Module().Name)) {
+			return passmgr.Unchanged(), fmt.Errorf("the graph would overwrite the input, %s", name)
 		}
-		return passmgr.Unchanged(), safefile.WriteBytes(context.Background(), name, []byte(graph))
+		return passmgr.Unchanged(), safefile.WriteBytes(context.Background(), path, []byte(graph))
 	}
 	perFunction := func(name, doc, defaultPrefix string, draw func(*passmgr.Context, *ir.Function) string) passmgr.Pass {
 		return passmgr.FunctionPass{Name: name, Doc: doc, Required: true, Setup: func(s *passmgr.Setup) passmgr.FunctionFunc {

@@ -59,7 +59,7 @@ func (s *session) replay(ctx context.Context, source *irfile.Source, pipeline *p
 	before func(number int, x passmgr.Execution) bool,
 ) (failure *passmgr.Error, executions int) {
 	m, err := source.Parse()
-	if err != nil || !s.flags.noVerify && source.Verify(m) != nil || s.prepare(m) != nil {
+	if err != nil || !s.flags.noVerify && source.Verify(m) != nil || s.prepare(m, func(string) {}) != nil {
 		return nil, 0
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -160,7 +160,7 @@ func (s *session) replayCommand(passes, path string) string {
 		words = append(words, "-"+name+"="+s.options[name])
 	}
 	words = append(words, f.execute.replayWords()...)
-	words = append(words, f.aim.replayWords()...)
+	words = slices.Concat(words, f.aim.replayWords(), f.machine.replayWords(), f.aliasing.replayWords())
 	if f.verifyEach {
 		words = append(words, "-verify-each")
 	}

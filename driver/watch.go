@@ -124,6 +124,9 @@ func (w *watch) run(ctx context.Context, pipeline *passmgr.Pipeline, m *ir.Modul
 	err = cmp.Or(err, flush())
 	if checker != nil && err == nil {
 		w.say("verify-semantics: %s", checker.Summary())
+		if summary := checker.Summary(); f.execute.needsVerdict && summary.Changes > 0 && summary.Inputs == 0 {
+			err = errNoVerdict
+		}
 	}
 	if allOptNone && skipped.Load() {
 		w.say("note: passes skipped every function, because all are marked optnone; " +

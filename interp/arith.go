@@ -128,6 +128,12 @@ func binaryOnUndef(op ir.Opcode, width int, x, y value) value {
 }
 
 func (m *machine) compare(p ir.Predicate, flags ir.Flags, t *ir.Type, x, y value) value {
+	if isEitherZero(t, x) {
+		x = value{}
+	}
+	if isEitherZero(t, y) {
+		y = value{}
+	}
 	if result, ok := tainted(1, x, y); ok {
 		return m.mayBePoison(result, flags != 0)
 	}
@@ -139,19 +145,23 @@ func (m *machine) compare(p ir.Predicate, flags ir.Flags, t *ir.Type, x, y value
 	if flags&ir.SameSign != 0 && a.IsNegative() != b.IsNegative() {
 		return poison
 	}
-	if m.isReference && t.IsPointer() {
+	if (m.isReference || m.reversesOrder) && t.IsPointer() {
 		return m.comparePointers(p, a, b)
 	}
 	return ofBool(p.Holds(a, b))
 }
 
-// comparePointers leaves open what depends on where local objects lie.
+// comparePointers leaves open how the address of a dead object compares. Live objects have some order, as
+// a test for overlap needs; another execution tries whether the function depends on which.
 func (m *machine) comparePointers(p ir.Predicate, a, b apint.Int) value {
 	x, y := m.slotOf(a.Uint64()), m.slotOf(b.Uint64())
 	if x != nil && y != nil && (!x.isShared() || !y.isShared()) {
 		gone := func(o *object, at apint.Int) bool { return o.freed || o.dormant || m.objectAt(at.Uint64()) == nil }
-		if x != y && !p.IsEquality() || gone(x, a) || gone(y, b) {
+		if m.isReference && (gone(x, a) || gone(y, b)) {
 			return undefOfWidth(1)
+		}
+		if x != y && m.reversesOrder {
+			a, b = b, a
 		}
 	}
 	return ofBool(p.Holds(a, b))

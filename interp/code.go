@@ -17,6 +17,9 @@ type blockCode struct {
 	block *ir.Block
 	ops   []operation // without the phis
 	edges []*edge     // by successor, once taken
+
+	lastRun   *machine
+	isCovered bool // an execution that counted has run it
 }
 
 type operation struct {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/loopopt/loopopt/ir"
@@ -17,6 +16,8 @@ type CompareOptions struct {
 	// Trials is how many inputs to compare on; 16 unless set. Those on which the old
 	// function is undefined do not count, and a function that is quick to run gets more.
 	Trials int
+	// MaxSteps is how many instructions the old function may take on one input; a million unless set.
+	MaxSteps uint64
 	// OldBody and NewBody give the body to execute for a callee, or nil. Without
 	// them, as suits a function pass, all callees are external.
 	OldBody, NewBody func(*ir.Function) *ir.Function
@@ -39,11 +40,14 @@ type Mismatch struct {
 }
 
 const (
-	defaultTrials     = 16
-	stepsPerTrial     = 800 // that quick functions get, in further trials
-	setUpSteps        = 30  // what a trial counts as, besides its instructions
-	maxReferenceSteps = 20_000
-	trialMemory       = 1 << 22
+	defaultTrials   = 16
+	defaultMaxSteps = 1_000_000
+	mostSteps       = 1 << 40
+	quickSteps      = 20_000 // that an input gets at first
+	stepsPerTrial   = 800    // that quick functions get, in further trials
+	setUpSteps      = 30     // what a trial counts as, besides its instructions
+	trialMemory     = 1 << 22
+	memoryPerStep   = 16
 )
 
 // Compare tests whether a changed function refines the old one, a snapshot with
@@ -51,40 +55,18 @@ const (
 // sequence of external calls. Where the old function is undefined anything goes,
 // and poison and undef may become any value. The error is that of ctx.
 func Compare(ctx context.Context, old, changed *ir.Function, opts CompareOptions) (Comparison, error) {
-	c := comparer{world: newWorld(ctx, changed.Module()), old: old, changed: changed, opts: opts, constants: comparedConstants(old)}
-	var result Comparison
 	if old.Signature() != changed.Signature() {
-		result.Obstacle = &Error{Cause: Unsupported, Message: "a changed signature"}
-		return result, nil
+		return Comparison{Obstacle: &Error{Cause: Unsupported, Message: "a changed signature"}}, nil
 	}
-	want, stuck := cmp.Or(opts.Trials, defaultTrials), 0
-	var spent, longest uint64
-	patience := min(maxReferenceSteps, 2*stepsPerTrial*uint64(want))
-	for n := 0; stuck < want && (n < 4*want && result.Agreed < want || spent < stepsPerTrial*uint64(want)); n++ {
-		limit := patience
-		if result.Agreed > 0 && stuck > 0 { // long runs are dear, and short ones can be had
-			limit = min(limit, 2*max(longest, stepsPerTrial))
-		}
-		reference := c.newReference(uint64(n), limit)
-		mismatch, err := c.try(reference)
-		spent += setUpSteps + min(reference.steps, stepsPerTrial/4)
-		obstacle, isObstacle := errors.AsType[*Error](err)
-		switch {
-		case isObstacle:
-			if result.Obstacle == nil || obstacle.Cause == Unsupported && result.Obstacle.Cause != Unsupported {
-				result.Obstacle = obstacle
-			}
-			if obstacle.Cause == Unsupported || obstacle.Cause == Limit && limit == patience {
-				stuck++
-			}
-		case err != nil || mismatch != nil:
-			result.Mismatch = mismatch
-			return result, err
-		default:
-			result.Agreed, longest = result.Agreed+1, max(longest, reference.steps)
-		}
+	opts.Trials = cmp.Or(opts.Trials, defaultTrials)
+	opts.MaxSteps = min(cmp.Or(opts.MaxSteps, defaultMaxSteps), mostSteps)
+	c := comparer{world: newWorld(ctx, changed.Module()), old: old, changed: changed, opts: opts}
+	c.constants = comparedConstants(old)
+	slow, err := c.tryQuickInputs()
+	if err == nil && c.Mismatch == nil {
+		err = c.trySlowInputs(slow)
 	}
-	return result, nil
+	return c.Comparison, err
 }
 
 type comparer struct {
@@ -92,123 +74,103 @@ type comparer struct {
 	old, changed *ir.Function
 	opts         CompareOptions
 	constants    []apint.Int
+	Comparison
 }
 
-// newReference returns a machine for the old function on input number n.
-func (c *comparer) newReference(n, steps uint64) *machine {
-	t := &trial{
-		random: rand.New(rand.NewPCG(c.opts.Seed, n)), style: styles[(c.opts.Seed+n)%uint64(len(styles))],
-		constants: c.constants, pure: map[string]value{},
-	}
-	c.dropInputs()
-	reference := c.newMachine(t, steps)
-	reference.isReference, reference.bodies = true, c.opts.OldBody
-	return reference
+// slowInput is an input on which the old function did not end quickly.
+type slowInput struct {
+	number  uint64
+	reached []*blockCode
 }
 
-// try compares the functions on one input. An error means that the input does not count.
-func (c *comparer) try(reference *machine) (*Mismatch, error) {
-	if stopped := catch(func() { reference.chooseArgs(c.old) }); stopped != nil {
-		return nil, stopped.err
-	}
-	want, stopped := reference.runFunction(c.old)
-	if stopped != nil {
-		return nil, stopped.err
-	}
-	difference, err := c.follow(reference, want, c.changed, c.opts.NewBody, 0)
-	if difference == "" {
-		return nil, err
-	}
-	// A function may depend on where its own objects lie, which passes are free to change.
-	for _, salt := range []uint64{0x135, 0x2a7, 0x7f01} {
-		if own, err := c.follow(reference, want, c.old, c.opts.OldBody, salt); err != nil || own != "" {
-			return nil, cmp.Or(err, error(&Error{Cause: Undefined, Message: "the function depends on the addresses of its objects"}))
+// tryQuickInputs compares on the inputs that take few steps, and returns the others that it met.
+func (c *comparer) tryQuickInputs() (slow []slowInput, err error) {
+	want, stuck := c.opts.Trials, 0
+	var spent, longest uint64
+	patience := min(c.opts.MaxSteps, quickSteps, 2*stepsPerTrial*uint64(want))
+	for n := 0; stuck < want && (n < 4*want && c.Agreed < want || spent < stepsPerTrial*uint64(want)); n++ {
+		limit := patience
+		if c.Agreed > 0 && stuck > 0 { // long runs are dear, and short ones can be had
+			limit = min(limit, 2*max(longest, stepsPerTrial))
+		}
+		reference, obstacle, err := c.tryInput(uint64(n), limit)
+		spent += setUpSteps + min(reference.steps, stepsPerTrial/4)
+		switch {
+		case err != nil || c.Mismatch != nil:
+			return nil, err
+		case obstacle == nil:
+			longest = max(longest, reference.steps)
+		case obstacle.Cause == Unsupported || obstacle.Cause == Limit && limit == patience:
+			stuck++
+		}
+		if reference.steps > limit && limit < c.opts.MaxSteps {
+			slow = append(slow, slowInput{uint64(n), reference.reached})
 		}
 	}
-	return &Mismatch{reference.describeInput(c.old), difference}, nil
+	return slow, nil
 }
 
-// follow executes a function on the reference's input, and returns the first difference, if any.
-func (c *comparer) follow(reference *machine, want outcome, f *ir.Function, bodies func(*ir.Function) *ir.Function, salt uint64) (string, error) {
-	m := c.newMachine(reference.trial, 20*reference.steps+5*maxReferenceSteps)
-	m.follows, m.bodies, m.salt, m.maxMemory = reference, bodies, salt, 16*trialMemory
-	if salt != 0 { // other slots too, in the opposite order
-		for range 8 + salt%8 {
-			m.newLocal(onStack, 0, 1, nil)
-		}
-		slices.Reverse(m.stack)
-		m.popStack(0)
-	}
-	got, stopped := m.runFunction(f)
-	if stopped == nil {
-		stopped = catch(func() { m.matchOutcome(f.Signature().Result(), want, got) })
-	}
-	var fault *Error
-	switch {
-	case stopped == nil:
-		return "", nil
-	case !errors.As(stopped.err, &fault):
-		return stopped.difference, stopped.err
-	case fault.Cause == Undefined:
-		return "only the new function has " + fault.Error(), nil
-	case m.steps > m.maxSteps:
-		return "the old function ends, and the new one does not", nil
-	}
-	return "", fault
-}
-
-// dropInputs frees the slots of the last trial's inputs. Globals keep theirs, since code holds their addresses.
-func (w *world) dropInputs() {
-	w.freeShared = w.freeShared[:0]
-	for slot, o := range slices.Backward(w.shared) {
-		if o == nil || o.kind == isInput {
-			w.shared[slot], w.freeShared = nil, append(w.freeShared, uint64(slot))
-		} else {
-			o.initial = nil
+// trySlowInputs gives all the steps allowed to the inputs that may run code that the quick ones did not.
+// Together they get twice as many.
+func (c *comparer) trySlowInputs(slow []slowInput) error {
+	isNew := func(b *blockCode) bool { return !b.isCovered }
+	slow = slices.DeleteFunc(slow, func(input slowInput) bool {
+		isAmple := c.styleOf(input.number).least > 0
+		return !slices.ContainsFunc(input.reached, isNew) && !(isAmple && c.missesLoop(c.changed))
+	})
+	var spent uint64
+	for _, input := range slow[:min(len(slow), c.opts.Trials)] {
+		reference, _, err := c.tryInput(input.number, c.opts.MaxSteps)
+		spent += reference.steps
+		if err != nil || c.Mismatch != nil || spent >= 2*c.opts.MaxSteps {
+			return err
 		}
 	}
+	return nil
 }
 
-func (c *comparer) newMachine(t *trial, steps uint64) *machine {
-	c.registers = c.registers[:0]
-	m := &machine{world: c.world, trial: t, maxSteps: steps, maxMemory: trialMemory}
-	for _, o := range c.shared {
-		if o != nil {
-			m.reset(o)
+// missesLoop reports whether f has a jump back from a block that no execution that counted has run.
+func (c *comparer) missesLoop(f *ir.Function) bool {
+	isEarlier := make([]bool, f.BlockIDLimit())
+	for b := range f.Blocks() {
+		isEarlier[b.ID()] = true
+		if code := c.code[f]; code != nil && code.blocks[b.ID()] != nil && code.blocks[b.ID()].isCovered {
+			continue
 		}
-	}
-	return m
-}
-
-// reset makes a shared object as it is before an execution.
-func (m *machine) reset(o *object) {
-	o.freed, o.isWritten, o.dirtyTo, o.accesses = false, false, 0, nil
-	if v, isVariable := o.source.(*ir.Variable); !isVariable {
-		o.cells = nil
-	} else if !v.IsConstant || !v.HasDefinitiveInit() || !o.initialised {
-		m.resetGlobal(o)
-	}
-}
-
-// runFunction executes a function on the trial's arguments. It returns what stopped it, unless that was a call that does not return.
-func (m *machine) runFunction(f *ir.Function) (outcome, *stop) {
-	end := outcome{how: returned}
-	stopped := catch(func() { end.result = m.call(&request{callee: f, args: m.trial.args}, f) })
-	switch {
-	case stopped != nil && !stopped.exited:
-		return end, stopped
-	case stopped != nil:
-		end.how = exited
-	case m.thrown != nil:
-		end.how = unwound
-	}
-	if m.isReference {
-		end.memory = make(map[*object][]cell, len(m.written))
-		for _, o := range m.written {
-			if end.memory[o] = o.cells; o.freed {
-				end.memory[o] = nil
+		for i := range b.NumSuccs() {
+			if isEarlier[b.Succ(i).ID()] {
+				return true
 			}
 		}
 	}
-	return end, nil
+	return false
 }
+
+func (c *comparer) styleOf(n uint64) style { return styles[(c.opts.Seed+n)%uint64(len(styles))] }
+
+// tryInput compares on input number n, and records the outcome. With an obstacle, the input does not count.
+func (c *comparer) tryInput(n, steps uint64) (reference *machine, obstacle *Error, err error) {
+	reference = c.newReference(n, steps, course{})
+	mismatch, err := c.try(reference)
+	if mismatch != nil && reference.mayFuse { // a pass may have chosen the other rounding
+		var again *Mismatch
+		if again, err = c.try(c.newReference(n, steps, course{fuses: true})); again == nil {
+			mismatch = nil
+		}
+	}
+	obstacle, isObstacle := errors.AsType[*Error](err)
+	switch {
+	case isObstacle:
+		if c.Obstacle == nil || telling[obstacle.Cause] > telling[c.Obstacle.Cause] {
+			c.Obstacle = obstacle
+		}
+		return reference, obstacle, nil
+	case err == nil && mismatch == nil:
+		c.Agreed++
+	}
+	c.Mismatch = mismatch
+	return reference, nil, err
+}
+
+// telling ranks the causes by how much they say about a function without a verdict.
+var telling = map[Cause]int{Inexact: 1, Unsupported: 2}

@@ -94,3 +94,76 @@ func TestCompareStopsWhenCancelled(t *testing.T) {
 	_, err := compare(ctx, t, "ret i32 0", "ret i32 0")
 	require.ErrorIs(t, err, context.Canceled)
 }
+
+func TestFloatingPointFreedom(t *testing.T) {
+	const operands = "%a = load double, ptr %p; %b = load double, ptr %q; %c = sitofp i32 %x to double; "
+	const sum = "%s = fadd fast double %a, %b; %r = fadd fast double %s, %c"
+	const mulAdd = "%t = fmul double %b, 0.1; %r = call double @llvm.fmuladd(double %t, double 0.3, double 0.7)"
+	for _, pair := range []struct {
+		old, changed string
+		differs      bool
+	}{
+		{sum, "%s = fadd fast double %c, %b; %r = fadd fast double %s, %a", false},
+		{sum, "%s = fsub fast double %a, %b; %r = fadd fast double %s, %c", true},
+		{"%r = fadd reassoc double %a, %b", "%r = fsub reassoc double %a, %b", true},
+		{"%r = fdiv arcp double %a, 4.0", "%r = fmul double %a, 0.25", false},
+		{"%r = fadd nsz double %a, 0.0", "%r = fadd double %a, -0.0", false},
+		{"%r = fadd double %a, 0.0", "%r = fadd double %a, -0.0", true},
+		{mulAdd, strings.Replace(mulAdd, "fmuladd", "fma", 1), false},
+		{mulAdd, "%t = fmul double %b, 0.1; %u = fmul double %t, 0.3; %r = fadd double %u, 0.7", false},
+		{mulAdd, strings.Replace(mulAdd, "0.7", "0.7000001", 1), true},
+	} {
+		const end = "; store double %r, ptr %p; ret i32 0"
+		result, err := compare(t.Context(), t, operands+pair.old+end, operands+pair.changed+end)
+		require.NoError(t, err)
+		require.Equal(t, pair.differs, result.Mismatch != nil, "%s: %v", pair.changed, result.Mismatch)
+		require.True(t, pair.differs || result.Agreed >= defaultTrials, pair.changed)
+	}
+
+	const open = "%r = fadd fast double 0.1, 0.2; store double %r, ptr %p; ret i32 0"
+	result, err := compare(t.Context(), t, open, "ret i32 0")
+	require.NoError(t, err)
+	require.Zero(t, result.Agreed)
+	require.Equal(t, Inexact, result.Obstacle.Cause)
+}
+
+// nest stores i+j in each cell of a square, behind a condition.
+func nest(size, condition, last string) string {
+	return strings.NewReplacer("SIZE", size, "CONDITION", condition, "LAST", last).Replace(
+		"e:; %go = CONDITION; br i1 %go, label %o, label %done; o:; %i = phi i32 [0, %e], [%i1, %l]; br label %n; " +
+			"n:; %j = phi i32 [0, %o], [%j1, %n]; %row = mul i32 %i, SIZE; %at = add i32 %row, %j; " +
+			"%cell = getelementptr i64, ptr %p, i32 %at; %v = add i32 %i, %j; %far = icmp eq i32 %v, LAST; " +
+			"%w = select i1 %far, i32 0, i32 %v; store i32 %w, ptr %cell; " +
+			"%j1 = add i32 %j, 1; %cj = icmp slt i32 %j1, SIZE; br i1 %cj, label %n, label %l; " +
+			"l:; %i1 = add i32 %i, 1; %ci = icmp slt i32 %i1, SIZE; br i1 %ci, label %o, label %done; done:; ret i32 0")
+}
+
+func TestFaultsAtTheEndOfLargeNests(t *testing.T) {
+	for _, c := range [][3]string{
+		{"36", "icmp eq i32 0, 0", "70"}, {"100", "icmp eq i32 0, 0", "198"}, {"100", "icmp sgt i32 %x, 2", "198"},
+	} {
+		right := nest(c[0], c[1], "-1")
+		result, err := compare(t.Context(), t, right, nest(c[0], c[1], c[2]))
+		require.NoError(t, err)
+		require.NotNil(t, result.Mismatch, c)
+	}
+}
+
+func TestOverlapGuardsGetAVerdict(t *testing.T) {
+	const guarded = "%a = alloca i32; %end = getelementptr i32, ptr %a, i32 1; %pe = getelementptr i32, ptr %p, i32 1; " +
+		"%below = icmp ule ptr %end, %p; %above = icmp ule ptr %pe, %a; %apart = or i1 %below, %above; " +
+		"br i1 %apart, label %y, label %n; y:; ret i32 %x; n:; ret i32 0"
+	result, err := compare(t.Context(), t, guarded, "ret i32 %x")
+	require.NoError(t, err)
+	require.Nil(t, result.Mismatch)
+	require.GreaterOrEqual(t, result.Agreed, defaultTrials)
+
+	result, err = compare(t.Context(), t, guarded, "ret i32 0")
+	require.NoError(t, err)
+	require.NotNil(t, result.Mismatch)
+
+	const order = "%c = icmp ult ptr %a, %b; %r = zext i1 %c to i32; ret i32 %r"
+	result, err = compare(t.Context(), t, "%a = alloca i8; %b = alloca i8; "+order, "%b = alloca i8; %a = alloca i8; "+order)
+	require.NoError(t, err)
+	require.Nil(t, result.Mismatch)
+}

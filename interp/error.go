@@ -14,10 +14,11 @@ const (
 	Undefined   Cause = iota // the program has undefined behaviour
 	Unsupported              // the interpreter does not know what the program does
 	Limit                    // the program needs more steps, memory or call depth than allowed
+	Inexact                  // in a comparison: fast-math flags leave a result open
 )
 
 func (c Cause) String() string {
-	return [...]string{"undefined behaviour", "not supported", "limit reached"}[c]
+	return [...]string{"undefined behaviour", "not supported", "limit reached", "inexact"}[c]
 }
 
 // Error is an execution that could not go on.

@@ -37,6 +37,9 @@ const leave = -1
 func (m *machine) execute(f *frame) value {
 	block := m.blockCodeOf(f.code, f.code.fn.Entry())
 	for {
+		if block.lastRun != m {
+			block.lastRun, m.reached = m, append(m.reached, block)
+		}
 		m.spend(uint64(len(block.ops)))
 		last := len(block.ops) - 1
 		for i := range last {

@@ -3,6 +3,7 @@ package interp
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
@@ -28,6 +29,13 @@ func breaksFlags(flags ir.Flags, numbers ...float64) bool {
 // and rounding again is exact for the basic operations.
 func (m *machine) floatOp(flags ir.Flags, t *ir.Type, operands []value, compute func(x, y, z float64) float64) value {
 	m.needArithmetic(t)
+	for i, operand := range operands {
+		if operand.undef == signBit(t) && !operand.poison {
+			return eitherSign(t, operand, func(signed value) value {
+				return m.floatOp(flags, t, slices.Replace(slices.Clone(operands), i, i+1, signed), compute)
+			})
+		}
+	}
 	if result, ok := tainted(t.Width(), operands...); ok {
 		return m.mayBePoison(result, flags&ir.PoisonFlags != 0)
 	}
@@ -37,18 +45,24 @@ func (m *machine) floatOp(flags ir.Flags, t *ir.Type, operands []value, compute 
 	}
 	result := ofFloat(t, compute(x[0], x[1], x[2]))
 	rounded := result.float(t)
-	if flags != 0 && breaksFlags(flags, x[0], x[1], x[2], rounded) {
+	switch {
+	case flags != 0 && breaksFlags(flags, x[0], x[1], x[2], rounded):
 		return poison
-	}
-	if math.IsNaN(rounded) || flags&(ir.Reassoc|ir.AllowReciprocal|ir.ApproxFunc) != 0 ||
-		flags&ir.NoSignedZeros != 0 && (rounded == 0 || math.IsInf(rounded, 0)) {
+	case math.IsNaN(rounded):
 		return m.open(t, result)
+	case flags&mayRegroup != 0 && !areShort(t, x[0], x[1], x[2], rounded):
+		return m.inexact(t, result)
+	case flags&ir.NoSignedZeros != 0 && m.isReference && (rounded == 0 || math.IsInf(rounded, 0)):
+		return value{bits: result.bits &^ signBit(t), undef: signBit(t)}
 	}
 	return result
 }
 
 func (m *machine) floatBinary(op ir.Opcode, flags ir.Flags, t *ir.Type, x, y value) value {
-	return m.floatOp(flags, t, []value{x, y}, func(a, b, _ float64) float64 {
+	if op != ir.OpFDiv {
+		flags &^= ir.AllowReciprocal | ir.ApproxFunc
+	}
+	result := m.floatOp(flags, t, []value{x, y}, func(a, b, _ float64) float64 {
 		switch op {
 		case ir.OpFAdd:
 			return a + b
@@ -61,6 +75,10 @@ func (m *machine) floatBinary(op ir.Opcode, flags ir.Flags, t *ir.Type, x, y val
 		}
 		return math.Mod(a, b)
 	})
+	if op == ir.OpFDiv && flags&mayRegroup != 0 && !result.poison && !hasExactReciprocal(y.float(t)) {
+		return m.inexact(t, result)
+	}
+	return result
 }
 
 // underFlags applies fast-math flags to a value that an instruction only passes on.
@@ -69,7 +87,7 @@ func (m *machine) underFlags(flags ir.Flags, t *ir.Type, v value) value {
 		return v
 	}
 	return rebuild(t, v, func(t *ir.Type, v value) value {
-		return m.floatOp(flags&^(ir.Reassoc|ir.AllowReciprocal|ir.ApproxFunc), t, []value{v}, func(x, _, _ float64) float64 { return x })
+		return m.floatOp(flags&^mayRegroup, t, []value{v}, func(x, _, _ float64) float64 { return x })
 	})
 }
 
@@ -103,6 +121,11 @@ func (m *machine) floatCompare(p ir.Predicate, flags ir.Flags, t *ir.Type, x, y 
 }
 
 func (m *machine) floatCast(op ir.Opcode, flags ir.Flags, from, to *ir.Type, x value) value {
+	if isEitherZero(from, x) && to.IsInt() {
+		x = value{}
+	} else if isEitherZero(from, x) {
+		return eitherSign(to, value{}, func(zero value) value { return zero })
+	}
 	if x.undef != 0 {
 		return m.mayBePoison(undefOfWidth(to.Width()), flags != 0 || to.IsInt())
 	}

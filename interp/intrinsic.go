@@ -19,6 +19,9 @@ func (m *machine) builtin(f *frame, r *request) (value, bool) {
 	if result, ok := m.vectorIntrinsic(name, r); ok {
 		return result, true
 	}
+	if result, ok := m.maskedIntrinsic(name, r); ok {
+		return result, true
+	}
 	if result, ok := m.laneIntrinsic(name, r); ok {
 		return result, true
 	}
@@ -41,6 +44,9 @@ func (m *machine) effectIntrinsic(f *frame, name string, r *request) (result val
 		m.copyMemory(x[0], x[1], m.known(x[2], "the length"), name == "memmove")
 	case "memset", "memset.inline":
 		m.setMemory(x[0], x[1], m.known(x[2], "the length"))
+	case "ptrmask":
+		index := r.argType(1)
+		return m.lanes(index, x, func(x []value) value { return m.binary(ir.OpAnd, 0, index.Scalar(), x[0], x[1]) }), true
 	case "assume":
 		if m.known(x[0], "an assumption") == 0 {
 			m.fail(Undefined, "an assumption is false")
@@ -96,32 +102,7 @@ func (m *machine) restoreStack(mark *object) {
 	m.fail(Undefined, "stackrestore without its stacksave")
 }
 
-var reductions = map[string]ir.Opcode{
-	"add": ir.OpAdd, "mul": ir.OpMul, "and": ir.OpAnd, "or": ir.OpOr, "xor": ir.OpXor, "fadd": ir.OpFAdd, "fmul": ir.OpFMul,
-}
-
 var extremes = map[string]ir.Predicate{"smax": ir.SGT, "smin": ir.SLT, "umax": ir.UGT, "umin": ir.ULT}
-
-func (m *machine) vectorIntrinsic(name string, r *request) (value, bool) {
-	kind, ok := strings.CutPrefix(name, "vector.reduce.")
-	opcode, isBinary := reductions[kind]
-	if _, isExtreme := extremes[kind]; !ok || !isBinary && !isExtreme {
-		return value{}, false
-	}
-	t, lanes := r.site.Type(), r.args[len(r.args)-1].elems()
-	total := r.args[0]
-	if len(r.args) == 1 {
-		total, lanes = lanes[0], lanes[1:]
-	}
-	for _, lane := range lanes {
-		if isBinary {
-			total = m.binary(opcode, r.site.Flags()&ir.FastMath, t, total, lane)
-		} else {
-			total, _ = m.intIntrinsic(kind, t, t, []value{total, lane})
-		}
-	}
-	return total, true
-}
 
 // laneIntrinsic executes the intrinsics that compute on numbers, lane by lane.
 func (m *machine) laneIntrinsic(name string, r *request) (result value, ok bool) {
@@ -207,6 +188,9 @@ func computeIntrinsic(name string, width int, a, b, c apint.Int) (result apint.I
 		return apint.NewSigned(width, int64(a.SCmp(b))), true, true
 	case "ucmp":
 		return apint.NewSigned(width, int64(a.Cmp(b))), true, true
+	case "sshl.sat", "ushl.sat":
+		result, defined = shiftSaturating(name == "sshl.sat", a, b)
+		return result, true, defined
 	case "fshl", "fshr":
 		by := int(c.ZExt(width + 32).URem(apint.New(width+32, uint64(width))).Uint64())
 		if name == "fshl" {
@@ -226,4 +210,19 @@ func computeIntrinsic(name string, width int, a, b, c apint.Int) (result apint.I
 		return wrapped, true, true
 	}
 	return result, false, false
+}
+
+// shiftSaturating shifts left. ok is false if the distance is too large.
+func shiftSaturating(signed bool, a, by apint.Int) (result apint.Int, ok bool) {
+	keep, limit := ir.NUW, apint.AllOnes(a.Width())
+	if signed && a.IsNegative() {
+		keep, limit = ir.NSW, apint.MinSigned(a.Width())
+	} else if signed {
+		keep, limit = ir.NSW, apint.MaxSigned(a.Width())
+	}
+	if exact, fits := shift(ir.OpShl, keep, a, by); fits {
+		return exact, true
+	}
+	_, ok = shift(ir.OpShl, 0, a, by)
+	return limit, ok
 }

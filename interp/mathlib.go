@@ -18,6 +18,7 @@ var exactFunctions = map[string]func(float64) float64{
 var roundedFunctions = map[string]func(float64) float64{
 	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 	"exp": math.Exp, "exp2": math.Exp2, "log": math.Log, "log2": math.Log2, "log10": math.Log10,
+	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh, "exp10": func(x float64) float64 { return math.Pow(10, x) },
 }
 
 // floatIntrinsic evaluates one lane of an intrinsic whose first operand is of the floating-point type t.
@@ -29,27 +30,43 @@ func (m *machine) floatIntrinsic(name string, flags ir.Flags, t, to *ir.Type, x 
 	if rounded, ok := roundedFunctions[name]; ok {
 		return m.open(t, apply(func(a, _, _ float64) float64 { return rounded(a) })), true
 	}
-	signBit := apint.MinSigned(t.Width())
+	top := apint.MinSigned(t.Width())
 	switch name {
 	case "fabs":
-		return m.underFlags(flags, t, m.withSign(ir.OpAnd, t, x[0], ofInt(signBit.Not()))), true
+		return m.underFlags(flags, t, m.withSign(ir.OpAnd, t, x[0], ofInt(top.Not()))), true
 	case "copysign":
-		size, sign := m.withSign(ir.OpAnd, t, x[0], ofInt(signBit.Not())), m.withSign(ir.OpAnd, t, x[1], ofInt(signBit))
+		size, sign := m.withSign(ir.OpAnd, t, x[0], ofInt(top.Not())), m.withSign(ir.OpAnd, t, x[1], ofInt(top))
 		return m.withSign(ir.OpOr, t, size, sign), true
 	case "pow":
 		return m.open(t, apply(func(a, b, _ float64) float64 { return math.Pow(a, b) })), true
+	case "atan2":
+		return m.open(t, apply(func(a, b, _ float64) float64 { return math.Atan2(a, b) })), true
 	case "fma":
 		return apply(func(a, b, c float64) float64 { return fusedMulAdd(t, a, b, c) }), true
 	case "fmuladd":
-		apart := apply(func(a, b, c float64) float64 { return ofFloat(t, a*b).float(t) + c })
-		if m.isReference && apart != apply(func(a, b, c float64) float64 { return fusedMulAdd(t, a, b, c) }) {
-			return m.undefOf(t), true
+		m.mayFuse = true
+		if m.fuses {
+			return m.floatIntrinsic("fma", flags, t, to, x)
 		}
-		return apart, true
-	case "minimum", "maximum", "minnum", "maxnum":
+		return apply(func(a, b, c float64) float64 { return float64(ofFloat(t, a*b).float(t)) + c }), true
+	case "minimum", "maximum", "minnum", "maxnum", "minimumnum", "maximumnum":
+		flags &^= mayRegroup
 		result := apply(func(a, b, _ float64) float64 { return extreme(name, a, b) })
-		if a, b := x[0].float(t), x[1].float(t); strings.HasSuffix(name, "num") && (a == 0 && b == 0 || math.IsNaN(a+b)) {
+		a, b := x[0].float(t), x[1].float(t)
+		hasChoice := a == 0 && b == 0 && x[0] != x[1] || isSignalling(t, x[0]) || isSignalling(t, x[1])
+		if (name == "minnum" || name == "maxnum") && hasChoice && !result.poison {
 			result = m.open(t, result)
+		}
+		return result, true
+	case "canonicalize":
+		return apply(func(a, _, _ float64) float64 { return a }), true
+	case "powi", "ldexp":
+		return m.scale(name, flags, t, x[0], x[1]), true
+	case "lrint", "llrint", "lround", "llround":
+		whole, _ := m.floatIntrinsic(strings.TrimLeft(name, "l"), 0, t, t, x)
+		result := m.cast(ir.OpFPToSI, 0, t, to, whole)
+		if result.poison && !whole.poison {
+			result = m.open(to, value{})
 		}
 		return result, true
 	case "is.fpclass":
@@ -66,6 +83,21 @@ func (m *machine) floatIntrinsic(name string, flags ir.Flags, t, to *ir.Type, x 
 		return ofInt(saturate(name == "fptosi.sat", to.Width(), x[0].float(t))), true
 	}
 	return value{}, false
+}
+
+func isSignalling(t *ir.Type, v value) bool { return floatClass(t, v) == 1 }
+
+// scale evaluates powi or ldexp. The exponent is read as 32 bits.
+func (m *machine) scale(name string, flags ir.Flags, t *ir.Type, x, exponent value) value {
+	if result, ok := tainted(t.Width(), exponent); ok {
+		return result
+	}
+	n := int(int32(exponent.bits))
+	if name == "ldexp" {
+		return m.floatOp(flags, t, []value{x}, func(a, _, _ float64) float64 { return math.Ldexp(a, n) })
+	}
+	// The order of the multiplications is open.
+	return m.floatOp(flags|ir.Reassoc, t, []value{x}, func(a, _, _ float64) float64 { return math.Pow(a, float64(n)) })
 }
 
 func extreme(name string, a, b float64) float64 {
@@ -105,18 +137,15 @@ func (m *machine) mathLibrary(name string, r *request) (value, bool) {
 	}
 	switch {
 	case len(x) == 1 && (name == "fabs" || exactFunctions[name] != nil || roundedFunctions[name] != nil),
-		len(x) == 2 && (name == "pow" || name == "copysign"), len(x) == 3 && name == "fma":
+		len(x) == 2 && (name == "pow" || name == "copysign" || name == "atan2"), len(x) == 3 && name == "fma":
 		return m.floatIntrinsic(name, 0, t, t, x)
 	case len(x) != 2:
 	case name == "fmin" || name == "fmax":
 		return m.floatIntrinsic(name[1:]+"num", 0, t, t, x)
 	case name == "fmod":
 		return m.floatBinary(ir.OpFRem, 0, t, x[0], x[1]), true
-	case name == "atan2":
-		return m.floatOp(0, t, x, func(a, b, _ float64) float64 { return math.Atan2(a, b) }), true
 	case name == "ldexp":
-		exponent := int(int32(m.known(x[1], "the exponent")))
-		return m.floatOp(0, t, x[:1], func(a, _, _ float64) float64 { return math.Ldexp(a, exponent) }), true
+		return m.scale(name, 0, t, x[0], x[1]), true
 	case name == "frexp":
 		fraction, exponent := math.Frexp(x[0].float(t))
 		m.known(x[0], "the argument of frexp")

@@ -21,6 +21,8 @@ func newAddressSpace(pointerWidth int) addressSpace {
 	return addressSpace{pointerWidth, 18, 1}
 }
 
+func (a addressSpace) largestObject() uint64 { return 1 << (a.offsetBits - 1) }
+
 func (a addressSpace) split(address uint64) (slot uint64, shared bool) {
 	id := address >> (a.offsetBits + a.generationBits)
 	return id>>1 - 1, id&1 != 0
@@ -93,8 +95,8 @@ func (m *machine) place(o *object, align uint64) {
 		m.fail(Unsupported, "pointers of %d bits", m.pointerWidth)
 	}
 	quarter := uint64(1) << (m.offsetBits - 2)
-	if o.size > 2*quarter || align > quarter/256 {
-		m.fail(Limit, "an object of more than %d bytes", 2*quarter)
+	if o.size > m.largestObject() || align > quarter/256 {
+		m.fail(Limit, "an object of more than %d bytes", m.largestObject())
 	}
 	id, offset := (o.slot+1)<<1, quarter
 	if o.isShared() {

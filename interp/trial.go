@@ -14,17 +14,19 @@ import (
 type trial struct {
 	random *rand.Rand
 	style
-	constants []apint.Int // that the function compares with
-	args      []value
-	choices   []choice
-	pointers  []uint64         // to the inputs that others may overlap
-	pure      map[string]value // results of calls without effects
-	inputs    int
+	constants      []apint.Int // that the function compares with
+	args           []value
+	choices        []choice
+	pointers       []uint64         // to the inputs that others may overlap
+	pure           map[string]value // results of calls without effects
+	inputs         int
+	isChoosingArgs bool
 }
 
 // style is how a trial leans. Chances are out of 16.
 type style struct {
 	small        int // counts lie below this
+	least        int // those among the arguments reach this, so that unrolled and vectorised loops run
 	wild         int // the chance of an edge value or of any value at all
 	zero, null   int
 	compared     int // the extra chance of a constant that the function compares with
@@ -49,6 +51,10 @@ var styles = []style{
 	{small: 7, nearOverflow: 14},
 	{small: 10, negative: 9, overlap: 10},
 	{small: 3, zero: 12, poison: 7},
+	{small: 24, least: 16},
+	{small: 13, least: 8, overlap: 8},
+	{small: 75, least: 33, overlap: 2},
+	{small: 14, nearOverflow: 16},
 }
 
 // choice is a part of the input, for the report: memory at an address, or what a callee returned.
@@ -82,6 +88,8 @@ func comparedConstants(f *ir.Function) []apint.Int {
 func (t *trial) integer(width int) apint.Int {
 	nudge := apint.NewSigned(width, int64(t.random.IntN(4)+1)/2-1)
 	switch {
+	case t.least > 0 && t.isChoosingArgs:
+		return apint.New(width, uint64(t.least+t.random.IntN(t.small-t.least)))
 	case t.chance(t.zero):
 		return apint.Zero(width)
 	case len(t.constants) > 0 && t.chance(2+t.compared):
@@ -106,21 +114,26 @@ func (t *trial) float() float64 {
 	case t.chance(t.wild / 2):
 		return pick(t, []float64{math.Inf(1), math.Inf(-1), math.NaN(), 1e30, 0.1, -1e-30})
 	}
-	return float64(t.random.IntN(6*t.small)-2*t.small) / 4
+	spread := t.small
+	if t.least > 0 { // long sums are to stay exact
+		spread = 4
+	}
+	return float64(t.random.IntN(6*spread)-2*spread) / 4
 }
 
 // An input object is large, and costs only what is touched. Pointers start a
 // little way in, for code that steps back.
 const (
-	inputSize = 1 << 16
-	inputLead = 256
+	inputSize = 1 << 19
+	inputLead = 1024
 )
 
 func (m *machine) newInput(name string, atLeast uint64) *object {
 	if m.trial.inputs++; name == "" {
 		name = "buffer" + apint.New(64, uint64(m.trial.inputs)).String()
 	}
-	o := &object{kind: isInput, name: name, size: inputLead + max(inputSize, atLeast), fill: cell{state: unread}}
+	size := min(inputSize, m.largestObject()-inputLead)
+	o := &object{kind: isInput, name: name, size: inputLead + max(size, atLeast), fill: cell{state: unread}}
 	o.lead = inputLead
 	return m.newShared(o)
 }
@@ -168,6 +181,8 @@ func (m *machine) chooseValue(typ *ir.Type, p *promise, exclusive bool) value {
 }
 
 func (m *machine) chooseArgs(f *ir.Function) {
+	m.trial.isChoosingArgs = true
+	defer func() { m.trial.isChoosingArgs = false }()
 	for _, param := range f.Params() {
 		var p promise
 		attrs := param.Attrs()

@@ -16,16 +16,26 @@ type watch struct {
 	// The reference execution stands for all that the old function may do, so it
 	// errs towards undefined. The other takes one course, and errs towards defined.
 	isReference bool
-	salt        uint64
-	follows     *machine // the reference, which this execution must match
-	events      []*event
-	nextEvent   int
+	course
+	mayFuse    bool // it met an llvm.fmuladd
+	wasInexact bool // it met a result that fast-math flags leave open
+	reached    []*blockCode
+	follows    *machine // the reference, which this execution must match
+	events     []*event
+	nextEvent  int
 
 	written  []*object // the shared objects written
 	dirty    []*object // those written since an external call last could see them
 	lastLoad rewrite   // an integer that an external call could change
 	sealed   uint64    // a call that writes no memory is under way: only objects born from then on may be written
 	claims   []claim
+}
+
+// course holds the choices that the language leaves to an execution.
+type course struct {
+	salt          uint64 // moves the local objects
+	reversesOrder bool   // of pointers to different objects
+	fuses         bool   // llvm.fmuladd rounds once, and not twice
 }
 
 // watched is what an object keeps for a comparison.

@@ -28,7 +28,8 @@ type Options struct {
 	// OptArgs, such as "-verify-each", go before the arguments of every opt command.
 	OptArgs []string
 	// VerifySemantics adds -verify-semantics to every opt command, so that a test fails
-	// when a pass changes what a function does.
+	// when a pass changes what a function does. It also fails if functions changed and none could be
+	// compared, unless the command has -verify-semantics-strict=false.
 	VerifySemantics bool
 	// Features hold in REQUIRES, UNSUPPORTED and XFAIL lines, besides the built-in ones.
 	Features []string
@@ -42,7 +43,7 @@ func Run(t *testing.T, dir string, opts Options) {
 		return driver.Command{Args: args, Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: stderr, Plugins: opts.Plugins}.Run(ctx)
 	}
 	if opts.VerifySemantics {
-		opts.OptArgs = append([]string{"-verify-semantics"}, opts.OptArgs...)
+		opts.OptArgs = append([]string{"-verify-semantics", "-verify-semantics-strict"}, opts.OptArgs...)
 	}
 	littest.Run(t, dir, littest.Config{Opt: opt, OptArgs: opts.OptArgs, Features: opts.Features})
 }

@@ -19,6 +19,7 @@ type Context struct {
 	current   *cache       // its cache
 	caches    map[*ir.Function]*cache
 	computing *entry
+	claims    []func() error
 	scratch   []any
 	arena     ir.Arena
 }

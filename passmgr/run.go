@@ -26,7 +26,8 @@ type Config struct {
 	WantRemark func(kind RemarkKind, pass string) bool
 	// Statistic receives each increment that a pass makes with [Context.Count].
 	Statistic func(pass, what string, n int)
-	// VerifyEach checks the IR, and every cached analysis that has a Verify hook, after each pass.
+	// VerifyEach checks after each pass the IR, every cached analysis that has a Verify hook, and that
+	// a pass that returns [Unchanged] has changed nothing.
 	VerifyEach bool
 	// VerifyAnalyses names analyses to check after each pass without VerifyEach.
 	VerifyAnalyses []string
@@ -120,13 +121,16 @@ func (c *Context) runPass(n *node, unit Unit, call func(*node) (Preserved, error
 			}
 		}
 	}
+	before := c.fingerprint(unit)
 	p, err := c.guard(n, unit, call)
+	claims := c.claims
+	c.claims = nil
 	succeeded := err == nil
 	if succeeded && !p.unchanged {
 		c.eachCache(unit, func(store *cache) { c.keepOnly(store, p) })
 	}
 	if err == nil && (c.run.VerifyEach || len(c.run.VerifyAnalyses) > 0) {
-		_, err = c.guard(n, unit, func(*node) (Preserved, error) { return p, c.verify(unit) })
+		_, err = c.guard(n, unit, func(*node) (Preserved, error) { return p, c.verify(unit, p, before, claims) })
 	}
 	for _, after := range slices.Backward(afters) {
 		if fault := after(p, err); err == nil {

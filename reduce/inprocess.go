@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/internal/instrument"
+	"github.com/loopopt/loopopt/internal/semantics"
+	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -21,6 +23,8 @@ type InProcess struct {
 	Options  passmgr.Options
 	// VerifyEach checks the IR and the cached analyses after each pass.
 	VerifyEach bool
+	// VerifySemantics, unless nil, compares each changed function with its old body after each pass.
+	VerifySemantics *interp.CompareOptions
 }
 
 // Expand implements [Optimizer].
@@ -76,7 +80,11 @@ func (o InProcess) run(ctx context.Context, p *passmgr.Pipeline, m *ir.Module) (
 			err = &Failure{Kind: Crash, Signature: generalise(message), Detail: "panic after a pass: " + message}
 		}
 	}()
-	err = p.Run(ctx, m, passmgr.Config{Jobs: 1, VerifyEach: o.VerifyEach})
+	config := passmgr.Config{Jobs: 1, VerifyEach: o.VerifyEach}
+	if o.VerifySemantics != nil {
+		config.Instruments = []passmgr.Instrument{semantics.NewChecker(ctx, *o.VerifySemantics).Instrument()}
+	}
+	err = p.Run(ctx, m, config)
 	if failure, ok := errors.AsType[*passmgr.Error](err); ok {
 		return passFailure(failure)
 	}
@@ -90,6 +98,9 @@ func passFailure(e *passmgr.Error) *Failure {
 	f := &Failure{Kind: Crash, Signature: e.Pass + ": " + generalise(firstLine(e.Err.Error())), Detail: e.Error()}
 	if e.Caught {
 		f.Kind = InvalidIR
+	}
+	if _, differs := errors.AsType[*semantics.MismatchError](e.Err); differs {
+		f.Kind, f.Signature = Miscompilation, e.Pass
 	}
 	if e.Stack != nil {
 		frames := instrument.PassFrames(e.Stack)

@@ -20,7 +20,27 @@ import (
 // file stays as it was and no other is left behind. A symbolic link is followed and permissions are
 // kept. Devices and pipes, such as /dev/null, are written in place.
 func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
-	return describe(path, write(ctx, path, fill))
+	return describe(path, write(ctx, path, fill, false))
+}
+
+// WriteOver is [Write] for a file that cannot be made again, such as a command's input. The new content
+// reaches the disk before it replaces the old, so that a power cut leaves one of the two.
+func WriteOver(ctx context.Context, path string, fill func(io.Writer) error) error {
+	return describe(path, write(ctx, path, fill, true))
+}
+
+// Same reports whether writing to one path would replace what the other holds, or is about to hold.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if !errors.Is(errA, fs.ErrNotExist) || !errors.Is(errB, fs.ErrNotExist) {
+		return errA == nil && errB == nil && infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
+	}
+	dirA, nameA := filepath.Split(followLinks(a))
+	dirB, nameB := filepath.Split(followLinks(b))
+	infoA, errA = os.Stat(dirA + ".")
+	infoB, errB = os.Stat(dirB + ".")
+	return nameA == nameB && errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // WriteBytes is [Write] for content that is at hand.
@@ -53,7 +73,7 @@ func describe(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-func write(ctx context.Context, path string, fill func(io.Writer) error) error {
+func write(ctx context.Context, path string, fill func(io.Writer) error, sync bool) error {
 	old, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -64,8 +84,8 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		if !old.Mode().IsRegular() || isDescriptor(path) {
-			return fillAndClose(ctx, f, fill)
+		if !old.Mode().IsRegular() || IsDescriptor(path) {
+			return fillAndClose(ctx, f, fill, false)
 		}
 		_ = f.Close() // nothing was written
 	}
@@ -82,15 +102,16 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if old != nil {
 		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	if err := fillAndClose(ctx, temp, fill); err != nil {
+	if err := fillAndClose(ctx, temp, fill, sync); err != nil {
 		return err
 	}
 	return atomic.ReplaceFile(name, path)
 }
 
-// isDescriptor reports whether path stands for a stream that is already open.
-func isDescriptor(path string) bool {
-	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+// IsDescriptor reports whether path stands for a stream that is already open.
+func IsDescriptor(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" ||
+		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }
 
 // followLinks is like filepath.EvalSymlinks, but the target need not exist.
@@ -108,8 +129,11 @@ func followLinks(path string) string {
 	}
 }
 
-func fillAndClose(ctx context.Context, f *os.File, fill func(io.Writer) error) error {
+func fillAndClose(ctx context.Context, f *os.File, fill func(io.Writer) error, sync bool) error {
 	err := fill(cancellable{ctx, f})
+	if err == nil && sync {
+		err = f.Sync()
+	}
 	if closeErr := f.Close(); err == nil {
 		err = closeErr
 	}

@@ -25,7 +25,7 @@ type Checker struct {
 	summary Summary
 }
 
-// NewChecker returns a checker. Of the options, the seed and the number of trials count.
+// NewChecker returns a checker. Of the options, it sets the bodies by itself.
 func NewChecker(ctx context.Context, opts interp.CompareOptions) *Checker {
 	return &Checker{ctx: ctx, opts: opts, bodies: map[*ir.Function]*ir.Function{}}
 }
@@ -122,4 +122,18 @@ func (e *MismatchError) Error() string {
 	}
 	return fmt.Sprintf("it changed what @%s does\n  input:\n    %s\n  first difference:\n    %s",
 		e.Function, input, strings.ReplaceAll(e.Difference, "\n", "\n  "))
+}
+
+// Flags returns the words of a command line that check with these options.
+func Flags(opts interp.CompareOptions) []string {
+	words := []string{"-verify-semantics"}
+	add := func(name string, n uint64) {
+		if n != 0 {
+			words = append(words, fmt.Sprintf("-verify-semantics-%s=%d", name, n))
+		}
+	}
+	add("seed", opts.Seed)
+	add("trials", uint64(opts.Trials))
+	add("max-steps", opts.MaxSteps)
+	return words
 }

@@ -52,6 +52,8 @@ func reason(obstacle *interp.Error) string {
 		return "skipped: not supported: " + obstacle.Message
 	case interp.Limit:
 		return "inconclusive: the old body ran into a limit"
+	case interp.Inexact:
+		return "inconclusive: fast-math flags leave a result open on every input"
 	}
 	return "inconclusive: no input was found on which the old body is defined"
 }

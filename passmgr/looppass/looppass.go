@@ -75,7 +75,7 @@ func (c *Context) Revisit() {
 }
 
 // KeepsForms promises that this run of the pass leaves all loops of the function in the canonical forms
-// that they had. It spares the adaptor a walk over each loop that follows a change.
+// that they had. It spares the adaptor a walk over each loop that follows a change. -verify-each checks it.
 func (c *Context) KeepsForms() { c.keeps = true }
 
 // State returns a value of type T that is zero at first, and lasts while the adaptor works on one
@@ -120,6 +120,9 @@ func inForm(run Func) Func {
 			c.Invalidate(l.Func(), before)
 		}
 		c.keeps = false
+		if c.Verifies(formsCheck) {
+			c.Claim(c.watchForms())
+		}
 		p, err := run(c, l)
 		c.formed = c.keeps || p.IsUnchanged()
 		c.inDoubt = c.inDoubt || !c.formed

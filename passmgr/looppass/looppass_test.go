@@ -20,7 +20,7 @@ func run(f *ir.Function, first passmgr.Pass, rest ...passmgr.Pass) error {
 	if err != nil {
 		return err
 	}
-	return pipeline.Run(context.Background(), f.Module(), passmgr.Config{VerifyEach: true})
+	return pipeline.Run(context.Background(), f.Module(), config)
 }
 
 // A complete pass: it turns a loop whose latch never branches back into straight code.
@@ -122,7 +122,7 @@ func TestKeepsFormsSkipsTheRepair(t *testing.T) {
 			repaired = l.IsSimplified()
 			return passmgr.Unchanged(), nil
 		}}
-		require.NoError(t, run(f, spoil, look))
+		require.NoError(t, runWith(passmgr.Config{}, f, spoil, look))
 		require.Equal(t, !promise, repaired)
 	}
 }

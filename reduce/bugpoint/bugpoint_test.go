@@ -271,3 +271,13 @@ func TestMistakes(t *testing.T) {
 	require.Len(t, must(os.ReadDir(s.dir)), 3)
 	require.Contains(t, s.run(0, "-help"), "-suspect-command COMMAND")
 }
+
+func TestReproducerOfAChangedMeaning(t *testing.T) {
+	s := newSandbox(t)
+	s.run(1, "as:opt", "-verify-semantics", "-passes=dce,div-to-shift", "-disable-output", "-reproducer=found.ll", "smooth.ll")
+	require.NotContains(t, s.read("found.ll"), "define i32 @main")
+	report := s.run(0, "-verify-semantics", "-passes=dce,div-to-shift", "found.ll")
+	require.Contains(t, report, "Found miscompilation: pass 'div-to-shift' went wrong")
+	require.Regexp(t, `bug.ll: 1 function, \d blocks?, \d instructions`, report)
+	require.Contains(t, s.replay(report, "To reproduce it"), "first difference")
+}

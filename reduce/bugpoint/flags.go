@@ -17,6 +17,8 @@ import (
 
 	"github.com/loopopt/loopopt/internal/cli"
 	"github.com/loopopt/loopopt/internal/pluginhost"
+	"github.com/loopopt/loopopt/internal/semantics"
+	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/reduce"
 )
@@ -46,6 +48,8 @@ type flags struct {
 	passOptions         passmgr.Options
 	optCommand          []string
 	verifyEach          bool
+	verifySemantics     bool
+	compare             interp.CompareOptions
 	isolate, worker     bool
 	runCommand          []string
 	interpret           bool
@@ -110,6 +114,10 @@ func (f *flags) define() *flag.FlagSet {
 	set.StringVar(&f.passes, "passes", "", "find what goes wrong with the `PIPELINE`")
 	set.Func("opt-command", "run the passes with `COMMAND` instead of in this process", commandInto(&f.optCommand))
 	set.BoolVar(&f.verifyEach, "verify-each", false, "verify the IR after each pass")
+	set.BoolVar(&f.verifySemantics, "verify-semantics", false, "compare each changed function with its old body; needs no main")
+	set.Uint64Var(&f.compare.Seed, "verify-semantics-seed", 0, "choose the inputs by `SEED`")
+	set.IntVar(&f.compare.Trials, "verify-semantics-trials", 0, "compare each change on `N` inputs (default 16)")
+	set.Uint64Var(&f.compare.MaxSteps, "verify-semantics-max-steps", 0, "give up an input after `N` instructions (default 1000000)")
 	set.BoolVar(&f.isolate, "isolate", false, "run the passes in a child process at every trial")
 	set.String(pluginhost.Flag, "", "add the plugin in the Go package at `DIR`; may be repeated")
 
@@ -183,8 +191,10 @@ func modesOf(name string) []string {
 	switch name {
 	case "test-arg":
 		return []string{"test"}
-	case "opt-command", "verify-each", "isolate", "run-command", "interpret":
+	case "opt-command", "verify-each", "verify-semantics", "isolate", "run-command", "interpret":
 		return []string{"passes"}
+	case "verify-semantics-seed", "verify-semantics-trials", "verify-semantics-max-steps":
+		return []string{"verify-semantics"}
 	case "trusted-command", "link-command", "link-arg":
 		return []string{"suspect-command"}
 	case "run-arg", "run-input":
@@ -200,6 +210,7 @@ func (f *flags) complete(set *flag.FlagSet, files []string) (err error) {
 	if len(chosen) != 1 {
 		return errors.New("give one of -test, -passes and -suspect-command; see bugpoint -help")
 	}
+	chosen["verify-semantics"] = f.verifySemantics
 	set.Visit(func(given *flag.Flag) {
 		modes := modesOf(given.Name)
 		if _, isOption := f.passOptions[given.Name]; isOption {
@@ -241,6 +252,9 @@ func (f *flags) optFlags() (words []string) {
 	}
 	if f.verifyEach {
 		words = append(words, "-verify-each")
+	}
+	if f.verifySemantics {
+		words = append(words, semantics.Flags(f.compare)...)
 	}
 	return words
 }

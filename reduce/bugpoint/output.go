@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func (f *flags) outputs(input irfile.Format) (outputs, error) {
 		}
 	}
 	for _, path := range slices.DeleteFunc([]string{out.module, out.safe, out.passes}, func(path string) bool { return path == "" }) {
-		if path != f.output && sameFile(path, f.input) {
+		if path != f.output && safefile.Same(path, f.input) {
 			return out, fmt.Errorf("the result would replace the input %s; give -o another name", f.input)
 		}
 		if err := safefile.Check(path); err != nil {
@@ -64,18 +63,12 @@ func (f *flags) outputs(input irfile.Format) (outputs, error) {
 	return out, nil
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 func (out outputs) save(ctx context.Context, r *reduce.Result) error {
 	if out.module == "-" {
 		return nil
 	}
 	write := func(path string, m *ir.Module) error {
-		return safefile.Write(ctx, path, func(w io.Writer) error { return irfile.Write(w, m, out.format, 0) })
+		return safefile.WriteOver(ctx, path, func(w io.Writer) error { return irfile.Write(w, m, out.format, 0) })
 	}
 	err := write(out.module, r.Module)
 	if err == nil && r.Safe != nil {

@@ -23,7 +23,11 @@ const (
 )
 
 func (c *command) inProcess() reduce.InProcess {
-	return reduce.InProcess{Registry: c.registry, Options: c.passOptions, VerifyEach: c.verifyEach}
+	o := reduce.InProcess{Registry: c.registry, Options: c.passOptions, VerifyEach: c.verifyEach}
+	if c.verifySemantics {
+		o.VerifySemantics = &c.compare
+	}
+	return o
 }
 
 func (c *command) optimizer() (reduce.Optimizer, error) {

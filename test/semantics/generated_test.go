@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,12 +32,32 @@ var (
 	keep      = flag.String("keep", "", "folder for the generated programs that fail")
 )
 
-// transforms lists each transform in the ways that it can be asked for.
-var transforms = []string{
-	"mem2reg", "sroa", "early-cse", "instsimplify", "simplifycfg", "dce", "loop-simplify", "lcssa", "loop-rotate", "licm", "widen-counters",
-	"loop-unroll-full", "loop-unroll", "loop-unroll<O3;partial;runtime>", "loop-unroll<no-partial;no-runtime;peeling;upperbound>",
-	"simple-loop-unswitch", "simple-loop-unswitch<nontrivial>", "simple-loop-unswitch<nontrivial;no-trivial>",
-	"inline", "always-inline", "globaldce", "partial-inliner", "partial-specialization", "loop-extract", "default<O3>",
+// transforms returns what the registry has of passes that may change the IR, and the strongest pipeline.
+var transforms = sync.OnceValue(func() []passmgr.Entry {
+	passes, _ := registry() // its users check the error
+	// restore-functions needs its partner, and the others only look.
+	leftOut := regexp.MustCompile(`^(print|verify|dot-|no-op-|invalidate|require|(save|restore)-functions)`)
+	return slices.DeleteFunc(passes.Entries(), func(e passmgr.Entry) bool {
+		return e.Name != "default<O3>" && (e.Kind != "pass" || leftOut.MatchString(e.Name))
+	})
+})
+
+// withParams names a pass, and half the time gives it some of its switches and choices.
+func withParams(random *rand.Rand, pass passmgr.Entry) string {
+	var words []string
+	for _, param := range pass.Params {
+		switch {
+		case random.IntN(2) == 0:
+		case param.Type == "bool":
+			words = append(words, []string{"", "", "no-"}[random.IntN(3)]+param.Name)
+		case param.Type == "choice":
+			words = append(words, param.Choices[random.IntN(len(param.Choices))])
+		}
+	}
+	if words == nil || random.IntN(2) == 0 {
+		return pass.Name
+	}
+	return pass.Name + "<" + strings.Join(words, ";") + ">"
 }
 
 // optionValues are settings that make the transforms fire more often, and in other ways.
@@ -48,6 +69,7 @@ var optionValues = map[string][]string{
 	"unroll-runtime-multi-exit":           {"true"},
 	"unroll-allow-partial":                {"true"},
 	"unroll-peel-count":                   {"1", "2"},
+	"enable-nontrivial-unswitch":          {"true"},
 	"unswitch-threshold":                  {"200"},
 	"inline-threshold":                    {"20", "1000"},
 	"skip-partial-inlining-cost-analysis": {"true"},
@@ -84,7 +106,7 @@ func randomOptions(random *rand.Rand) (options passmgr.Options, flags string) {
 
 // checkPrograms runs generated programs through the passes that choose returns for each.
 func checkPrograms(t *testing.T, count int, choose func(*rand.Rand) []string) {
-	const trials, maxFailures = 2, 10
+	const trials, maxSteps, maxFailures = 2, 3200, 10
 	passes, err := registry()
 	require.NoError(t, err)
 	var mu sync.Mutex
@@ -112,7 +134,11 @@ func checkPrograms(t *testing.T, count int, choose func(*rand.Rand) []string) {
 		if err != nil {
 			return nil, err
 		}
-		return runChecked(t, m, pipeline, interp.CompareOptions{Seed: seed, Trials: trials})
+		summary, err = runChecked(t, m, pipeline, interp.CompareOptions{Seed: seed, Trials: trials, MaxSteps: maxSteps})
+		if err != nil {
+			return nil, err
+		}
+		return summary, requireSameWithReuse(t, source, pipeline, m)
 	}
 	parallel.For(0, count, func(_, i int) {
 		summary, err := one(*firstSeed + uint64(i))
@@ -132,10 +158,11 @@ func checkPrograms(t *testing.T, count int, choose func(*rand.Rand) []string) {
 }
 
 func TestEachTransformKeepsTheMeaning(t *testing.T) {
-	for _, transform := range transforms {
-		t.Run(transform, func(t *testing.T) {
+	for _, transform := range transforms() {
+		t.Run(transform.Name, func(t *testing.T) {
 			checkPrograms(t, max(*programs/10, 20), func(random *rand.Rand) []string {
-				return []string{[]string{"mem2reg", "mem2reg,instsimplify,simplifycfg,loop-rotate"}[random.IntN(2)], transform}
+				start := []string{"mem2reg", "mem2reg,instsimplify,simplifycfg,loop-rotate"}[random.IntN(2)]
+				return []string{start, withParams(random, transform)}
 			})
 		})
 	}
@@ -144,7 +171,7 @@ func TestEachTransformKeepsTheMeaning(t *testing.T) {
 func randomPipeline(random *rand.Rand) []string {
 	list := make([]string, 2+random.IntN(5))
 	for i := range list {
-		list[i] = transforms[random.IntN(len(transforms))]
+		list[i] = withParams(random, transforms()[random.IntN(len(transforms()))])
 	}
 	if random.IntN(10) > 0 {
 		list[0] = []string{"mem2reg", "mem2reg", "sroa"}[random.IntN(3)]

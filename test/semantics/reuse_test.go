@@ -1,17 +1,35 @@
 package semantics
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/loopopt/loopopt/internal/testkit/irgen"
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
 )
 
-// The checker keeps erased instructions from being reused, so the other tests never see that happen.
+// requireSameWithReuse runs a pipeline as opt does, where erased instructions become new ones. The checker keeps
+// that from happening, so its result serves as the model.
+func requireSameWithReuse(t *testing.T, source string, pipeline *passmgr.Pipeline, want *ir.Module) error {
+	m, err := parse(source)
+	if err != nil {
+		return err
+	}
+	m.ReuseErased()
+	if err := pipeline.Run(t.Context(), m, passmgr.Config{Jobs: 1}); err != nil {
+		return err
+	}
+	if text.String(m) != text.String(want) {
+		return errors.New("the result differs when erased instructions are reused")
+	}
+	return nil
+}
+
 func TestWorkersAndReusedMemoryChangeNothing(t *testing.T) {
 	passes, err := registry()
 	require.NoError(t, err)

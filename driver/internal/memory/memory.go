@@ -3,8 +3,6 @@
 package memory
 
 import (
-	"bytes"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -17,6 +15,8 @@ const (
 	baseHeap       = 46 << 20
 	readingPerByte = 24
 	workingPerByte = 2
+	// A pipeline's heap reaches about this much before it is first collected.
+	reachedPerByte = 4
 	// A module that is denser than that may grow by firstGCPercent.
 	firstGCPercent = 75
 	laterGCPercent = 50
@@ -24,45 +24,24 @@ const (
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
 
-	// Below largeInput bytes, mapping the file and setting up huge pages cost more than they save.
+	// Below largeInput bytes, setting up huge pages costs more than it saves.
 	largeInput = 256 << 10
 	hugeMost   = 1 << 30
 )
 
-// ReadAll reads an input, with the collector held off until [Tune]. The result is read-only, and may be a
-// mapping of the file that lasts as long as the process.
-func ReadAll(r io.Reader) ([]byte, error) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(-1)
-	}
-	var buffer bytes.Buffer
-	if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			if offset, _ := f.Seek(0, io.SeekCurrent); offset == 0 && info.Size() >= largeInput {
-				if data := mapFile(f, int(info.Size())); data != nil {
-					return data, nil
-				}
-			}
-			buffer.Grow(int(info.Size()) + bytes.MinRead)
-		}
-	}
-	_, err := buffer.ReadFrom(r)
-	return buffer.Bytes(), err
-}
-
 // Tune prepares the heap for reading a module of textSize bytes as text. Call parsed once that is done.
-// If the user has set GOGC, that stays in force.
+// Where the user has set GOGC or limited the address space, the collector keeps its pace.
 func Tune(textSize int) (parsed func()) {
 	reading := baseHeap + readingPerByte*uint64(textSize)
 	var before runtime.MemStats
-	if hasHugePages && textSize >= largeInput {
+	if wantsHugePages() && textSize >= largeInput {
 		// Page faults are much of a short run. The heap reuses this range once it is collected,
 		// and a module takes at least the size of its text.
-		size := min(baseHeap+reading, hugeMost)
+		size := min(baseHeap+reachedPerByte*uint64(textSize), hugeMost)
 		preferHugePages(make([]byte, size), textSize)
 		collectBelow(size)
 	}
-	if os.Getenv("GOGC") != "" {
+	if keepsPace() {
 		return func() {}
 	}
 	runtime.ReadMemStats(&before)
@@ -76,6 +55,8 @@ func Tune(textSize int) (parsed func()) {
 		}
 	}
 }
+
+func keepsPace() bool { return os.Getenv("GOGC") != "" || isAddressSpaceLimited() }
 
 // collectBelow collects until the heap is smaller than size, a few times at most. Once is not always
 // enough: to the collector, any address in the registers of a preempted goroutine is a reference.

@@ -1,17 +1,33 @@
 package memory
 
 import (
+	"math"
 	"os"
 	"syscall"
 	"unsafe"
 )
 
-const hasHugePages = true
+func wantsHugePages() bool { return !isAddressSpaceLimited() }
 
-// mapFile returns the first size bytes of f without copying them, or nil.
-func mapFile(f *os.File, size int) []byte {
-	data, _ := syscall.Mmap(int(f.Fd()), 0, size, syscall.PROT_READ, syscall.MAP_PRIVATE)
-	return data
+// isAddressSpaceLimited reports whether memory counts against a limit even while it is not touched.
+func isAddressSpaceLimited() bool {
+	for _, resource := range []int{syscall.RLIMIT_AS, syscall.RLIMIT_DATA} {
+		var limit syscall.Rlimit
+		if syscall.Getrlimit(resource, &limit) == nil && limit.Cur != math.MaxUint64 {
+			return true
+		}
+	}
+	return false
+}
+
+// newBuffer returns memory outside the heap, on huge pages, that lasts as long as the process.
+func newBuffer(size int) []byte {
+	b, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
+	if err != nil {
+		return make([]byte, size)
+	}
+	_ = syscall.Madvise(b, syscall.MADV_HUGEPAGE) // it is only advice
+	return b
 }
 
 // preferHugePages asks the kernel to back b with transparent huge pages, and to have those of the first

@@ -2,10 +2,10 @@
 
 package memory
 
-import "os"
+func wantsHugePages() bool { return false }
 
-const hasHugePages = false
+func isAddressSpaceLimited() bool { return false }
 
-func mapFile(*os.File, int) []byte { return nil }
+func newBuffer(size int) []byte { return make([]byte, size) }
 
 func preferHugePages([]byte, int) {}

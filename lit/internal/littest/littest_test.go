@@ -16,9 +16,13 @@ import (
 )
 
 // fakeOpt prints its input without comments and with add turned into sub.
-func fakeOpt(_ context.Context, args []string, dir string, stdin io.Reader, stdout, stderr io.Writer) int {
+func fakeOpt(ctx context.Context, args []string, dir string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if args[0] == "-panic" {
 		panic("on request")
+	}
+	if args[0] == "-hang" {
+		<-ctx.Done()
+		return 1
 	}
 	text, err := readOperand(args[0], dir, stdin)
 	if err != nil {
@@ -49,25 +53,30 @@ func TestOutcomes(t *testing.T) {
 		"; RUN: echo 1%% > rel\n; RUN: cat rel rel | count 2\n; RUN: cat | count 0":        "",
 		"; RUN: not opt missing 2>&1 | FileCheck %s\n; CHECK: missing":                     "",
 		"; RUN: not cat missing\n; RUN: not not cat %s\n; RUN: not --crash opt -panic":     "",
-		"; RUN: false\n; XFAIL: *":                          "",
-		"; RUN: true\n; END.\n; RUN: false":                 "",
-		"; RUN: true\n; REQUIRES: x, !y && (y || x)":        "",
-		"; RUN: true\n; XFAIL: x":                           "marked XFAIL",
-		"; RUN: false\n; XFAIL: y":                          "RUN line failed",
-		"; RUN: true\n; RUN: opt missing | cat":             "a.ll:2: RUN line failed (exit status 2)",
-		"; RUN: opt %s | FileCheck %s\n; CHECK: sun\nadd\n": "nearest miss",
-		"; RUN: not opt -panic":                             "panic: on request",
-		"; RUN: not no-such-command":                        "exit status 127",
-		"; RUN: echo a | diff - %s":                         "\n-a\n",
-		"; RUN: echo '; x' | cmp - %s":                      "byte 3, line 1",
-		"; RUN: echo | count 2":                             "expected 2 lines, got 1",
-		"; RUN: false\n; REQUIRES: y":                       "REQUIRES: y",
-		"; RUN: false\n; UNSUPPORTED: y, x":                 "UNSUPPORTED: x",
-		"; RUN: true\n; REQUIRES: x &&":                     "expected features",
-		"; RUN: %lli %s":                                    "add the line",
-		"; RUN: echo '\n; XFAIL: *":                         "closing quote",
-		"; RUN: true \\":                                    "backslash",
-		"":                                                  "no RUN line",
+		"; RUN: timeout 20 %opt %s | env A=1 B=2 FileCheck %s\n; CHECK: sub\nadd\n":        "",
+		"; RUN: env A=1 timeout 1m not %opt missing":                                       "",
+		"; RUN: timeout 0.01 %opt -hang":                                                   "exit status 124",
+		"; RUN: nice %opt %s":                                                              "nice cannot start opt",
+		"; RUN: sh -c 'true; %opt %s'":                                                     "sh cannot start opt",
+		"; RUN: false\n; XFAIL: *":                                                         "",
+		"; RUN: true\n; END.\n; RUN: false":                                                "",
+		"; RUN: true\n; REQUIRES: x, !y && (y || x)":                                       "",
+		"; RUN: true\n; XFAIL: x":                                                          "marked XFAIL",
+		"; RUN: false\n; XFAIL: y":                                                         "RUN line failed",
+		"; RUN: true\n; RUN: opt missing | cat":                                            "a.ll:2: RUN line failed (exit status 2)",
+		"; RUN: opt %s | FileCheck %s\n; CHECK: sun\nadd\n":                                "nearest miss",
+		"; RUN: not opt -panic":                                                            "panic: on request",
+		"; RUN: not no-such-command":                                                       "exit status 127",
+		"; RUN: echo a | diff - %s":                                                        "\n-a\n",
+		"; RUN: echo '; x' | cmp - %s":                                                     "byte 3, line 1",
+		"; RUN: echo | count 2":                                                            "expected 2 lines, got 1",
+		"; RUN: false\n; REQUIRES: y":                                                      "REQUIRES: y",
+		"; RUN: false\n; UNSUPPORTED: y, x":                                                "UNSUPPORTED: x",
+		"; RUN: true\n; REQUIRES: x &&":                                                    "expected features",
+		"; RUN: %lli %s":                                                                   "add the line",
+		"; RUN: echo '\n; XFAIL: *":                                                        "closing quote",
+		"; RUN: true \\":                                                                   "backslash",
+		"":                                                                                 "no RUN line",
 	} {
 		if err := newTest(t, text).run(t.Context()); want == "" {
 			require.NoError(t, err, text)

@@ -120,7 +120,7 @@ func (sh *shell) dispatch(external interp.ExecHandlerFunc) interp.ExecHandlerFun
 		}
 		command := sh.command(args[0])
 		if command == nil {
-			return external(ctx, args)
+			return sh.external(ctx, args, handler, external)
 		}
 		env := interp.HandlerCtx(ctx)
 		defer func() {
