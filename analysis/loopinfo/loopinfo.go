@@ -230,6 +230,20 @@ func (l *Loop) IsInvariant(v ir.Value) bool {
 	return !ok || !l.Contains(in.Block())
 }
 
+// IsVisible reports whether LCSSA form lets code in the loop scope, or outside all loops if that is nil, use v:
+// whether each loop that holds v holds that code too. It does not ask whether v dominates the code.
+func (li *Info) IsVisible(v ir.Value, scope *Loop) bool {
+	in, ok := v.(*ir.Instr)
+	if !ok {
+		return true
+	}
+	own := li.LoopOf(in.Block())
+	return own == nil || own.ContainsLoop(scope)
+}
+
+// IsVisibleIn is [Info.IsVisible] for the code of a block.
+func (li *Info) IsVisibleIn(v ir.Value, b *ir.Block) bool { return li.IsVisible(v, li.LoopOf(b)) }
+
 // Common returns the innermost loop that contains both a and b, or nil. Either may be nil.
 func Common(a, b *Loop) *Loop {
 	if a == nil || b == nil {

@@ -47,6 +47,22 @@ func (l *Loop) Latches() []*ir.Block {
 	return latches
 }
 
+// PhiInputs returns the values that a phi of the header takes on entry and on the way back,
+// or nils if either is not unique.
+func (l *Loop) PhiInputs(phi *ir.Instr) (first, next ir.Value) {
+	for v, from := range phi.Incoming() {
+		slot := &first
+		if l.Contains(from) {
+			slot = &next
+		}
+		if *slot != nil && *slot != v {
+			return nil, nil
+		}
+		*slot = v
+	}
+	return first, next
+}
+
 // IsLatch reports whether b is in l and branches back to the header.
 func (l *Loop) IsLatch(b *ir.Block) bool {
 	for s := range b.Succs() {

@@ -49,7 +49,8 @@ func (s *Info) BackedgeCount(l *loopinfo.Loop) Count { return s.counted(l).total
 // by another way. Only a block that runs in every iteration has a count.
 func (s *Info) ExitCount(l *loopinfo.Loop, exiting *ir.Block) Count {
 	exits := s.counted(l).exits
-	if at, found := slices.BinarySearchFunc(exits, exiting, func(e exitCount, b *ir.Block) int { return s.dom.Compare(e.exiting, b) }); found {
+	byPlace := func(e exitCount, b *ir.Block) int { return s.dom.Compare(e.exiting, b) }
+	if at, found := slices.BinarySearchFunc(exits, exiting, byPlace); found {
 		return exits[at].Count
 	}
 	return Count{}
@@ -81,7 +82,10 @@ func (s *Info) TripMultiple(l *loopinfo.Loop, count *Expr) int {
 // or nest too deeply.
 func (s *Info) countIfIdle(l *loopinfo.Loop) Count {
 	if s.openPhis > 0 || s.nestedCounts >= maxNestedCounts {
-		return s.state(l).total
+		if state := s.state(l); s.recall(state.countsOrigin) {
+			return state.total
+		}
+		return Count{}
 	}
 	return s.BackedgeCount(l)
 }
@@ -95,10 +99,11 @@ const maxExitsInFormula = 32
 
 func (s *Info) counted(l *loopinfo.Loop) *loopState {
 	state := s.state(l)
-	if state.counted || state.counting {
+	if state.counting || s.recall(state.countsOrigin) {
 		return state
 	}
-	state.counting = true
+	state.counting, state.exits, state.total = true, nil, Count{}
+	outer := s.begin(state.runsBit | state.instrsBit)
 	s.nestedCounts++
 	exiting, latches := l.ExitingBlocks(), l.Latches()
 	slices.SortFunc(exiting, s.dom.Compare)
@@ -122,7 +127,8 @@ func (s *Info) counted(l *loopinfo.Loop) *loopState {
 		total = s.earlier(total, next, KindUMinSeq)
 	}
 	s.nestedCounts--
-	state.exits, state.total, state.counted = exits, total.Count, true
+	state.counting, state.exits, state.total = false, exits, total.Count
+	state.countsOrigin = s.end(outer)
 	return state
 }
 
@@ -158,23 +164,27 @@ type behaviour struct {
 	finite        bool // running for ever is undefined
 }
 
-func (s *Info) behaviourOf(l *loopinfo.Loop) *behaviour {
+func (s *Info) behaviourOf(l *loopinfo.Loop) behaviour {
 	state := s.state(l)
-	if state.behaviour != nil {
-		return state.behaviour
+	if !s.recall(state.behaviourOrigin) {
+		outer := s.begin(state.runsBit)
+		state.behaviour = s.observe(l)
+		state.behaviourOrigin = s.end(outer)
 	}
-	state.behaviour = new(behaviour)
+	return state.behaviour
+}
+
+func (s *Info) observe(l *loopinfo.Loop) behaviour {
 	observable := false
 	for b := range l.AllBlocks() {
 		for in := range b.Instrs() {
-			if in.MayThrow() || !in.WillReturn() {
-				return state.behaviour
+			if !in.TransfersExecution() {
+				return behaviour{}
 			}
-			observable = observable || in.MayWriteMemory() && (in.Op() != ir.OpStore || in.Ordering() != ir.NotAtomic)
+			observable = observable || in.MakesProgress()
 		}
 	}
-	state.behaviour.finite = s.fn.HasAttr(ir.AttrWillReturn) || !observable && l.MustProgress()
+	finite := s.fn.HasAttr(ir.AttrWillReturn) || !observable && l.MustProgress()
 	// A cycle within the body may spin for ever, unless the same rule forbids that.
-	state.behaviour.leavesByExits = state.behaviour.finite || l.IsInnermost() && !l.HasIrreducibleCycle()
-	return state.behaviour
+	return behaviour{leavesByExits: finite || l.IsInnermost() && !l.HasIrreducibleCycle(), finite: finite}
 }

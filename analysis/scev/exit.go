@@ -255,7 +255,7 @@ func (x exitSolver) ofShifting(cmp *ir.Instr, stay bool) limit {
 	if !isInstr || phi.Op() != ir.OpPhi || phi.Block() != x.loop.Header() {
 		return limit{}
 	}
-	first, next := phiInputs(phi, x.loop)
+	first, next := x.loop.PhiInputs(phi)
 	shift, ok := next.(*ir.Instr)
 	if !ok || first == nil || !shift.Op().IsBinary() || shift.Operand(0) != ir.Value(phi) ||
 		cmp.Operand(0) != ir.Value(phi) && cmp.Operand(0) != next {

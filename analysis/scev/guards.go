@@ -13,6 +13,7 @@ type guards struct {
 	ranges    []knownRange
 	orders    []ordering
 	divisors  []knownDivisor
+	progress  []relation // those of the relations that bound the counters of loops
 }
 
 type relation struct {
@@ -50,25 +51,15 @@ func (s *Info) guardsOf(l *loopinfo.Loop) *guards {
 		return nil
 	}
 	state := s.state(l)
-	if state.guards != nil {
+	if s.recall(state.guardsOrigin) {
 		return state.guards
 	}
+	outer := s.begin(state.runsBit)
+	state.guards, state.guardsOrigin = &guards{}, s.soFar() // what a question asked meanwhile sees
 	c := guardCollector{s, l.Parent(), new(guards)}
-	state.guards = &guards{} // what a question asked meanwhile sees
-	b := l.Header()
-	for range maxGuardBlocks {
-		above := s.dom.IDom(b)
-		if above == nil {
-			break
-		}
-		if b.SinglePred() == above || s.loops.IsHeader(b) && s.loops.LoopOf(b).Entering() == above {
-			c.addEdge(above.Terminator(), b)
-		}
-		c.addAssumptions(above)
-		b = above
-	}
+	c.addDominators(l.Header(), nil)
 	c.digest()
-	state.guards = c.guards
+	state.guards, state.guardsOrigin = c.guards, s.end(outer)
 	return c.guards
 }
 
@@ -76,6 +67,26 @@ type guardCollector struct {
 	info  *Info
 	scope *loopinfo.Loop
 	*guards
+}
+
+// addDominators adds the conditions that lead to b. It stops at the header of within, unless that is nil.
+func (c guardCollector) addDominators(b *ir.Block, within *loopinfo.Loop) {
+	s := c.info
+	for range maxGuardBlocks {
+		above := s.dom.IDom(b)
+		if above == nil || within != nil && b == within.Header() || len(c.relations) >= maxGuards {
+			return
+		}
+		before := len(c.relations)
+		if b.SinglePred() == above || s.loops.IsHeader(b) && s.loops.LoopOf(b).Entering() == above {
+			c.addEdge(above.Terminator(), b)
+		}
+		c.addAssumptions(above)
+		if len(c.relations) > before {
+			s.read(above)
+		}
+		b = above
+	}
 }
 
 func (c guardCollector) addEdge(branch *ir.Instr, to *ir.Block) {
@@ -99,7 +110,7 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 	if !ok || depth > maxConditionDepth || len(c.relations) >= maxGuards {
 		return
 	}
-	if !c.info.isVisible(in, c.scope) {
+	if !c.info.loops.IsVisible(in, c.scope) {
 		return // it ended an earlier loop, and is about values that are gone
 	}
 	if inner := valuefacts.Negated(in); inner != nil {
@@ -113,7 +124,10 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 		}
 		return
 	}
-	if in.Op() != ir.OpICmp || isPrivate(in.Operand(0)) && (isPrivate(in.Operand(1)) || ir.IsConstant(in.Operand(1))) {
+	if in.Op() != ir.OpICmp {
+		return
+	}
+	if isPrivate(in.Operand(0)) && (isPrivate(in.Operand(1)) || ir.IsConstant(in.Operand(1))) {
 		return
 	}
 	if r, ok := c.info.relationOf(in, holds, c.scope); ok {
@@ -171,7 +185,8 @@ func (r ranger) orderings() []ordering {
 			switch known.pred {
 			case ir.NE:
 			case ir.EQ:
-				g.orders = append(g.orders, r.orderingOf(relation{ir.ULE, known.a, known.b}), r.orderingOf(relation{ir.UGE, known.a, known.b}))
+				atMost, atLeast := relation{ir.ULE, known.a, known.b}, relation{ir.UGE, known.a, known.b}
+				g.orders = append(g.orders, r.orderingOf(atMost), r.orderingOf(atLeast))
 			default:
 				g.orders = append(g.orders, r.orderingOf(known))
 			}
@@ -220,7 +235,8 @@ func (s *Info) relationOf(test *ir.Instr, holds bool, scope *loopinfo.Loop) (r r
 	if test.Op() == ir.OpExtractValue {
 		r, ok = s.overflowOf(test, scope)
 	} else if ok = test.Op() == ir.OpICmp && s.Describes(test.Operand(0).Type()); ok {
-		r = relation{test.Predicate(), s.PtrToInt(s.OfIn(test.Operand(0), scope)), s.PtrToInt(s.OfIn(test.Operand(1), scope))}
+		a, b := s.OfIn(test.Operand(0), scope), s.OfIn(test.Operand(1), scope)
+		r = relation{test.Predicate(), s.PtrToInt(a), s.PtrToInt(b)}
 	}
 	if ok && !holds {
 		r.pred = r.pred.Inverse()
@@ -231,7 +247,7 @@ func (s *Info) relationOf(test *ir.Instr, holds bool, scope *loopinfo.Loop) (r r
 // overflowOf returns the relation under which adding or subtracting a constant sets an overflow bit.
 func (s *Info) overflowOf(bit *ir.Instr, scope *loopinfo.Loop) (relation, bool) {
 	call := ir.AsInstr(bit.Operand(0), ir.OpCall)
-	if call == nil || bit.Indices()[0] != 1 || call.NumArgs() != 2 || !s.isVisible(call, scope) {
+	if call == nil || bit.Indices()[0] != 1 || call.NumArgs() != 2 || !s.loops.IsVisible(call, scope) {
 		return relation{}, false
 	}
 	by, ok := ir.IntValue(call.Operand(1))

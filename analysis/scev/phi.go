@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -25,18 +26,36 @@ func (s *Info) ofPhi(phi *ir.Instr, scope *loopinfo.Loop) *Expr {
 	return s.withOpen(phi, func() *Expr {
 		shared := s.ofEntry(phi, 0, scope)
 		for i := 1; shared != nil && i < phi.NumOperands(); i++ {
-			if other := s.ofEntry(phi, i, scope); other == nil || !other.identical(shared) {
+			other := s.ofEntry(phi, i, scope)
+			if other == nil || !other.identical(shared) {
 				return nil
 			}
+			shared = s.either(shared, other)
 		}
 		return shared
 	})
 }
 
+// either returns a formula that is right for two equal ones, of which one may be poison. It keeps only the
+// flags and sources that they share: "lshr exact" and "lshr" have one formula, but cannot stand for each other.
+func (s *Info) either(a, b *Expr) *Expr {
+	if a == b || len(a.operands) == 0 {
+		return a
+	}
+	operands := make([]*Expr, len(a.operands))
+	for i := range operands {
+		operands[i] = s.either(a.operands[i], b.operands[i])
+	}
+	e := s.node(a.kind, a.flags&b.flags, a.Width(), operands...)
+	e.loop, e.varies, e.hash = a.loop, a.varies, a.hash
+	return e
+}
+
 // ofEntry returns the formula of a phi's entry, unless it needs a value from inside a loop that has ended.
 func (s *Info) ofEntry(phi *ir.Instr, i int, scope *loopinfo.Loop) *Expr {
+	s.read(phi.IncomingBlock(i))
 	e := s.OfIn(phi.Operand(i), scope)
-	if e.kind == KindValue && !s.isVisible(e.value, scope) {
+	if e.kind == KindValue && !s.loops.IsVisible(e.value, scope) {
 		return nil
 	}
 	return e
@@ -45,7 +64,7 @@ func (s *Info) ofEntry(phi *ir.Instr, i int, scope *loopinfo.Loop) *Expr {
 // withOpen calls describe while phi stands for itself, which ends cycles. If a formula is
 // found, values that were described in terms of the phi are looked at again when next asked for.
 func (s *Info) withOpen(phi *ir.Instr, describe func() *Expr) *Expr {
-	s.remember(phi, s.opaque(phi))
+	s.remember(phi, s.opaque(phi), s.soFar())
 	mark := len(s.provisional)
 	s.openPhis++
 	e := describe()
@@ -55,7 +74,7 @@ func (s *Info) withOpen(phi *ir.Instr, describe func() *Expr) *Expr {
 	}
 	if e != nil {
 		kept := slices.DeleteFunc(s.provisional[mark:], func(v ir.Value) bool {
-			if old := s.values[v]; old != nil && !old.mentions(phi) {
+			if old := s.values[v].expr; old != nil && !old.mentions(phi) {
 				return false
 			}
 			delete(s.values, v)
@@ -69,24 +88,8 @@ func (s *Info) withOpen(phi *ir.Instr, describe func() *Expr) *Expr {
 	return e
 }
 
-// phiInputs returns the values that a header phi takes on entry and on the way back,
-// or nils if either is not unique.
-func phiInputs(phi *ir.Instr, l *loopinfo.Loop) (first, next ir.Value) {
-	for v, from := range phi.Incoming() {
-		slot := &first
-		if l.Contains(from) {
-			slot = &next
-		}
-		if *slot != nil && *slot != v {
-			return nil, nil
-		}
-		*slot = v
-	}
-	return first, next
-}
-
 func (s *Info) ofHeaderPhi(phi *ir.Instr, l *loopinfo.Loop) *Expr {
-	first, next := phiInputs(phi, l)
+	first, next := l.PhiInputs(phi)
 	if first == nil || next == nil {
 		return nil
 	}
@@ -94,10 +97,12 @@ func (s *Info) ofHeaderPhi(phi *ir.Instr, l *loopinfo.Loop) *Expr {
 	return s.withOpen(phi, func() *Expr {
 		e := s.OfIn(next, l)
 		switch {
-		case e.value == ir.Value(phi), e.identical(start):
+		case e.value == ir.Value(phi):
 			return start
+		case e.identical(start):
+			return s.either(start, e)
 		case e.Loop() == l && s.Add(start, e.Step()).Equal(e.Start()):
-			return s.Rec(start, e.Step(), l) // it trails another counter by one iteration
+			return s.trailing(start, e)
 		case e.kind != KindAdd:
 			return nil
 		}
@@ -117,6 +122,23 @@ func (s *Info) ofHeaderPhi(phi *ir.Instr, l *loopinfo.Loop) *Expr {
 		}
 		return s.rec(flags, start, step, l)
 	})
+}
+
+// trailing returns the recurrence that is start at first, and then what ahead was an iteration before.
+// Either may be poison while the other is not, so the result must not depend on what only one is made of.
+func (s *Info) trailing(start, ahead *Expr) *Expr {
+	earlier, step := s.Sub(ahead.Start(), ahead.Step()), ahead.Step()
+	if !earlier.Equal(start) {
+		return nil
+	}
+	// A step that is poison would spoil the first iteration, which does not use it.
+	for step.kind == KindZExt || step.kind == KindSExt {
+		step = step.operands[0]
+	}
+	if step.kind != KindConst && (step.kind != KindValue || !valuefacts.In(s.fn).NotPoison(step.value)) {
+		return nil
+	}
+	return s.Rec(s.either(start, earlier), ahead.Step(), ahead.loop)
 }
 
 // without returns a sum less one of its operands.

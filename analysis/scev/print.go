@@ -93,7 +93,7 @@ func (p *printer) classify(in *ir.Instr) {
 		for _, inner := range l.Preorder()[1:] {
 			dispositions = append(dispositions, p.disposition(e, inner))
 		}
-		p.printf("\t\tExits: %s\t\tLoopDispositions: { %s }", p.format(p.info.exitValue(e, l)), strings.Join(dispositions, ", "))
+		p.printf("\t\tExits: %s\t\tLoopDispositions: { %s }", p.format(p.info.finalValue(e, l.Parent(), true)), strings.Join(dispositions, ", "))
 	}
 	p.printf("\n")
 }
@@ -146,23 +146,4 @@ func (p *printer) formatCount(count *Expr) string {
 		return p.info.Type(count).String() + " " + p.format(count)
 	}
 	return p.format(count)
-}
-
-// verify reports what is remembered about loops or instructions that are gone, and constant
-// counts that a fresh analysis contradicts.
-func (s *Info) verify() error {
-	for v := range s.values {
-		if in, ok := v.(*ir.Instr); ok && in.Block() == nil {
-			return fmt.Errorf("scalar evolution of '%s' remembers an erased instruction", s.fn.Name())
-		}
-	}
-	fresh := New(s.dom, s.loops)
-	for _, l := range s.loops.Postorder() {
-		if state := s.states[l]; state != nil {
-			if old, now := state.total.Trips(), fresh.BackedgeCount(l).Trips(); old != 0 && now != 0 && old != now {
-				return fmt.Errorf("scalar evolution of '%s' remembers %d trips for a loop that makes %d", s.fn.Name(), old, now)
-			}
-		}
-	}
-	return nil
 }

@@ -20,6 +20,18 @@ func (s *Info) Proves(pred ir.Predicate, a, b *Expr, l *loopinfo.Loop) bool {
 }
 
 func (r ranger) proves(claim relation) bool {
+	if r.provesAsWritten(claim) {
+		return true
+	}
+	isExtension := func(e *Expr) bool { return e.kind == KindZExt || e.kind == KindSExt }
+	if r.guards == nil || !claim.a.contains(isExtension) && !claim.b.contains(isExtension) {
+		return false
+	}
+	simpler := relation{claim.pred, r.simplified(claim.a), r.simplified(claim.b)}
+	return simpler != claim && r.provesAsWritten(simpler)
+}
+
+func (r ranger) provesAsWritten(claim relation) bool {
 	if valuefacts.Satisfying(claim.pred.Inverse(), r.of(claim.b)).Intersect(r.of(claim.a)).IsEmpty() {
 		return true
 	}
@@ -32,19 +44,34 @@ func (r ranger) proves(claim relation) bool {
 	case ir.EQ:
 		return claim.a.Equal(claim.b)
 	case ir.NE:
-		return !r.of(r.info.Sub(claim.a, claim.b)).Contains(apint.Zero(claim.a.Width()))
+		if !r.of(r.info.Sub(claim.a, claim.b)).Contains(apint.Zero(claim.a.Width())) {
+			return true
+		}
+		// Only an ordering that is known can tell more, and it has to be about a counter.
+		if r.guards == nil || claim.a.kind != KindRec && claim.b.kind != KindRec {
+			return false
+		}
+		return slices.ContainsFunc([]ir.Predicate{ir.ULT, ir.UGT, ir.SLT, ir.SGT}, func(pred ir.Predicate) bool {
+			return r.provesOrdering(relation{pred, claim.a, claim.b})
+		})
 	}
-	goal := r.orderingOf(claim)
-	return r.atMost(goal.low, goal.high, maxProofSteps)
+	return r.provesOrdering(claim)
+}
+
+func (r ranger) provesOrdering(claim relation) bool {
+	goal, p := r.orderingOf(claim), prover{r, maxProofGoals}
+	return p.atMost(goal.low, goal.high, maxProofSteps)
 }
 
 func (known relation) implies(claim relation) bool {
-	return (known.pred == claim.pred || claim.pred == ir.NE && isStrict(known.pred)) && known.a.Equal(claim.a) && known.b.Equal(claim.b)
+	isAsStrong := known.pred == claim.pred || claim.pred == ir.NE && isStrict(known.pred)
+	return isAsStrong && known.a.Equal(claim.a) && known.b.Equal(claim.b)
 }
 
 // Orderings are proved on mathematical integers, where nothing wraps.
 const (
 	maxProofSteps = 3
+	maxProofGoals = 64
 	offsetBits    = 40 // constants beyond this stay in the base, so that offsets cannot overflow
 )
 
@@ -68,6 +95,51 @@ func (x linear) sameBase(y linear) bool {
 		return x.base == y.base
 	}
 	return x.signed == y.signed && x.base.Equal(y.base)
+}
+
+// lead returns a number by which the base of x exceeds that of y at most, if they are the same or are
+// recurrences that run side by side.
+func (r ranger) lead(x, y linear) (int64, bool) {
+	if x.sameBase(y) || x.base == nil || y.base == nil {
+		return 0, x.sameBase(y)
+	}
+	gap, ok := gapBetween(x.base, y.base)
+	if !ok || gap.SignificantBits() > offsetBits {
+		return 0, false
+	}
+	// x is y+gap unless that wraps. Wrapping at the top only makes x less; at the bottom it must not happen.
+	width := gap.Width()
+	least := lower(r.of(y.base), y.signed)
+	if y.signed {
+		least = least.SExt(width + 2)
+	}
+	isSigned := x.signed || !r.of(x.base).SMin().IsNegative()
+	bottom := smallest(width, isSigned).SExt(width + 2)
+	return gap.Int64(), least.ZExt(width+2).Add(gap.SExt(width+2)).SCmp(bottom) >= 0
+}
+
+// gapBetween returns a-b for two recurrences of one loop that differ by a constant.
+func gapBetween(a, b *Expr) (apint.Int, bool) {
+	if a.kind != KindRec || a.Loop() != b.Loop() || !a.Step().Equal(b.Step()) {
+		return apint.Int{}, false
+	}
+	if a.Start().kind == KindRec {
+		return gapBetween(a.Start(), b.Start())
+	}
+	x, restOfA := splitConstant(a.operands[:1])
+	y, restOfB := splitConstant(b.operands[:1])
+	return x.Sub(y), slices.EqualFunc(restOfA, restOfB, (*Expr).Equal)
+}
+
+// splitConstant returns the constant among the summands of one expression, and the others.
+func splitConstant(one []*Expr) (apint.Int, []*Expr) {
+	if one[0].kind == KindAdd {
+		one = one[0].operands
+	}
+	if one[0].kind == KindConst {
+		return one[0].constant, one[1:]
+	}
+	return apint.Zero(one[0].Width()), one
 }
 
 func (r ranger) orderingOf(rel relation) ordering {
@@ -137,22 +209,32 @@ func (r ranger) extreme(x linear, end func(apint.Range, bool) apint.Int) (int64,
 	return v + x.offset, ok
 }
 
+// prover is the search for one proof.
+type prover struct {
+	ranger
+	goalsLeft int
+}
+
 // atMost tries to prove x <= y in a number of steps.
-func (r ranger) atMost(x, y linear, steps int) bool {
+func (r *prover) atMost(x, y linear, steps int) bool {
 	if x.sameBase(y) {
 		return x.offset <= y.offset
+	}
+	if lead, ok := r.lead(x, y); ok && x.offset+lead <= y.offset {
+		return true
 	}
 	if most, ok := r.extreme(x, upper); ok {
 		if least, ok := r.extreme(y, lower); ok && most <= least {
 			return true
 		}
 	}
-	if steps == 0 {
+	if r.goalsLeft--; steps == 0 {
 		return false
 	}
 	if r.guards != nil && x.base != nil {
 		for _, known := range r.orderings() {
-			if known.low.sameBase(x) && r.atMost(known.high.plus(x.offset-known.low.offset), y, steps-1) {
+			lead, ok := r.lead(x, known.low)
+			if ok && r.goalsLeft > 0 && r.atMost(known.high.plus(lead+x.offset-known.low.offset), y, steps-1) {
 				return true
 			}
 		}

@@ -68,6 +68,8 @@ func (r ranger) of(e *Expr) apint.Range {
 		for _, known := range r.guards.ranges {
 			if known.expr.Equal(e) {
 				result = narrow(result, known.values)
+			} else if gap, ok := gapBetween(e, known.expr); ok {
+				result = narrow(result, known.values.Add(apint.Single(gap)))
 			}
 		}
 	}

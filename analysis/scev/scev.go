@@ -5,10 +5,12 @@
 // iteration i of loop L. A formula is right whenever the value is not poison.
 //
 // [Info.BackedgeCount] and [Info.ExitCount] say how often a loop repeats, in a program without
-// undefined behaviour. Package expand turns formulas back into instructions.
+// undefined behaviour. [Info.At] proves comparisons in a block. Package expand turns formulas back into
+// instructions.
 //
 // Everything is worked out on demand, by walks of bounded depth, so a question about one loop
-// costs the same in a function of any size. After changing the IR, call [Info.Forget].
+// costs the same in a function of any size. After changing the IR, call [Info.ForgetLoop] or
+// [Info.Forget].
 package scev
 
 import (
@@ -47,8 +49,7 @@ type Info struct {
 	dom    *domtree.Tree
 	loops  *loopinfo.Info
 
-	values map[ir.Value]*Expr
-	states map[*loopinfo.Loop]*loopState
+	memory
 
 	provisional  []ir.Value // cached while a phi was open, so perhaps in terms of it
 	openPhis     int
@@ -67,10 +68,6 @@ func New(dom *domtree.Tree, loops *loopinfo.Info) *Info {
 	return &Info{fn: f, layout: f.Module().DataLayout(), dom: dom, loops: loops}
 }
 
-// Forget drops all that is remembered, in constant time. Call it after changing or erasing an
-// instruction or an edge, once dominators and loops are up to date. Adding instructions needs no call.
-func (s *Info) Forget() { s.values, s.states = nil, nil }
-
 // Dominators returns the tree that the analysis reads.
 func (s *Info) Dominators() *domtree.Tree { return s.dom }
 
@@ -88,25 +85,4 @@ func (s *Info) widthOf(t *ir.Type) int {
 		return s.layout.IndexWidth(t.AddrSpace())
 	}
 	return t.Width()
-}
-
-// loopState is what is remembered about one loop.
-type loopState struct {
-	counting, counted bool
-	exits             []exitCount
-	total             Count
-	guards            *guards
-	behaviour         *behaviour
-}
-
-func (s *Info) state(l *loopinfo.Loop) *loopState {
-	state := s.states[l]
-	if state == nil {
-		if s.states == nil {
-			s.states = make(map[*loopinfo.Loop]*loopState)
-		}
-		state = new(loopState)
-		s.states[l] = state
-	}
-	return state
 }

@@ -1,6 +1,7 @@
 package scev
 
 import (
+	"math"
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/constfold"
@@ -28,13 +29,13 @@ func (m *simulation) include(v ir.Value, depth int) bool {
 	switch {
 	case slices.Contains(m.instrs, in):
 		return true
-	case depth+len(m.instrs) > maxSimulatedInstrs || !m.loop.Contains(in.Block()) || in.HasSideEffects():
+	case depth+len(m.instrs) > maxSimulatedInstrs || !m.loop.Contains(in.Block()) || !hasOneResult(in):
 		return false
 	case in.Op() == ir.OpPhi:
 		if in.Block() != m.loop.Header() {
 			return false
 		}
-		first, next := phiInputs(in, m.loop)
+		first, next := m.loop.PhiInputs(in)
 		m.instrs = append(m.instrs, in)
 		return ir.IsConstant(first) && next != nil
 	}
@@ -45,6 +46,17 @@ func (m *simulation) include(v ir.Value, depth int) bool {
 	}
 	m.instrs = append(m.instrs, in)
 	return true
+}
+
+// hasOneResult reports whether every evaluation of an instruction gives the same, NaNs apart.
+func hasOneResult(in *ir.Instr) bool {
+	const inexact = ir.FastMath &^ (ir.NoNaNs | ir.NoInfs)
+	if in.HasSideEffects() || in.Op() == ir.OpFreeze || in.Flags()&inexact != 0 || in.Metadata("fpmath") != nil {
+		return false
+	}
+	// Calls may fuse, approximate or pick either zero, and the NaNs in a vector would go unseen.
+	isScalarOperation := in.Type().IsFloat() && !in.Op().IsCall()
+	return isScalarOperation || !in.Type().Scalar().IsFloat()
 }
 
 func (m *simulation) valueOf(v ir.Value) ir.Value {
@@ -59,7 +71,7 @@ func (m *simulation) step(isFirst bool) {
 	entering := make([]ir.Value, len(m.instrs))
 	for i, in := range m.instrs {
 		if in.Op() == ir.OpPhi {
-			first, next := phiInputs(in, m.loop)
+			first, next := m.loop.PhiInputs(in)
 			if entering[i] = first; !isFirst {
 				entering[i] = m.valueOf(next)
 			}
@@ -87,6 +99,10 @@ func (m *simulation) step(isFirst bool) {
 // isVague reports whether v is unknown, or a constant that another evaluation might take for something else.
 func isVague(v ir.Value) bool {
 	c, ok := v.(*ir.Const)
+	if ok && c.Type().IsFloat() { // the sign and payload of a NaN are the machine's choice
+		number, known := c.Float()
+		return !known || math.IsNaN(number)
+	}
 	return v == nil || ok && c.IsUndefined()
 }
 
@@ -98,7 +114,7 @@ func (x exitSolver) simulate(v ir.Value, goesOn func(apint.Int) bool) limit {
 	}
 	for i := 0; i < len(m.instrs); i++ {
 		if phi := m.instrs[i]; phi.Op() == ir.OpPhi {
-			if _, next := phiInputs(phi, x.loop); !m.include(next, 0) {
+			if _, next := x.loop.PhiInputs(phi); !m.include(next, 0) {
 				return limit{}
 			}
 		}

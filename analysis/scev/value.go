@@ -11,8 +11,16 @@ func (s *Info) Of(v ir.Value) *Expr {
 	if c, ok := ir.IntValue(v); ok {
 		return s.Const(c)
 	}
-	if e := s.values[v]; e != nil || !s.Describes(v.Type()) {
-		return e
+	if known := s.values[v]; s.recall(known.origin) {
+		return known.expr
+	}
+	if !s.Describes(v.Type()) {
+		return nil
+	}
+	outer := s.begin(0)
+	in, isInstr := v.(*ir.Instr)
+	if isInstr {
+		s.read(in.Block())
 	}
 	var e *Expr
 	if s.depth++; s.depth <= maxDepth {
@@ -21,65 +29,24 @@ func (s *Info) Of(v ir.Value) *Expr {
 	s.depth--
 	if e == nil || e.size > maxExprSize {
 		e = s.opaque(v)
-	} else if in, ok := v.(*ir.Instr); ok && e == s.newest && e.source == nil && e.kind != KindConst {
+	} else if isInstr && e == s.newest && e.source == nil && len(e.operands) > 0 {
 		e.source = in
 	}
-	s.remember(v, e)
+	s.remember(v, e, s.end(outer))
 	return e
-}
-
-func (s *Info) remember(v ir.Value, e *Expr) {
-	if s.values == nil {
-		s.values = make(map[ir.Value]*Expr)
-	}
-	if s.values[v] = e; s.openPhis > 0 && e.varies {
-		s.provisional = append(s.provisional, v)
-	}
 }
 
 // OfIn is like [Info.Of] for a use of v in the loop scope, or outside all loops if that is nil.
 // The result has no recurrence of a loop that has ended by then.
 func (s *Info) OfIn(v ir.Value, scope *loopinfo.Loop) *Expr {
 	e := s.Of(v)
-	if e == nil || !e.varies || s.isVisible(v, scope) {
+	if e == nil || !e.varies || s.loops.IsVisible(v, scope) {
 		return e
 	}
 	if final := s.finalValue(e, scope, false); final != nil {
 		return final
 	}
 	return s.opaque(v)
-}
-
-// isVisible reports whether v is defined in no loop but scope and those around it.
-func (s *Info) isVisible(v ir.Value, scope *loopinfo.Loop) bool {
-	in, ok := v.(*ir.Instr)
-	return !ok || encloses(s.loops.LoopOf(in.Block()), scope)
-}
-
-// encloses reports whether inner lies within outer, where nil is the whole function.
-func encloses(outer, inner *loopinfo.Loop) bool {
-	return outer == nil || inner != nil && outer.ContainsLoop(inner)
-}
-
-// exitValue returns what e, a formula inside l, is in l's last iteration; nil if that is unknown.
-func (s *Info) exitValue(e *Expr, l *loopinfo.Loop) *Expr { return s.finalValue(e, l.Parent(), true) }
-
-// finalValue replaces the recurrences of loops that do not enclose scope with their last values.
-func (s *Info) finalValue(e *Expr, scope *loopinfo.Loop, symbolic bool) *Expr {
-	ended := func(part *Expr) bool { return !encloses(part.loop, scope) }
-	switch {
-	case !e.contains(ended):
-		return e
-	case e.kind == KindValue:
-		return nil
-	case e.kind == KindRec && ended(e):
-		count := s.countIfIdle(e.loop).Exact
-		if count == nil || !symbolic && count.kind != KindConst {
-			return nil
-		}
-		return s.finalValue(s.AtIteration(e, count), scope, symbolic)
-	}
-	return s.mapOperands(e, 0, func(operand *Expr) *Expr { return s.finalValue(operand, scope, symbolic) })
 }
 
 // analyse returns the formula of v, or nil if there is none.
@@ -127,8 +94,10 @@ func (s *Info) ofConstant(v ir.Value) *Expr {
 	switch {
 	case ok && c.Op() == ir.OpGEP:
 		return s.ofGEP(constantOperation(c.Operands()), c.Expr().ElemType, c.Expr().Flags, nil)
-	case ok && c.Op() == ir.OpPtrToInt && s.Describes(c.Operands()[0].Type()):
-		return s.ZExt(s.PtrToInt(s.Of(c.Operands()[0])), c.Type().Width())
+	case ok && c.Op() == ir.OpPtrToInt:
+		if t := c.Operands()[0].Type(); s.Describes(t) && !s.layout.IsNonIntegral(t.AddrSpace()) {
+			return s.ZExt(s.PtrToInt(s.Of(c.Operands()[0])), c.Type().Width())
+		}
 	}
 	return nil
 }
@@ -199,7 +168,8 @@ func (s *Info) ofBitwise(in *ir.Instr, constant apint.Int, scope *loopinfo.Loop)
 	case op == ir.OpLShr || s.isNonNegative(a):
 		return s.UDiv(a, s.Const(apint.OneBit(width, amount)))
 	}
-	if shl, ok := in.Operand(0).(*ir.Instr); ok && shl.Op() == ir.OpShl && shl.Operand(1) == in.Operand(1) && s.isVisible(shl, scope) {
+	shl := ir.AsInstr(in.Operand(0), ir.OpShl)
+	if shl != nil && shl.Operand(1) == in.Operand(1) && s.loops.IsVisible(shl, scope) {
 		return s.SExt(s.Trunc(s.OfIn(shl.Operand(0), scope), width-amount), width)
 	}
 	return nil
@@ -215,6 +185,8 @@ func (s *Info) ofCast(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 		return nil
 	case in.Op() == ir.OpBitCast:
 		return a
+	case a.IsPointer() && s.layout.IsNonIntegral(a.pointer.AddrSpace()): // its bits may change
+		return nil
 	case in.Op() == ir.OpSExt, in.Has(ir.NonNeg) && a.kind == KindRec && a.flags&(NSW|NUW) == NSW:
 		return s.SExt(a, width)
 	case in.Op() == ir.OpTrunc && a.kind == KindRec:
@@ -308,8 +280,6 @@ func (s *Info) ofIntrinsic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 		return s.Sub(argument(0), s.MinMax(KindUMin, argument(0), argument(1)))
 	case "llvm.abs":
 		return s.MinMax(KindSMax, argument(0), s.neg(argument(0)))
-	case "llvm.expect":
-		return argument(0)
 	}
 	return nil
 }
@@ -317,19 +287,18 @@ func (s *Info) ofIntrinsic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 // ofCheckedArithmetic handles the result of an intrinsic that also reports overflow.
 func (s *Info) ofCheckedArithmetic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 	call, ok := in.Operand(0).(*ir.Instr)
-	if !ok || !call.HasTrait(ir.Checked) || in.Indices()[0] != 0 || !s.isVisible(call, scope) {
+	if !ok || !call.HasTrait(ir.Checked) || in.Indices()[0] != 0 || !s.loops.IsVisible(call, scope) {
 		return nil
 	}
-	var operate func(a, b *Expr) *Expr
+	if !call.HasTrait(ir.Checked) {
+		return nil
+	}
+	operate := s.Mul
 	switch call.Traits().Op() {
 	case ir.OpAdd:
 		operate = s.Add
 	case ir.OpSub:
 		operate = s.Sub
-	case ir.OpMul:
-		operate = s.Mul
-	default:
-		return nil
 	}
 	return operate(s.OfIn(call.Operand(0), scope), s.OfIn(call.Operand(1), scope))
 }

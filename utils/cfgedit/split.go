@@ -56,7 +56,8 @@ func CanSplitPreds(b *ir.Block, preds []*ir.Block) bool {
 	if first := b.FirstNonPhi(); first.Op().IsPad() && (first.Op() != ir.OpLandingPad || first.Type().IsTokenLike()) {
 		return false
 	}
-	return len(preds) > 0 && !slices.ContainsFunc(preds, func(p *ir.Block) bool { return p.Terminator().Op() == ir.OpIndirectBr })
+	jumpsIndirectly := func(p *ir.Block) bool { return p.Terminator().Op() == ir.OpIndirectBr }
+	return len(preds) > 0 && !slices.ContainsFunc(preds, jumpsIndirectly)
 }
 
 // SplitPreds leads the edges from preds to b through a new block, named after b with the suffix, and
@@ -213,7 +214,7 @@ func (s *predSplit) splitPhi(phi *ir.Instr) {
 		}
 	}
 	for k, b := range s.blocks {
-		if p := &parts[k]; p.varies || s.escapesLoop(p.value, b) {
+		if p := &parts[k]; p.varies || s.Loops != nil && !s.Loops.IsVisibleIn(p.value, b) {
 			merge := phi.Func().NewInstr(ir.OpPhi, phi.Type()).Named(Suffixed(phi, ".ph"))
 			merge.SetLoc(phi.Loc())
 			merge.MoveBefore(b.Terminator())
@@ -234,16 +235,6 @@ func (s *predSplit) splitPhi(phi *ir.Instr) {
 	if len(moved) > len(s.blocks) {
 		phi.RemoveIncomingIf(func(_ ir.Value, from *ir.Block) bool { return s.preds.find(from) >= 0 })
 	}
-}
-
-// escapesLoop reports whether v is defined in a loop that b is not in.
-func (s *predSplit) escapesLoop(v ir.Value, b *ir.Block) bool {
-	in, ok := v.(*ir.Instr)
-	if !ok || s.Loops == nil {
-		return false
-	}
-	l := s.Loops.LoopOf(in.Block())
-	return l != nil && !l.Contains(b)
 }
 
 // copyPad gives each new block a copy of the landing pad, and replaces the original by their merge.

@@ -21,8 +21,22 @@ type Expander struct {
 }
 
 type knownValue struct {
-	expr  *scev.Expr
-	value ir.Value
+	expr    *scev.Expr
+	value   ir.Value
+	offered bool
+}
+
+// servesFor reports whether the value computes e, and is poison only where e is.
+func (k knownValue) servesFor(e *scev.Expr) bool {
+	return k.expr.Equal(e) && (k.offered || hasSourcesOf(e, k.expr))
+}
+
+// hasSourcesOf reports whether e was derived from all the instructions that an equal formula was.
+func hasSourcesOf(e, other *scev.Expr) bool {
+	if source := other.Source(); source != nil {
+		return source == e.Source()
+	}
+	return slices.EqualFunc(e.Operands(), other.Operands(), hasSourcesOf)
 }
 
 // maxKnown bounds the search among earlier results.
@@ -35,15 +49,15 @@ func New(info *scev.Info) *Expander { return &Expander{info: info} }
 // accepts that results are then poison if v is.
 func (x *Expander) Offer(v ir.Value) {
 	if _, ok := v.(*ir.Instr); ok && x.info.Describes(v.Type()) {
-		x.remember(x.info.Of(v), v)
+		x.remember(knownValue{x.info.Of(v), v, true})
 	}
 }
 
-func (x *Expander) remember(e *scev.Expr, v ir.Value) {
+func (x *Expander) remember(known knownValue) {
 	if len(x.known) == maxKnown {
 		x.known = slices.Delete(x.known, 0, maxKnown/2)
 	}
-	x.known = append(x.known, knownValue{e, v})
+	x.known = append(x.known, known)
 }
 
 // isAvailable reports whether v can be used just before at, in LCSSA form.
@@ -52,11 +66,8 @@ func (x *Expander) isAvailable(v ir.Value, at *ir.Instr) bool {
 	if !ok {
 		return true
 	}
-	if in.Block() == nil || !x.info.Dominators().DominatesInstr(in, at) {
-		return false
-	}
-	l := x.info.Loops().LoopOf(in.Block())
-	return l == nil || l.Contains(at.Block())
+	isVisible := in.Block() != nil && x.info.Loops().IsVisibleIn(in, at.Block())
+	return isVisible && x.info.Dominators().DominatesInstr(in, at)
 }
 
 // existing returns a value that holds e just before at, or nil.
@@ -71,7 +82,7 @@ func (x *Expander) existing(e *scev.Expr, at *ir.Instr) ir.Value {
 		return source
 	}
 	for _, known := range x.known {
-		if known.expr.Equal(e) && x.isAvailable(known.value, at) {
+		if known.servesFor(e) && x.isAvailable(known.value, at) {
 			return known.value
 		}
 	}
@@ -118,7 +129,7 @@ func (x *Expander) expand(e *scev.Expr, at *ir.Instr) ir.Value {
 		return v
 	}
 	v := x.emit(e, x.hoisted(e, at))
-	x.remember(e, v)
+	x.remember(knownValue{expr: e, value: v})
 	return v
 }
 

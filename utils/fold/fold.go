@@ -79,8 +79,7 @@ func (f Folder) leavesLoop(def, replaced *ir.Instr) bool {
 	if f.Loops == nil || def.Block() == nil || replaced.Block() == nil {
 		return false
 	}
-	l := f.Loops.LoopOf(def.Block())
-	return l != nil && !l.Contains(replaced.Block())
+	return !f.Loops.IsVisibleIn(def, replaced.Block())
 }
 
 func maySimplify(in *ir.Instr) bool {

@@ -1,0 +1,86 @@
+package scev
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+)
+
+// ExitValue returns a formula, invariant in l, for what v is when l leaves from a block. It returns nil if
+// there is none. Beyond recurrences, it knows the sum of a recurrence.
+func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr {
+	e := s.OfIn(v, l)
+	if e == nil || e.IsInvariant(l) {
+		return e
+	}
+	count := s.ExitCount(l, exiting).Exact
+	if count == nil {
+		return nil
+	}
+	return s.InIteration(e, l, count)
+}
+
+// InIteration returns what a formula inside l is in iteration n, an unsigned count from 0, or nil if that is
+// unknown. The flags of the result hold if the loop reaches that iteration.
+func (s *Info) InIteration(e *Expr, l *loopinfo.Loop, n *Expr) *Expr {
+	switch {
+	case e.IsInvariant(l):
+		return e
+	case e.Loop() == l:
+		return s.AtIteration(e, n)
+	case e.kind == KindRec:
+		return nil
+	case e.kind == KindValue:
+		return s.phiInIteration(e.value, l, n)
+	}
+	return s.mapOperands(e, 0, func(operand *Expr) *Expr { return s.InIteration(operand, l, n) })
+}
+
+// phiInIteration handles a header phi that is no recurrence: in the first iteration, or if it sums one.
+func (s *Info) phiInIteration(v ir.Value, l *loopinfo.Loop, n *Expr) *Expr {
+	phi := ir.AsInstr(v, ir.OpPhi)
+	if phi == nil || phi.Block() != l.Header() {
+		return nil
+	}
+	first, next := l.PhiInputs(phi)
+	if first == nil || next == nil {
+		return nil
+	}
+	start, sum := s.OfIn(first, l.Parent()), s.OfIn(next, l)
+	if n.isZero() {
+		return start
+	}
+	at := slices.IndexFunc(sum.operands, func(operand *Expr) bool { return operand.value == v })
+	if sum.kind != KindAdd || at < 0 {
+		return nil
+	}
+	added := s.without(sum, at)
+	if added.Loop() != l {
+		return nil
+	}
+	// n(n-1)/2 is n/2 times whichever of n and n-1 is odd, which needs no wider type.
+	width := added.Width()
+	n = s.ZExt(n, max(n.Width(), width, 2))
+	odd := s.Add(s.offset(n, -1), s.lowBits(n, 1))
+	pairs := s.Mul(s.Trunc(s.UDiv(n, s.small(n, 2)), width), s.Trunc(odd, width))
+	return s.Add(start, s.Add(s.Mul(s.Trunc(n, width), added.Start()), s.Mul(pairs, added.Step())))
+}
+
+// finalValue replaces the recurrences of loops that do not enclose scope with their last values.
+func (s *Info) finalValue(e *Expr, scope *loopinfo.Loop, symbolic bool) *Expr {
+	ended := func(part *Expr) bool { return part.loop != nil && !part.loop.ContainsLoop(scope) }
+	switch {
+	case !e.contains(ended):
+		return e
+	case e.kind == KindValue:
+		return nil
+	case e.kind == KindRec && ended(e):
+		count := s.countIfIdle(e.loop).Exact
+		if count == nil || !symbolic && count.kind != KindConst {
+			return nil
+		}
+		return s.finalValue(s.AtIteration(e, count), scope, symbolic)
+	}
+	return s.mapOperands(e, 0, func(operand *Expr) *Expr { return s.finalValue(operand, scope, symbolic) })
+}

@@ -1,0 +1,115 @@
+package scev
+
+import (
+	"fmt"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+)
+
+// verify reports remembered formulas that need an erased instruction, and counts that a fresh analysis contradicts.
+func (s *Info) verify() error {
+	for v, known := range s.values {
+		if s.isCurrent(known.origin) && !isErased(v) && known.expr.contains(needsErased) {
+			return fmt.Errorf("scalar evolution of '%s' remembers an erased instruction", s.fn.Name())
+		}
+	}
+	fresh := New(s.dom, s.loops)
+	for _, l := range s.loops.Postorder() {
+		state := s.states[l]
+		if state == nil || !s.isCurrent(state.countsOrigin) || state.total.Exact == nil {
+			continue
+		}
+		old, now := state.total, fresh.BackedgeCount(l)
+		switch {
+		case old.Exact.contains(needsErased):
+			return fmt.Errorf("scalar evolution of '%s' remembers an erased instruction", s.fn.Name())
+		case old.Trips() != 0 && now.Trips() != 0 && old.Trips() != now.Trips():
+			return fmt.Errorf("scalar evolution of '%s' remembers %d trips for a loop that makes %d",
+				s.fn.Name(), old.Trips(), now.Trips())
+		case now.Exact != nil && fresh.contradicts(l, old.Exact, now.Exact):
+			return fmt.Errorf("scalar evolution of '%s' remembers the backedge-taken count %s for a loop that has %s",
+				s.fn.Name(), s.Format(old.Exact), s.Format(now.Exact))
+		}
+	}
+	return nil
+}
+
+func isErased(v ir.Value) bool {
+	in, ok := v.(*ir.Instr)
+	return ok && in.Block() == nil
+}
+
+func needsErased(e *Expr) bool { return isErased(e.value) }
+
+// contradicts reports whether two counts of l differ. Two right ones may be written differently, and disagree
+// where the loop is not entered, so they are compared on sample inputs that its guards allow.
+func (s *Info) contradicts(l *loopinfo.Loop, old, now *Expr) bool {
+	const samples, enough = 256, 16
+	if old.Equal(now) || !s.seesAsIs(old) {
+		return false
+	}
+	compared := 0
+	for seed := range uint64(samples) {
+		if !s.guardsOf(l).allow(seed) {
+			continue
+		}
+		width := max(old.Width(), now.Width())
+		if sample(old, seed).ZExt(width) == sample(now, seed).ZExt(width) {
+			return false
+		}
+		compared++
+	}
+	return compared >= enough
+}
+
+// seesAsIs reports whether the values that another analysis left opaque in e are opaque to this one too.
+func (s *Info) seesAsIs(e *Expr) bool {
+	return !e.contains(func(part *Expr) bool { return part.kind == KindValue && !s.Of(part.value).Equal(part) })
+}
+
+func (g *guards) allow(seed uint64) bool {
+	for _, known := range g.relations {
+		if !known.pred.Holds(sample(known.a, seed), sample(known.b, seed)) {
+			return false
+		}
+	}
+	return true
+}
+
+// sample evaluates e, with numbers that the seed picks for its opaque values and for the iteration of each loop.
+func sample(e *Expr, seed uint64) apint.Int {
+	pick := func(key uint64) uint64 { return mix(mix(key, seed), key) >> (48 + seed%3*4) }
+	switch e.kind {
+	case KindConst:
+		return e.constant
+	case KindValue:
+		return apint.New(64, pick(e.hash)).ZExt(e.Width())
+	}
+	v := sample(e.operands[0], seed)
+	if e.kind == KindSExt {
+		return v.SExt(e.Width())
+	}
+	for _, operand := range e.operands[1:] {
+		switch w := sample(operand, seed); e.kind {
+		case KindAdd:
+			v = v.Add(w)
+		case KindMul:
+			v = v.Mul(w)
+		case KindUDiv:
+			v = v.UDiv(w.UMax(apint.One(e.Width())))
+		case KindRec:
+			v = v.Add(w.Mul(apint.New(64, pick(uint64(e.loop.Header().ID()))).ZExt(e.Width())))
+		case KindUMax:
+			v = v.UMax(w)
+		case KindSMax:
+			v = v.SMax(w)
+		case KindSMin:
+			v = v.SMin(w)
+		default:
+			v = v.UMin(w)
+		}
+	}
+	return v.ZExt(e.Width())
+}
