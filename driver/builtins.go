@@ -25,7 +25,7 @@ func builtins(dir string) passmgr.Plugin {
 			scalarPasses(), memoryPasses(), loopPasses(), cloningPasses(), modulePasses(),
 		),
 		Analyses: []passmgr.AnyAnalysis{
-			domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis, scev.Analysis,
+			domtree.Analysis, domtree.FrontierAnalysis, domtree.PostAnalysis, loopinfo.Analysis, scev.Analysis,
 			callgraph.Analysis, callgraph.UsersAnalysis,
 		},
 		Pipelines: presets(),

@@ -27,3 +27,13 @@ var FrontierAnalysis = &passmgr.FunctionAnalysis[*Frontier]{
 	Verify:  func(_ *ir.Function, frontier *Frontier) error { return frontier.t.Verify() },
 	Print:   func(w io.Writer, _ *ir.Function, frontier *Frontier) error { return frontier.Print(w) },
 }
+
+// PostAnalysis gives the post-dominator tree of a function.
+var PostAnalysis = &passmgr.FunctionAnalysis[*PostTree]{
+	Name:    "postdomtree",
+	Doc:     "the post-dominator tree",
+	CFGOnly: true,
+	Run:     func(_ *passmgr.Context, f *ir.Function) *PostTree { return NewPost(f) },
+	Verify:  func(_ *ir.Function, t *PostTree) error { return t.Verify() },
+	Print:   func(w io.Writer, _ *ir.Function, t *PostTree) error { return t.Print(w) },
+}

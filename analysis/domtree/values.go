@@ -11,7 +11,8 @@ func (t *Tree) EdgeDominates(e Edge, b *ir.Block) bool {
 	if !t.Reachable(b) {
 		return true
 	}
-	if !t.Dominates(e.To, b) {
+	// The only way into a block comes from its immediate dominator. That spares most joins the scan.
+	if t.IDom(e.To) != e.From || !t.Dominates(e.To, b) {
 		return false
 	}
 	edges := 0
