@@ -13,7 +13,7 @@ import (
 func (c *comparer) newReference(n, steps uint64, taken course) *machine {
 	t := &trial{
 		random: rand.New(rand.NewPCG(c.opts.Seed, n)), style: c.styleOf(n),
-		constants: c.constants, pure: map[string]value{},
+		constants: c.constants, pure: map[string]value{}, private: c.opts.Private,
 	}
 	c.dropInputs()
 	reference := c.newMachine(t, steps)

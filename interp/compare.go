@@ -21,6 +21,8 @@ type CompareOptions struct {
 	// OldBody and NewBody give the body to execute for a callee, or nil. Without
 	// them, as suits a function pass, all callees are external.
 	OldBody, NewBody func(*ir.Function) *ir.Function
+	// Private selects the variables that start with their initialisers, and that no external function touches.
+	Private func(*ir.Variable) bool
 }
 
 // Comparison is what Compare found.

@@ -208,7 +208,8 @@ func (m *machine) globalObject(source ir.Value) *object {
 func (m *machine) resetGlobal(o *object) {
 	v := o.source.(*ir.Variable)
 	o.cells, o.fill, o.init, o.initialised = nil, cell{state: unread}, nil, false
-	if m.trial == nil || v.HasDefinitiveInit() && (v.IsConstant || m.trial.freshGlobals) {
+	o.exclusive = m.trial != nil && m.trial.private != nil && m.trial.private(v)
+	if m.trial == nil || v.HasDefinitiveInit() && (v.IsConstant || o.exclusive || m.trial.freshGlobals) {
 		if o.init = v.Init; v.Init != nil {
 			o.fill = cell{}
 		}

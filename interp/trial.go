@@ -14,7 +14,8 @@ import (
 type trial struct {
 	random *rand.Rand
 	style
-	constants      []apint.Int // that the function compares with
+	private        func(*ir.Variable) bool // or nil
+	constants      []apint.Int             // that the function compares with
 	args           []value
 	choices        []choice
 	pointers       []uint64         // to the inputs that others may overlap

@@ -13,6 +13,8 @@ import (
 type Facts struct {
 	fn     *ir.Function
 	module *moduleSolver // nil for a function on its own
+	// untouchable marks an optnone function, into which no constant will be put.
+	untouchable bool
 
 	nodes     []node // the parameters and instructions by ID, and then the guards
 	numValues int32

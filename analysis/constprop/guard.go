@@ -193,7 +193,7 @@ func (g *guards) assume(cond ir.Value, holds bool, depth int) {
 
 func (g *guards) compare(x ir.Value, p ir.Predicate, y ir.Value) {
 	// Equal pointers may differ in what they can access, so only null may stand for one.
-	isNull := x.Type().IsPointer() && x.Type().AddrSpace() == 0 && p == ir.EQ && ir.IsZero(y)
+	isNull := x.Type().IsPointer() && p == ir.EQ && ir.IsZero(y) && ir.AsInstr(x, ir.OpAlloca) == nil
 	if !isNull && !hasRanges(x.Type()) {
 		return
 	}

@@ -185,25 +185,17 @@ func (m *moduleSolver) variableAt(access *ir.Instr) *channel {
 
 // portable gives up a constant that does not mean the same in every function.
 func portable(x fact) fact {
-	if x.constant != nil && !isPortable(x.constant, 0) {
+	if x.constant != nil && (ir.Enclosure(x.constant) != nil || dependsOnPlace(x.constant)) {
 		return varies
 	}
 	return x
 }
 
-// isPortable is false for the address of a block, of a thread's variable, and of a local member of a comdat, which
-// the linker may drop.
-func isPortable(c ir.Constant, depth int) bool {
-	const maxDepth = 4
-	switch c := c.(type) {
-	case ir.Global:
-		props := c.Props()
-		return props.ThreadLocal == ir.TLSNone && (props.Comdat == nil || !props.Linkage.IsLocal())
-	case *ir.Const:
-		if !c.MentionsGlobal() || depth == maxDepth || c.Kind() == ir.ConstBlockAddress {
-			return !c.MentionsGlobal() && c.Kind() != ir.ConstBlockAddress
-		}
-		return !slices.ContainsFunc(c.Operands(), func(part ir.Constant) bool { return !isPortable(part, depth+1) })
+// dependsOnPlace reports whether a constant holds the address of a block or of a thread's variable.
+func dependsOnPlace(c ir.Constant) bool {
+	if g, ok := c.(ir.Global); ok {
+		return g.Props().ThreadLocal != ir.TLSNone
 	}
-	return false
+	plain := c.(*ir.Const)
+	return plain.Kind() == ir.ConstBlockAddress || plain.MentionsGlobal() && slices.ContainsFunc(plain.Operands(), dependsOnPlace)
 }

@@ -22,7 +22,7 @@ func (s *Facts) prepare(f *ir.Function, dom *domtree.Tree) {
 	s.guards.collect(f, dom)
 	s.nodes = zeroed(s.nodes, f.ValueIDLimit()+len(s.guards.list))
 	s.blocks = zeroed(s.blocks, f.BlockIDLimit())
-	s.moreEdges = nil
+	s.moreEdges, s.untouchable = nil, f.HasAttr(ir.AttrOptNone)
 }
 
 func (s *Facts) enterFromOutside() {
@@ -111,11 +111,23 @@ func (s *Facts) visit(in *ir.Instr) {
 	}
 	switch {
 	case n.level == varying || in.Type().IsVoid():
+	case s.isPinned(in):
+		s.raise(in, varies)
 	case in.Op() == ir.OpPhi:
 		s.raise(in, s.merge(in, n))
 	default:
 		s.raise(in, s.evaluate(in))
 	}
+}
+
+// isPinned reports whether the users of an instruction must keep it, whatever its value.
+func (s *Facts) isPinned(in *ir.Instr) bool {
+	if in.Op().IsCall() {
+		if _, attached := in.Bundle("clang.arc.attachedcall"); attached || in.Has(ir.MustTail) {
+			return true
+		}
+	}
+	return s.untouchable || in.Type().IsTokenLike()
 }
 
 func (s *Facts) visitTerminator(term *ir.Instr) {
@@ -220,7 +232,7 @@ func (s *Facts) evaluate(in *ir.Instr) fact {
 		}
 	}
 	switch op := in.Op(); {
-	case op == ir.OpAlloca || op.IsPad() || in.Type().IsTokenLike():
+	case op == ir.OpAlloca || op.IsPad():
 		return varies
 	case op.IsCall() && (op != ir.OpCall || in.Intrinsic() == ""):
 		return stated(in, varies)
@@ -238,7 +250,7 @@ func (s *Facts) evaluate(in *ir.Instr) fact {
 		}
 	}
 	if len(s.operands) == in.NumOperands() {
-		if c := constfold.Instr(in, s.operands); c != nil {
+		if c := constfold.Instr(in, s.operands); c != nil && s.fn.CanMention(c) {
 			return constantFact(c)
 		}
 	}

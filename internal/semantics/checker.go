@@ -54,7 +54,7 @@ func (c *Checker) before(x passmgr.Execution) func(passmgr.Preserved, error) err
 		if err != nil {
 			return err
 		}
-		return c.after(functions, followsCalls)
+		return c.after(functions, followsCalls, x.Level() == "module")
 	}
 }
 
@@ -64,7 +64,7 @@ func (c *Checker) remember(f *ir.Function) {
 	}
 }
 
-func (c *Checker) after(functions []*ir.Function, followsCalls bool) error {
+func (c *Checker) after(functions []*ir.Function, followsCalls, seesModule bool) error {
 	var changed []*ir.Function
 	for _, f := range functions {
 		if old := c.bodies[f]; old == nil || f.IsDeclaration() || !f.InModule() || sameBody(old, f) {
@@ -79,10 +79,21 @@ func (c *Checker) after(functions []*ir.Function, followsCalls bool) error {
 	if followsCalls {
 		opts.OldBody, opts.NewBody = c.oldBody, c.newBody
 	}
+	var fromOutside *interp.Comparison
 	for _, f := range changed {
 		result, err := interp.Compare(c.ctx, c.bodies[f], f, opts)
 		if err != nil {
 			return err
+		}
+		if result.Mismatch != nil && seesModule {
+			if fromOutside == nil {
+				if fromOutside, err = c.compareFromOutside(f.Module(), opts); err != nil {
+					return err
+				}
+			}
+			if fromOutside.Agreed > 0 || fromOutside.Obstacle != nil {
+				result = *fromOutside
+			}
 		}
 		if result.Mismatch != nil {
 			return &MismatchError{f.Name(), result.Mismatch}

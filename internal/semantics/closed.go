@@ -1,0 +1,40 @@
+package semantics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/interp"
+	"github.com/loopopt/loopopt/ir"
+)
+
+// compareFromOutside gives the verdict on a function that a module pass has changed for some input. The pass sees all
+// calls of internal functions and all accesses to internal variables, and may rely on them. So the change is right if
+// nothing differs for the functions that other code can call, with those variables at their initial values.
+func (c *Checker) compareFromOutside(m *ir.Module, opts interp.CompareOptions) (*interp.Comparison, error) {
+	users := callgraph.NewUsers(m, 1)
+	isOnlyUsed := func(g ir.Global, how func(callgraph.User) bool) bool {
+		return g.Props().Linkage.IsLocal() && !slices.ContainsFunc(users.Of(g), func(u callgraph.User) bool { return !how(u) })
+	}
+	opts.Private = func(v *ir.Variable) bool {
+		return isOnlyUsed(v, func(u callgraph.User) bool {
+			return u.Instr != nil && u.Instr.IsPlainAccess() && u.Instr.Address() == ir.Value(v)
+		})
+	}
+	var all interp.Comparison
+	for f := range m.Functions() {
+		if c.bodies[f] == nil || f.IsDeclaration() || isOnlyUsed(f, callgraph.User.IsCall) {
+			continue
+		}
+		result, err := interp.Compare(c.ctx, c.bodies[f], f, opts)
+		if err != nil {
+			return nil, err
+		}
+		if result.Mismatch != nil {
+			return nil, &MismatchError{f.Name(), result.Mismatch}
+		}
+		all.Agreed, all.Obstacle = all.Agreed+result.Agreed, cmp.Or(all.Obstacle, result.Obstacle)
+	}
+	return &all, nil
+}
