@@ -14,7 +14,17 @@ import (
 	"io/fs"
 )
 
-//go:embed source.go go.mod go.sum analysis driver filecheck internal interp ir launcher lit passmgr reduce target transforms utils
+// A pattern cannot exclude, so these spell out what is left without tests. Each line is one depth of folders.
+// A top folder is any but cmd, examples and test, and a name ends in anything but "test.go". A pattern must
+// match something; TestSourceHoldsTheLibrariesAlone says when one has to be added.
+//
+//go:embed source.go go.mod go.sum
+//go:embed [^.cet]*/*[^t].go [^.cet]*/*[^s]t.go [^.cet]*/*[^e]st.go
+//go:embed [^.cet]*/*/*[^t].go [^.cet]*/*/*[^s]t.go [^.cet]*/*/*[^e]st.go [^.cet]*/*/*[^t]est.go
+//go:embed [^.cet]*/[^t]*/*/*[^t].go [^.cet]*/[^t]*/*/*[^s]t.go
+//go:embed t[^e]*/*[^t].go t[^e]*/*[^e]st.go
+//go:embed t[^e]*/*/*[^t].go t[^e]*/*/*[^s]t.go t[^e]*/*/*[^e]st.go
+//go:embed driver/internal/report/page.* internal/pluginhost/template internal/testkit/llvmtools/llvmtools.go
 var source embed.FS
 
 // Source returns the source of this module's libraries. The commands build plugins against it

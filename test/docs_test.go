@@ -17,7 +17,7 @@ import (
 // manual returns the text of each page by its path.
 func manual(t *testing.T) map[string]string {
 	pages := map[string]string{}
-	for _, pattern := range []string{"../README.md", "../docs/*.md", "../docs/passes/*.md"} {
+	for _, pattern := range []string{"../README.md", "../CHANGELOG.md", "../docs/*.md", "../docs/passes/*.md"} {
 		names, err := filepath.Glob(pattern)
 		require.NoError(t, err)
 		require.NotEmpty(t, names)
@@ -65,12 +65,11 @@ func TestManualNamesEveryPassAndFlag(t *testing.T) {
 		assert.True(t, strings.Contains(index, "`"+entry.Name+"`"), "the table of passes lacks %s", entry.Name)
 	}
 
-	var help, all strings.Builder
-	require.Zero(t, driver.Command{Args: []string{"-help"}, Stdout: &help}.Run(t.Context()))
+	var all strings.Builder
 	for _, page := range pages {
 		all.WriteString(page)
 	}
-	flags := regexp.MustCompile(`(?m)^  (-[-\w]+)`).FindAllStringSubmatch(help.String(), -1)
+	flags := regexp.MustCompile(`(?m)^  (-[-\w]+)`).FindAllStringSubmatch(optOutput(t, "-help"), -1)
 	require.NotEmpty(t, flags)
 	for _, flag := range flags {
 		assert.True(t, regexp.MustCompile(`[^-\w]`+flag[1]+`[^-\w]`).MatchString(all.String()), "no page names %s", flag[1])

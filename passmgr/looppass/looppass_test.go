@@ -16,6 +16,10 @@ import (
 )
 
 func run(f *ir.Function, first passmgr.Pass, rest ...passmgr.Pass) error {
+	return runWith(passmgr.Config{VerifyEach: true}, f, first, rest...)
+}
+
+func runWith(config passmgr.Config, f *ir.Function, first passmgr.Pass, rest ...passmgr.Pass) error {
 	pipeline, err := passmgr.NewPipeline(nil, passmgr.Group(first, rest...))
 	if err != nil {
 		return err
