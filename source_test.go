@@ -31,7 +31,7 @@ func filesOf(t *testing.T, files fs.FS) (names []string) {
 func TestSourceHoldsTheLibrariesAlone(t *testing.T) {
 	notNeeded := regexp.MustCompile(`^(cmd|docs|examples|test|internal/testkit)/|/testdata/|_test\.go$|\.md$|(^|/)\.`)
 	want := slices.DeleteFunc(filesOf(t, os.DirFS(".")), func(name string) bool {
-		return notNeeded.MatchString(name) || path.Dir(name) == "."
+		return notNeeded.MatchString(name) && !strings.Contains(name, "/template/") || path.Dir(name) == "."
 	})
 	want = append(want, "source.go", "go.mod", "go.sum", "internal/testkit/llvmtools/llvmtools.go") // package lit needs that
 	got := filesOf(t, Source())
