@@ -1,16 +1,13 @@
 package semantics
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,7 +16,7 @@ import (
 )
 
 var (
-	csmithSeeds = flag.Int("csmith", 4, "compare the interpreter with native execution on Csmith seeds 1 to N")
+	csmithSeeds = flag.Int("csmith", 4, "run the Csmith tests on seeds 1 to N")
 	workloads   = flag.Bool("workloads", false, "also run the tests on test/programs, which take minutes")
 )
 
@@ -32,13 +29,15 @@ func command(t *testing.T, dir, program string, args ...string) []byte {
 	return out
 }
 
-// agreesWithNative compiles C to IR, and runs that both natively and in the interpreter.
-func agreesWithNative(t *testing.T, source string, maxSteps uint64) {
-	const nativeTime = 10 * time.Second
-	clang, dir := llvmtools.Path(t, "clang"), t.TempDir()
-	command(t, dir, clang, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-I/usr/include/csmith", source, "-o", "program.ll")
-	listing, err := os.ReadFile(filepath.Join(dir, "program.ll"))
-	require.NoError(t, err)
+// frontEnd returns the unoptimised IR of a C file.
+func frontEnd(t *testing.T, source string) []byte {
+	return command(t, filepath.Dir(source), llvmtools.Path(t, "clang"), "-w", "-O2", "-Xclang", "-disable-llvm-passes",
+		"-S", "-emit-llvm", "-I/usr/include/csmith", filepath.Base(source), "-o", "-")
+}
+
+// agreesWithNative runs IR both natively and in the interpreter.
+func agreesWithNative(t *testing.T, listing []byte, maxSteps uint64) {
+	const nativeSeconds = 10
 	m, err := parse(string(listing))
 	require.NoError(t, err)
 	var got strings.Builder
@@ -49,10 +48,7 @@ func agreesWithNative(t *testing.T, source string, maxSteps uint64) {
 	require.NoError(t, err)
 	require.Zero(t, status)
 
-	command(t, dir, clang, "-w", "program.ll", "-lm", "-o", "program")
-	ctx, cancel := context.WithTimeout(t.Context(), nativeTime)
-	defer cancel()
-	want, err := exec.CommandContext(ctx, filepath.Join(dir, "program")).Output()
+	want, err := runCompiled(t, listing, nativeSeconds)
 	require.NoError(t, err)
 	require.NotEmpty(t, want)
 	require.Equal(t, string(want), got.String())
@@ -60,18 +56,11 @@ func agreesWithNative(t *testing.T, source string, maxSteps uint64) {
 
 func TestCsmithAgreesWithNative(t *testing.T) {
 	const maxSteps = 50_000_000 // Csmith writes some programs that never end
-	csmith, err := exec.LookPath("csmith")
-	if err != nil {
-		llvmtools.Unavailable(t, err)
-	}
-	for seed := 1; seed <= *csmithSeeds; seed++ {
-		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			t.Parallel()
-			dir := t.TempDir()
-			command(t, dir, csmith, "--seed", strconv.Itoa(seed), "-o", "program.c")
-			agreesWithNative(t, filepath.Join(dir, "program.c"), maxSteps)
-		})
-	}
+	eachCsmithProgram(t, func(t *testing.T, path string) {
+		listing, err := os.ReadFile(path)
+		require.NoError(t, err)
+		agreesWithNative(t, listing, maxSteps)
+	})
 }
 
 func TestImageAgreesWithNative(t *testing.T) {
@@ -80,5 +69,5 @@ func TestImageAgreesWithNative(t *testing.T) {
 	}
 	source, err := filepath.Abs("../programs/image.c")
 	require.NoError(t, err)
-	agreesWithNative(t, source, 0)
+	agreesWithNative(t, frontEnd(t, source), 0)
 }
