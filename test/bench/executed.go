@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 	"github.com/loopopt/loopopt/internal/testkit/workload"
@@ -19,9 +18,8 @@ import (
 // executedTable prints how many instructions the programs execute after our pipelines and after LLVM's.
 func (b *benchmark) executedTable(ctx context.Context, w io.Writer) error {
 	all := pipelines()[len(pipelines())-1].passes
-	runs := [][2]string{{b.llvmOpt, all}, {b.opt, all}, {b.llvmOpt, "default<O2>"}, {b.opt, "default<O3>"}}
-	printRow(w, "program", []string{"LLVM all", "our all", "LLVM -O2", "our -O3"})
-	printRow(w, "---", []string{"---:", "---:", "---:", "---:"})
+	runs := [][2]string{{b.llvmOpt, all}, {b.opt, all}, {b.llvmOpt, "default<O3>"}, {b.opt, "default<O3>"}}
+	printHead(w, "program", []string{"LLVM all", "our all", "LLVM -O3", "our -O3"})
 	var same, best []float64
 	for _, program := range b.programs {
 		var counts [4]float64
@@ -70,18 +68,7 @@ func (b *benchmark) build(ctx context.Context, program, opt, passes string) (exe
 	if _, err := execute(ctx, filepath.Join(tools, "llc"), "-O2", "-relocation-model=pic", "-filetype=obj", executable+".ll", "-o", executable+".o"); err != nil {
 		return "", err
 	}
-	link := []string{executable + ".o", "-lm", "-o", executable}
-	if bytes.Contains(listing, []byte("rust_eh_personality")) {
-		out, err := exec.CommandContext(ctx, "rustc", "--print", "target-libdir").Output()
-		if err != nil {
-			return "", err
-		}
-		folder := strings.TrimSpace(string(out))
-		std, _ := filepath.Glob(filepath.Join(folder, "libstd-*.so"))
-		link = append(append(link, std...), "-Wl,-rpath,"+folder)
-	}
-	_, err = execute(ctx, filepath.Join(tools, "clang++"), link...)
-	return executable, err
+	return executable, toolchain{llvm: tools}.link(ctx, executable, bytes.Contains(listing, []byte("rust_eh_personality")))
 }
 
 var instructionCount = regexp.MustCompile(`(?m)^summary: (\d+)`)

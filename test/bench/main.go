@@ -1,4 +1,5 @@
 // Bench times our opt beside LLVM 22's on the real programs in test/programs and prints the ratios.
+// With -kernels it times the code that we make of loops, and with -builds whole compilations through loopcc.
 //
 // Run it from the checkout, on a quiet machine:
 //
@@ -55,7 +56,9 @@ type settings struct {
 	pipelines, programs, stages, formats, jobs []string
 	runs                                       int
 	opt                                        string
-	executed                                   bool
+	executed, kernels, builds                  bool
+	suites                                     []string
+	cpu                                        string
 }
 
 // choiceFlag defines a flag that narrows all to a comma-separated subset.
@@ -100,6 +103,10 @@ func parseFlags(programs []string) (settings, error) {
 	flag.IntVar(&s.runs, "runs", 3, "runs of each command; the median counts")
 	flag.StringVar(&s.opt, "opt", "", "time this `binary` instead of building cmd/opt")
 	flag.BoolVar(&s.executed, "executed", false, "instead of timing, count the instructions that the optimised programs execute")
+	flag.BoolVar(&s.kernels, "kernels", false, "instead, time the loop kernels beside clang, Polly, GCC and OpenBLAS")
+	choiceFlag(&s.suites, "suites", suites...)
+	flag.StringVar(&s.cpu, "march", "native", "the `processor` to compile the kernels for")
+	flag.BoolVar(&s.builds, "builds", false, "instead, time whole compilations in both modes of loopcc, beside clang's")
 	flag.Parse()
 	s.jobs = strings.Split(*jobs, ",")
 	for _, j := range s.jobs {
@@ -121,7 +128,8 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("run this inside the checkout of %s: %w", module, err)
 	}
-	corpus, err := workload.Open(filepath.Join(strings.TrimSpace(string(root)), "test", "programs"))
+	tests := filepath.Join(strings.TrimSpace(string(root)), "test")
+	corpus, err := workload.Open(filepath.Join(tests, "programs"))
 	if err != nil {
 		return err
 	}
@@ -145,10 +153,31 @@ func run(ctx context.Context) (err error) {
 		}
 	}
 	b := &benchmark{settings: s, corpus: corpus, llvmOpt: llvmOpt, scratch: scratch}
+	if s.kernels || s.builds {
+		b.kernelRoot = filepath.Join(tests, "bench", "kernels")
+		return b.programTables(ctx)
+	}
 	if s.executed {
 		return b.executedTable(ctx, os.Stdout)
 	}
 	fmt.Printf("%s/%s, %d cores; medians of %d runs; ratios are LLVM's cost over ours, so above 1 is better\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), s.runs)
 	return b.run(ctx, os.Stdout)
+}
+
+// programTables serves -kernels and -builds.
+func (b *benchmark) programTables(ctx context.Context) error {
+	b.loopcc = filepath.Join(b.scratch, "loopcc.exe")
+	if _, err := execute(ctx, "go", "build", "-o", b.loopcc, module+"/cmd/loopcc"); err != nil {
+		return err
+	}
+	if b.kernels {
+		if err := b.kernelTables(ctx, os.Stdout); err != nil {
+			return err
+		}
+	}
+	if b.builds {
+		return b.buildTable(ctx, os.Stdout)
+	}
+	return nil
 }

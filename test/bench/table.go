@@ -18,7 +18,9 @@ type benchmark struct {
 	settings
 	corpus  *workload.Corpus
 	llvmOpt string
-	scratch string // a folder
+	// scratch and kernelRoot are folders.
+	scratch, kernelRoot string
+	loopcc              string
 
 	inputs, failures int
 }
@@ -47,7 +49,7 @@ func (b *benchmark) run(ctx context.Context, w io.Writer) error {
 }
 
 func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format string) error {
-	fmt.Fprintf(w, "\n%s, %s to %[2]s: -passes='%s'\n\n", p.name, format, p.passes)
+	fmt.Fprintf(w, "\n%s, %s to %[2]s: -passes='%s'\n", p.name, format, p.passes)
 	head := []string{"LLVM s", "LLVM MB"}
 	for _, j := range b.jobs {
 		head = append(head, "wall j="+j, "CPU j="+j, "mem j="+j)
@@ -57,8 +59,7 @@ func (b *benchmark) table(ctx context.Context, w io.Writer, p pipeline, format s
 	if everyCore >= 0 {
 		head = append(head, "serial")
 	}
-	printRow(w, "input", head)
-	printRow(w, "---", slices.Repeat([]string{"---:"}, len(head)))
+	printHead(w, "input", head)
 	ratios := make([][]cost, len(b.jobs))
 	var failures []error
 	for _, program := range b.programs {
@@ -148,10 +149,17 @@ func number(format string, value float64) string {
 	return fmt.Sprintf(format, value)
 }
 
+// printHead starts a table.
+func printHead(w io.Writer, name string, cells []string) {
+	fmt.Fprintln(w)
+	printRow(w, name, cells)
+	printRow(w, "---", slices.Repeat([]string{"---:"}, len(cells)))
+}
+
 func printRow(w io.Writer, name string, cells []string) {
 	var row strings.Builder
 	for _, cell := range cells {
 		fmt.Fprintf(&row, " %10s |", cell)
 	}
-	fmt.Fprintf(w, "| %-14s |%s\n", name, row.String())
+	fmt.Fprintf(w, "| %-18s |%s\n", name, row.String())
 }

@@ -28,6 +28,9 @@ const (
 
 const toSSA = "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm))"
 
+// IncludeFlags find the libraries that the programs include.
+var IncludeFlags = []string{"-I/usr/share/duktape", "-I/usr/include/eigen3"}
+
 // A Corpus compiles programs to IR on demand and keeps the results in the user's cache folder.
 type Corpus struct {
 	sources map[string]string // by the program's name
@@ -55,6 +58,9 @@ func Open(dir string) (*Corpus, error) {
 
 // Names returns the names of the programs, sorted.
 func (c *Corpus) Names() []string { return slices.Sorted(maps.Keys(c.sources)) }
+
+// Source returns the path of a program's source, or "" if there is no such program.
+func (c *Corpus) Source(program string) string { return c.sources[program] }
 
 // Module returns the path of a program's IR, compiling it unless this source has been before.
 func (c *Corpus) Module(ctx context.Context, program, stage, format string) (path string, err error) {
@@ -105,8 +111,8 @@ func compile(ctx context.Context, source, stage, out string) error {
 	if filepath.Ext(source) == ".rs" {
 		err = run(ctx, "rustc", append(args, "-O", "-Cprefer-dynamic", "-Ccodegen-units=1", "-Cno-prepopulate-passes", "--emit=llvm-ir")...)
 	} else {
-		err = runLLVM(ctx, "clang", append(args, "-w", "-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
-			"-I/usr/share/duktape", "-I/usr/include/eigen3")...)
+		err = runLLVM(ctx, "clang", slices.Concat(args, IncludeFlags,
+			[]string{"-w", "-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"})...)
 	}
 	if err != nil || stage == Raw {
 		return err

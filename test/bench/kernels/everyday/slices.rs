@@ -41,7 +41,7 @@ fn timed(name: &str, result: &mut [f32], mut work: impl FnMut(&mut [f32])) {
 }
 
 fn main() {
-    let (n, m) = black_box(if cfg!(small) { (133, 151) } else { (530, 610) });
+    let (n, m) = black_box(if cfg!(small) { (109, 153) } else { (530, 610) });
     let filled = |step: usize| (0..m * m).map(|i| (i * step % 251) as f32 / 97.0).collect::<Vec<_>>();
     let (a, b, mut c) = (filled(7), filled(11), filled(13));
     timed("rust-matmul", &mut c, |c| matmul(n, m, n + 40, &a, &b, c));
