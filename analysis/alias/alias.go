@@ -36,17 +36,30 @@ func LocationOf(in *ir.Instr) Location {
 	if in.Address() == nil {
 		return Location{}
 	}
-	t := in.Type()
-	if in.Op() == ir.OpStore {
-		t = in.Operand(0).Type()
-	} else if in.Op() == ir.OpCmpXchg {
-		t = in.Operand(1).Type()
-	}
+	t := in.AccessType()
 	loc := tagged(in)
 	loc.Ptr, loc.Size = in.Address(), Onwards
 	if layout := in.Func().Module().DataLayout(); layout.HasFixedSize(t) {
 		loc.Size = layout.StoreSize(t)
 	}
+	return loc
+}
+
+// Untagged returns the location without its metadata. Ask about that where the order of a store and an earlier
+// access matters: a store may give memory a new type.
+func (loc Location) Untagged() Location { return Location{Ptr: loc.Ptr, Size: loc.Size} }
+
+// WrittenBy returns what a store, a copy or a fill writes. For other instructions Ptr is nil.
+func WrittenBy(in *ir.Instr) Location {
+	if in.Op() == ir.OpStore {
+		return LocationOf(in)
+	}
+	bulk, ok := in.BulkAccess()
+	if !ok {
+		return Location{}
+	}
+	loc := tagged(in)
+	loc.Ptr, loc.Size = bulk.Dest, argumentSize(in)
 	return loc
 }
 
@@ -85,6 +98,7 @@ type Info struct {
 	layout   *ir.DataLayout
 	useTBAA  bool
 	escapes  map[ir.Value]bool
+	confined map[ir.Value]bool
 	loop     *loopinfo.Loop
 	upstream map[*ir.Block]bool    // the blocks that lead to loop
 	renewed  map[*ir.Metadata]bool // the scope domains that are declared in loop
@@ -161,7 +175,7 @@ func IsConstant(loc Location) bool {
 			return true
 		}
 	case *ir.Param:
-		if object.Attrs().Has(ir.AttrNoAlias) && object.Attrs().Has(ir.AttrReadOnly) {
+		if isExclusive(object) && object.Attrs().Has(ir.AttrReadOnly) {
 			return true
 		}
 	}
@@ -171,21 +185,21 @@ func IsConstant(loc Location) bool {
 func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	effects, tags := call.MemoryEffects(), tagged(call)
 	object := valuefacts.UnderlyingObject(loc.Ptr)
-	switch call.Intrinsic() {
-	case "llvm.assume", "llvm.experimental.noalias.scope.decl":
-		return ir.NoAccess
-	case "llvm.invariant.start", "llvm.experimental.guard":
+	switch name := call.Intrinsic(); {
+	case name == "llvm.invariant.start", name == "llvm.experimental.guard":
 		return ir.Reads
-	case "llvm.stackrestore":
+	case name == "llvm.stackrestore":
 		if slot, ok := object.(*ir.Instr); ok && !slot.IsStaticAlloca() {
 			return ir.ReadsWrites
 		}
+	case call.HasTrait(ir.Marker) && effects.On(ir.ArgMemory) == ir.NoAccess:
+		return ir.NoAccess
 	}
 	if a.separateTags(tags, loc) {
 		return ir.NoAccess
 	}
 	access := effects.On(ir.OtherMemory)
-	if (loc.Size <= errnoSize || loc.Size >= Onwards) && !isLocalObject(object) {
+	if mayBeErrno(object, loc) {
 		access |= effects.On(ir.ErrnoMemory)
 	}
 	if access != ir.NoAccess && object != ir.Value(call) && a.IsPrivate(object) && !call.HasFnAttr(ir.AttrReturnsTwice) {
@@ -202,6 +216,14 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 		}
 	}
 	return access
+}
+
+// mayBeErrno reports whether a location in an object may hold the C library's errno.
+func mayBeErrno(object ir.Value, loc Location) bool {
+	if g, ok := object.(*ir.Variable); ok && g.Linkage.IsLocal() && g.Props().ThreadLocal == ir.TLSNone {
+		return false
+	}
+	return (loc.Size <= errnoSize || loc.Size >= Onwards) && !isLocalObject(object)
 }
 
 func argumentAccess(call *ir.Instr, i int, allowed ir.ModRef) ir.ModRef {

@@ -11,9 +11,6 @@ const (
 	maxChoices  = 8   // phis, selects and objects behind one pointer
 	maxUses     = 512 // uses followed before an address is taken to escape
 	maxUpstream = 256 // blocks searched for those that lead to a loop
-
-	// capturesProvenance selects the bits of the captures attribute that let a copy of the pointer access memory.
-	capturesProvenance = 0xcc
 )
 
 // isLocalObject reports whether a value is the only way to some memory until its address escapes: an
@@ -21,7 +18,7 @@ const (
 func isLocalObject(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.Param:
-		return v.Attrs().Has(ir.AttrNoAlias) || v.Attrs().Has(ir.AttrByVal)
+		return isExclusive(v) || v.Attrs().Has(ir.AttrByVal)
 	case *ir.Instr:
 		if v.Op().IsCall() {
 			_, noAlias := v.RetAttr(ir.AttrNoAlias)
@@ -30,6 +27,12 @@ func isLocalObject(v ir.Value) bool {
 		return v.Op() == ir.OpAlloca
 	}
 	return false
+}
+
+// isExclusive reports whether a parameter is noalias for as long as the function runs. The caller of a
+// coroutine runs while that is suspended, and owes it nothing.
+func isExclusive(p *ir.Param) bool {
+	return p.Attrs().Has(ir.AttrNoAlias) && !p.Func().HasAttr(ir.AttrPresplitCoroutine)
 }
 
 // IsIdentified reports whether a value is an object that shares no memory with any other such: a global
@@ -121,7 +124,7 @@ func (a *Info) IsPrivate(object ir.Value) bool {
 		if a.escapes == nil {
 			a.escapes = map[ir.Value]bool{}
 		}
-		escapes = escapesWhere(object, a.mayPrecede)
+		escapes = escapesWhere(object, func(u *ir.Use) bool { return leaks(u) && a.mayPrecede(u.User().Block()) })
 		a.escapes[object] = escapes
 	}
 	return !escapes
@@ -129,7 +132,24 @@ func (a *Info) IsPrivate(object ir.Value) bool {
 
 // Escapes reports whether the function may leave a copy of a pointer where a callee, another thread or
 // a load could find it. Comparing it and returning it do not count. It is true for all constants.
-func Escapes(ptr ir.Value) bool { return escapesWhere(ptr, func(*ir.Block) bool { return true }) }
+func Escapes(ptr ir.Value) bool { return escapesWhere(ptr, leaks) }
+
+// IsConfined reports whether a value is an object that the function makes, and whose address neither [Escapes]
+// nor is returned. Nothing outside the function ever reads it.
+func (a *Info) IsConfined(object ir.Value) bool {
+	if p, ok := object.(*ir.Param); !isLocalObject(object) || ok && !p.Attrs().Has(ir.AttrByVal) {
+		return false
+	}
+	confined, known := a.confined[object]
+	if !known {
+		if a.confined == nil {
+			a.confined = map[ir.Value]bool{}
+		}
+		confined = !escapesWhere(object, func(u *ir.Use) bool { return u.User().Op() == ir.OpRet || leaks(u) })
+		a.confined[object] = confined
+	}
+	return confined
+}
 
 // mayPrecede reports whether b may run before an access that the queries are about.
 func (a *Info) mayPrecede(b *ir.Block) bool {
@@ -152,7 +172,7 @@ func (a *Info) mayPrecede(b *ir.Block) bool {
 	return a.upstream[b] || len(a.upstream) >= maxUpstream
 }
 
-func escapesWhere(ptr ir.Value, counts func(*ir.Block) bool) bool {
+func escapesWhere(ptr ir.Value, escapesBy func(*ir.Use) bool) bool {
 	start, ok := ptr.(ir.Local)
 	if !ok {
 		return true
@@ -175,7 +195,7 @@ func escapesWhere(ptr ir.Value, counts func(*ir.Block) bool) bool {
 					copies, merges = append(copies, user), append(merges, user)
 				}
 			default:
-				if leaks(u) && counts(user.Block()) {
+				if escapesBy(u) {
 					return true
 				}
 			}
@@ -196,8 +216,7 @@ func leaks(u *ir.Use) bool {
 		if i >= user.NumArgs() {
 			return user.Intrinsic() != "llvm.assume"
 		}
-		captures, stated := user.ArgAttr(i, ir.AttrCaptures)
-		return !user.HasArgAttr(i, ir.AttrByVal) && (!stated || captures.Int&capturesProvenance != 0 || user.HasArgAttr(i, ir.AttrReturned))
+		return user.ArgCaptures(i)&ir.CapturesProvenance != 0 || user.HasArgAttr(i, ir.AttrReturned)
 	}
 	return true
 }

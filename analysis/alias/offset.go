@@ -7,23 +7,14 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-const (
-	maxTerms  = 8 // variable indices in two addresses
-	maxGEPs   = 6 // steps from a base to an address
-	spareBits = 5 // of the index width, so that a sum of maxTerms terms and an offset cannot overflow
-)
+// spareBits of the index width stay unused, so that a sum of terms and an offset cannot overflow.
+const spareBits = 5
 
-// A difference is the distance between two addresses: offset plus each term's index*scale.
+// A difference is the distance between two addresses: offset plus its terms.
 type difference struct {
 	offset int64
-	terms  [maxTerms]term
+	terms  [2 * maxTerms]Term
 	count  int
-	lost   bool // there were too many terms
-}
-
-type term struct {
-	index ir.Value
-	scale int64
 }
 
 // byOffsets relates two locations in one object by the distance between their addresses.
@@ -31,11 +22,15 @@ func (a *Info) byOffsets(x, y Location) Result {
 	if x.Ptr.Type() != y.Ptr.Type() || x.Size == Anywhere || y.Size == Anywhere {
 		return MayAlias
 	}
-	width := a.layout.IndexWidth(x.Ptr.Type().AddrSpace())
-	var d difference
-	base := a.addAddress(&d, x.Ptr, 1, width)
-	if a.addAddress(&d, y.Ptr, -1, width) != base || !a.isSteady(base) || d.lost || width < 16 {
+	from, to := AddressOf(a.layout, y.Ptr), AddressOf(a.layout, x.Ptr)
+	width := from.width
+	if from.Base != to.Base || !a.isSteady(from.Base) || width < 16 {
 		return MayAlias
+	}
+	d := difference{offset: to.wrapped(to.Offset - from.Offset)}
+	d.count = copy(d.terms[:], to.Terms())
+	for _, t := range from.Terms() {
+		d.subtract(t, a.isSteady(t.Index))
 	}
 	least, most, bounded := d.bounds(width)
 	switch {
@@ -52,38 +47,15 @@ func (a *Info) byOffsets(x, y Location) Result {
 	return MayAlias
 }
 
-// addAddress adds sign times the distance of ptr from its base, and returns the base.
-func (a *Info) addAddress(d *difference, ptr ir.Value, sign int64, width int) ir.Value {
-	for range maxGEPs {
-		before := *d
-		base, offset, ok := valuefacts.SplitGEP(a.layout, ptr, func(index ir.Value, scale int64) {
-			if add := ir.AsInstr(index, ir.OpAdd); add != nil && (add.Type().Width() == width || add.Has(ir.NSW)) {
-				if c, ok := ir.IntValue(add.Operand(1)); ok {
-					index, d.offset = add.Operand(0), d.offset+sign*scale*c.Int64()
-				}
-			}
-			d.addTerm(index, sign*scale, a.isSteady(index))
-		})
-		if !ok {
-			*d = before
-			break
-		}
-		ptr, d.offset = base, d.offset+sign*offset
-	}
-	return ptr
-}
-
-func (d *difference) addTerm(index ir.Value, scale int64, mayCancel bool) {
+func (d *difference) subtract(t Term, mayCancel bool) {
 	for i := range d.terms[:d.count] {
-		if mayCancel && d.terms[i].index == index {
-			d.terms[i].scale += scale
+		if mayCancel && d.terms[i].Index == t.Index {
+			d.terms[i].Scale -= t.Scale
 			return
 		}
 	}
-	if d.lost = d.lost || d.count == maxTerms; !d.lost {
-		d.terms[d.count] = term{index, scale}
-		d.count++
-	}
+	d.terms[d.count] = Term{t.Index, -t.Scale}
+	d.count++
 }
 
 // bounds returns the least and the greatest distance, if they are known and far from wrapping.
@@ -94,20 +66,20 @@ func (d *difference) bounds(width int) (least, most int64, ok bool) {
 		return 0, 0, false
 	}
 	for _, t := range d.terms[:d.count] {
-		if t.scale == 0 {
+		if t.Scale == 0 {
 			continue
 		}
-		index, isLocal := t.index.(ir.Local)
+		index, isLocal := t.Index.(ir.Local)
 		if !isLocal {
 			return 0, 0, false
 		}
 		r := valuefacts.In(index.Func()).Range(index)
 		low, high := r.SMin(), r.SMax()
-		if max(low.SignificantBits(), high.SignificantBits())+magnitude(t.scale) > room {
+		if max(low.SignificantBits(), high.SignificantBits())+magnitude(t.Scale) > room {
 			return 0, 0, false
 		}
-		least += min(low.Int64()*t.scale, high.Int64()*t.scale)
-		most += max(low.Int64()*t.scale, high.Int64()*t.scale)
+		least += min(low.Int64()*t.Scale, high.Int64()*t.Scale)
+		most += max(low.Int64()*t.Scale, high.Int64()*t.Scale)
 	}
 	return least, most, true
 }
@@ -119,7 +91,7 @@ func magnitude(n int64) int { return bits.Len64(uint64(max(n, -n))) }
 func (d *difference) stride(width int) uint64 {
 	var scales uint64
 	for _, t := range d.terms[:d.count] {
-		scales |= uint64(t.scale)
+		scales |= uint64(t.Scale)
 	}
 	if scales == 0 {
 		return 0

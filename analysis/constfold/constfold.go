@@ -1,9 +1,9 @@
 // Package constfold evaluates operations on constants. Every function returns nil where it cannot give
-// the result as a constant, and poison for an operation that is undefined. Nothing is written, so any
-// goroutine may call it. Package fold builds on it, and is what a pass usually wants.
+// the result as a constant. Nothing is written, so any goroutine may call it. Package fold builds on it, and is
+// what a pass usually wants.
 //
-// Integers have any width. Floating-point arithmetic is folded for float and double only, and a result
-// that is NaN is always the preferred quiet one.
+// Integers have any width. Floating-point arithmetic is folded for float and double only. A NaN operand passes
+// on its sign and payload.
 package constfold
 
 import (
@@ -16,7 +16,15 @@ const maxElems = 1024
 
 // Instr returns the result that an instruction would have with the given operands, if they are all
 // constants. It does not fold phis, and does not say that the instruction has no other effect.
-func Instr(in *ir.Instr, operands []ir.Value) ir.Constant {
+//
+// Where LangRef allows several results it gives the machine's: a signed overflow wraps, in place of poison.
+func Instr(in *ir.Instr, operands []ir.Value) ir.Constant { return fold(in, operands, true) }
+
+// Exact is like [Instr], but gives poison wherever LangRef does. An analysis needs that if it reasons about an
+// instruction without replacing it, since another pass may yet choose another result.
+func Exact(in *ir.Instr, operands []ir.Value) ir.Constant { return fold(in, operands, false) }
+
+func fold(in *ir.Instr, operands []ir.Value, likeMachine bool) ir.Constant {
 	var few [6]ir.Constant
 	ops := few[:0]
 	for _, v := range operands {
@@ -27,6 +35,9 @@ func Instr(in *ir.Instr, operands []ir.Value) ir.Constant {
 		ops = append(ops, c)
 	}
 	result := evaluate(in, ops)
+	if result != nil && likeMachine {
+		result = asMachine(in, ops, result)
+	}
 	if result != nil && (hasSubnormal(result) || hasSubnormal(ops...)) && flushesSubnormals(in.Func()) && in.Op() != ir.OpLoad {
 		return nil
 	}
@@ -72,7 +83,7 @@ func evaluate(in *ir.Instr, ops []ir.Constant) ir.Constant {
 		return shuffle(in.Type(), ops[0], ops[1], ops[2])
 	case ir.OpCall:
 		if f, ok := ops[len(ops)-1].(*ir.Function); ok && f.Signature() == in.Signature() && in.NumBundles() == 0 {
-			return intrinsic(f.Intrinsic(), in, ops[:len(ops)-1])
+			return intrinsic(f, in, ops[:len(ops)-1])
 		}
 	}
 	return nil

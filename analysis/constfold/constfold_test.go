@@ -131,7 +131,7 @@ func TestInstr(t *testing.T) {
 		for _, v := range in.Operands() {
 			operands = append(operands, v)
 		}
-		if got := constfold.Instr(in, operands); result == "i8 none" {
+		if got := constfold.Exact(in, operands); result == "i8 none" {
 			assert.Nil(t, got, source)
 		} else {
 			assert.Same(t, in.Next().Operand(0), got, source)

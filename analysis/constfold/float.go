@@ -66,6 +66,12 @@ func floatBinary(t *ir.Type, op ir.Opcode, x, y ir.Constant) ir.Constant {
 	if !okA || !okB {
 		return nil
 	}
+	switch {
+	case math.IsNaN(a):
+		return quieted(t, x)
+	case math.IsNaN(b):
+		return quieted(t, y)
+	}
 	switch op {
 	case ir.OpFAdd:
 		return floatResult(t, a+b)
@@ -121,6 +127,8 @@ func floatCast(op ir.Opcode, x ir.Constant, to *ir.Type) ir.Constant {
 	switch {
 	case !ok:
 		return nil
+	case to.IsFloat() && math.IsNaN(a):
+		return quieted(to, x)
 	case to.IsFloat():
 		return floatResult(to, a)
 	case math.IsNaN(a) || math.IsInf(a, 0):

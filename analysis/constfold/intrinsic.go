@@ -2,26 +2,29 @@ package constfold
 
 import (
 	"math"
-	"strings"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/target"
 )
 
-func intrinsic(name string, call *ir.Instr, args []ir.Constant) ir.Constant {
-	t := call.Type()
+func intrinsic(callee *ir.Function, call *ir.Instr, args []ir.Constant) ir.Constant {
+	t, name, traits := call.Type(), callee.Intrinsic(), callee.Traits()
+	if name == "llvm.fmuladd" && target.Of(call.Func()).FMA {
+		name = "llvm.fma"
+	}
 	switch {
 	case name == "" || len(args) == 0 || len(args) > len(lane{}) || call.HasFnAttr(ir.AttrStrictFP):
 		return nil
-	case name == "llvm.expect" || name == "llvm.expect.with.probability":
+	case traits.Has(ir.Expects):
 		return args[0]
 	case name == "llvm.is.constant":
 		if c, ok := args[0].(*ir.Const); ok && !c.MentionsGlobal() {
 			return t.Context().Bool(true)
 		}
-	case strings.HasSuffix(name, ".with.overflow"):
-		return withOverflow(name, t, args)
-	case !call.HasFnAttr(ir.AttrSpeculatable) || t.IsVector() != args[0].Type().IsVector():
+	case traits.Has(ir.Checked):
+		return withOverflow(traits, t, args)
+	case !traits.Has(ir.LaneWise):
 	case t.Scalar().IsInt():
 		return knownOnly(t, args, func(t *ir.Type, x lane) ir.Constant { return intIntrinsic(name, t, x) })
 	case t.Scalar().IsFloat():
@@ -42,25 +45,14 @@ func knownOnly(t *ir.Type, args []ir.Constant, scalar func(*ir.Type, lane) ir.Co
 	return lanewise(t, args, scalar)
 }
 
-func withOverflow(name string, t *ir.Type, args []ir.Constant) ir.Constant {
-	var op ir.Opcode
-	switch name {
-	case "llvm.uadd.with.overflow", "llvm.sadd.with.overflow":
-		op = ir.OpAdd
-	case "llvm.usub.with.overflow", "llvm.ssub.with.overflow":
-		op = ir.OpSub
-	case "llvm.umul.with.overflow", "llvm.smul.with.overflow":
-		op = ir.OpMul
-	default:
-		return nil
-	}
+func withOverflow(traits ir.Traits, t *ir.Type, args []ir.Constant) ir.Constant {
 	a, okA := ir.IntValue(args[0])
 	b, okB := ir.IntValue(args[1])
 	if !okA || !okB {
 		return nil
 	}
-	result, wraps, signedWraps := checked(op, a, b)
-	if strings.HasPrefix(name, "llvm.s") {
+	result, wraps, signedWraps := checked(traits.Op(), a, b)
+	if traits.Has(ir.Signed) {
 		wraps = signedWraps
 	}
 	return ir.NewAggregate(t, ir.NewBits(t.At(0), result), t.Context().Bool(wraps))
@@ -152,6 +144,8 @@ func floatIntrinsic(name string, t *ir.Type, x lane) ir.Constant {
 		return floatResult(t, min(a, b))
 	case "llvm.maxnum", "llvm.maximum", "llvm.maximumnum":
 		return floatResult(t, max(a, b))
+	case "llvm.fma":
+		return fused(t, a, b, args[2])
 	case "llvm.fmuladd": // unfused, as on a target without the instruction
 		if product := floatBinary(t, ir.OpFMul, x[0], x[1]); product != nil {
 			return floatBinary(t, ir.OpFAdd, product, x[2])

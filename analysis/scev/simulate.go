@@ -90,7 +90,7 @@ func (m *simulation) step(isFirst bool) {
 		if slices.ContainsFunc(operands, isVague) {
 			continue
 		}
-		if c := constfold.Instr(in, operands); c != nil {
+		if c := constfold.Exact(in, operands); c != nil {
 			m.values[i] = c
 		}
 	}

@@ -114,15 +114,11 @@ func derivedOutcomes(x, y ir.Value) outcomes {
 	case op == ir.OpOr, op == ir.OpAdd && in.Has(ir.NUW):
 		return above | equal
 	case op == ir.OpCall:
-		switch in.Intrinsic() {
-		case "llvm.umin":
-			return below | equal
-		case "llvm.umax", "llvm.uadd.sat":
+		if p, ok := in.Traits().Picks(); ok {
+			return outcomesOf(p) | equal
+		}
+		if in.Intrinsic() == "llvm.uadd.sat" {
 			return above | equal
-		case "llvm.smin":
-			return less | equal
-		case "llvm.smax":
-			return greater | equal
 		}
 	}
 	return anyOutcome
@@ -179,7 +175,8 @@ func (q Query) pointerOutcomes(x, y ir.Value) outcomes {
 	baseY, b, inBoundsY := stripOffsets(layout, y)
 	switch {
 	case baseX != baseY:
-		if ownsAddress(layout, baseX, a) && ownsAddress(layout, baseY, b) && !mayMerge(baseX, baseY) && !mayMerge(baseY, baseX) {
+		ownAddresses := ownsAddress(layout, baseX, a) && ownsAddress(layout, baseY, b)
+		if ownAddresses && !mayMerge(baseX, baseY) && !mayMerge(baseY, baseX) && !q.mayShareAddress(baseX, baseY) {
 			return anyOutcome &^ equal
 		}
 		return anyOutcome

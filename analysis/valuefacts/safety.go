@@ -95,9 +95,29 @@ func mayCreatePoison(in *ir.Instr) bool {
 // says nothing about what a load would read. Call [ir.Instr.DropUndefinedFacts] on what is moved.
 func (q Query) Speculatable(in *ir.Instr) bool {
 	if in.Op() == ir.OpLoad {
-		return q.SafeToLoad(in, in.Address())
+		return q.SafeToLoad(in, in.Address()) && !q.movesAlong(in)
 	}
 	return in.CanRunEarly()
+}
+
+// movesAlong reports whether the pointer that a load starts from would have to run early too. What it promises
+// holds only where it stands.
+func (q Query) movesAlong(load *ir.Instr) bool {
+	base, _ := ConstantOffset(q.layout(), load.Address())
+	def, ok := base.(*ir.Instr)
+	switch {
+	case !ok || def.Op() == ir.OpAlloca:
+		return false
+	case q.at == nil || q.at.Block() == nil:
+		return true
+	case q.dom != nil:
+		return !q.dom.DominatesInstr(def, q.at)
+	case def.Block() == q.at.Block():
+		return !def.Before(q.at)
+	}
+	// Without a tree, it is known to come first if the query's place is the only way into the load's block.
+	leadsToLoad := load.Block() == q.at.Block() || load.Block().UniquePred() == q.at.Block()
+	return def.Block() == load.Block() || !leadsToLoad && !q.follows(def)
 }
 
 // SafeToLoad is [Query.Speculatable] for a load as it would be with another address.

@@ -2,10 +2,8 @@
 ; RUN: opt -S -passes=simplifycfg -verify-each %s | FileCheck %s
 
 ; CHECK-LABEL: define void @f(
-; CHECK:         br i1 %again, label %inner, label %outer, !llvm.loop ![[ID:[0-9]+]]
+; CHECK:         br i1 %again, label %inner, label %outer
 ; CHECK-NOT:   latch:
-; CHECK:       ![[ID]] = distinct !{![[ID]], ![[PROPERTY:[0-9]+]]}
-; CHECK:       ![[PROPERTY]] = !{!"llvm.loop.mustprogress"}
 declare i1 @test()
 
 define void @f() !dbg !2 {
@@ -27,5 +25,5 @@ latch:
 !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !3)
 !2 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
 !3 = !DIFile(filename: "f.c", directory: "")
-!4 = distinct !{!4, !{!"llvm.loop.mustprogress"}}
+!4 = distinct !{!4, !DILocation(line: 1, scope: !2)}
 !5 = distinct !{!5, !DILocation(line: 2, scope: !2)}

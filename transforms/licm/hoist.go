@@ -2,6 +2,7 @@ package licm
 
 import (
 	"github.com/loopopt/loopopt/analysis/alias"
+	"github.com/loopopt/loopopt/analysis/memory"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
@@ -21,7 +22,7 @@ func (m *mover) hoistFrom(blocks []*ir.Block) {
 				m.regroup(in)
 			case in.Op() == ir.OpStore:
 				m.hoistStore(in)
-			case m.isMobile(in):
+			case in.CanMove():
 				m.hoistValue(in)
 			case in.Intrinsic() == "llvm.assume" && in.NumBundles() == 0 && m.alwaysRuns(in):
 				m.hoist(in)
@@ -50,7 +51,7 @@ func (m *mover) hasInvariantOperands(in *ir.Instr) bool {
 }
 
 func (m *mover) hoistValue(in *ir.Instr) {
-	if o := m.disturbance(in); o.exists() {
+	if o := m.disturbance(in); o.Exists() {
 		m.Missed(passmgr.At(in), "LoadWithLoopInvariantAddressInvalidated", "invariant {Inst} not hoisted: {Reason}", in.Op(), o)
 		return
 	}
@@ -78,7 +79,7 @@ func (m *mover) missedAsConditional(in *ir.Instr) {
 
 // hoistStore hoists a store if all who could tell the difference come after it anyway.
 func (m *mover) hoistStore(store *ir.Instr) {
-	if !store.IsUnordered() || !m.alwaysRuns(store) {
+	if !store.IsUnordered() || m.loop.Func().CatchesFaults() || !m.alwaysRuns(store) {
 		return
 	}
 	mem, loc := m.memory(), alias.LocationOf(store)
@@ -86,13 +87,22 @@ func (m *mover) hoistStore(store *ir.Instr) {
 		if other == store {
 			return false
 		}
-		access := mem.aliases.ModRef(other, loc)
-		return access&ir.Writes != 0 || access == ir.Reads && !m.Dom.DominatesInstr(store, other)
+		// Another store may give the memory another type, which this one would then have to restore.
+		if other.MayWriteMemory() && mem.Aliases.ModRef(other, untyped(loc))&ir.Writes != 0 {
+			return true
+		}
+		return mem.Aliases.ModRef(other, loc) != ir.NoAccess && !m.Dom.DominatesInstr(store, other)
 	}
-	if !mem.find(&mem.writers, loc.Ptr, inTheWay).exists() && !mem.find(&mem.readers, loc.Ptr, inTheWay).exists() {
+	if !mem.Find(ir.ReadsWrites, loc.Ptr, inTheWay).Exists() {
 		m.hoist(store)
-		mem.verdicts, m.hoisted = nil, nil
+		mem.Forget()
+		m.hoisted.Reset()
 	}
+}
+
+func untyped(loc alias.Location) alias.Location {
+	loc.TBAA = nil
+	return loc
 }
 
 func (m *mover) hoist(in *ir.Instr) {
@@ -102,36 +112,52 @@ func (m *mover) hoist(in *ir.Instr) {
 	m.relocate(in)
 }
 
-// An operation is the key under which a hoisted instruction meets its equals.
-type operation struct {
-	op        ir.Opcode
-	predicate ir.Predicate
-	typ       *ir.Type
-	operands  [4]ir.Value
-}
-
 // mergeWithTwin replaces a newly hoisted instruction by an equal one that was hoisted before. Addresses
 // computed from either are then seen to be the same.
 func (m *mover) mergeWithTwin(in *ir.Instr) {
-	key := operation{op: in.Op(), typ: in.Type()}
-	if in.NumOperands() > len(key.operands) {
-		return
+	if twin := m.hoisted.Twin(in, func(*ir.Instr) bool { return true }); twin != nil {
+		twin.WeakenTo(in)
+		in.ReplaceWith(twin)
 	}
-	if in.Op() == ir.OpICmp || in.Op() == ir.OpFCmp {
-		key.predicate = in.Predicate()
+}
+
+// disturbance finds something in the loop that may change what an instruction reads, were it to run ahead of
+// the loop.
+func (m *mover) disturbance(in *ir.Instr) memory.Obstacle {
+	if in.Access() == ir.NoAccess {
+		return memory.Obstacle{}
 	}
-	for i, v := range in.Operands() {
-		key.operands[i] = v
+	o := m.memory().Disturber(in)
+	if o.Exists() && in.Op() == ir.OpLoad && m.isDeclaredInvariant(in) {
+		return memory.Obstacle{}
 	}
-	twin := m.hoisted[key]
-	if twin == nil || !twin.SameOperation(in) {
-		if m.hoisted == nil {
-			m.hoisted = map[operation]*ir.Instr{}
+	return o
+}
+
+// isDeclaredInvariant reports whether a load has a promise to read the same as it would ahead of the loop.
+func (m *mover) isDeclaredInvariant(load *ir.Instr) bool {
+	loc := alias.LocationOf(load)
+	if load.Metadata("invariant.load") != nil {
+		// That holds once the memory is there, and a call in the loop may be what brings it about.
+		mayProvide := func(in *ir.Instr) bool {
+			mayPrecede := in.Op().IsCall() && !m.Dom.DominatesInstr(load, in)
+			return mayPrecede && m.memory().Aliases.ModRef(in, loc.Untagged())&ir.Writes != 0
 		}
-		m.hoisted[key] = in
-		return
+		isThere := valuefacts.At(m.entry, m.Dom).Dereferenceable(loc.Ptr, loc.Size, 1)
+		return isThere || !m.memory().Find(ir.Writes, loc.Ptr, mayProvide).Exists()
 	}
-	twin.SetFlags(twin.Flags() & in.Flags())
-	twin.KeepMetadata(func(kind string) bool { return kind == "tbaa" || twin.Metadata(kind) == in.Metadata(kind) })
-	in.ReplaceWith(twin)
+	const maxUses = 8
+	ptr, ok := loc.Ptr.(ir.Local)
+	if !ok {
+		return false
+	}
+	for u, n := ptr.FirstUse(), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {
+		if marker := u.User(); marker.Intrinsic() == "llvm.invariant.start" && !marker.HasUses() {
+			size, _ := ir.IntValue(marker.Operand(0))
+			if size.IsPositive() && size.Uint64() >= loc.Size && m.Dom.DominatesInstr(marker, m.entry) {
+				return true
+			}
+		}
+	}
+	return false
 }

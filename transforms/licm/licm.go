@@ -18,6 +18,8 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/memory"
+	"github.com/loopopt/loopopt/analysis/valuenum"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
@@ -41,6 +43,10 @@ func setup(s *passmgr.Setup) looppass.Func {
 		c.KeepsForms()
 		if l.NestsDeeperThan(maxNesting) {
 			c.Missed(l.Site(), "TooDeep", "nothing moved: the loop holds more than {Levels} levels of loops", maxNesting)
+			return passmgr.Unchanged(), nil
+		}
+		if l.Flag("llvm.licm.disable") {
+			c.Missed(l.Site(), "Disabled", "nothing moved: the loop's metadata forbids it")
 			return passmgr.Unchanged(), nil
 		}
 		preheader := l.Preheader()
@@ -68,18 +74,17 @@ type mover struct {
 	speculate bool
 	changed   bool
 
-	hoisted     map[operation]*ir.Instr
-	exitStarts  map[*ir.Block]*ir.Instr // insertion points, which take long to find behind many phis
+	hoisted     valuenum.Table
 	closed      map[exitValue]*ir.Instr // the phis made for operands of sunk instructions
 	wholeExits  map[*ir.Block]bool      // exits whose edges cannot be split
-	knownMemory *memory
+	knownMemory *memory.Region
 	knownStart  *start
 }
 
 // memory returns the loop's accesses, which are collected when first needed.
-func (m *mover) memory() *memory {
+func (m *mover) memory() *memory.Region {
 	if m.knownMemory == nil {
-		m.knownMemory = collectMemory(m.loop)
+		m.knownMemory = memory.InLoop(m.loop)
 	}
 	return m.knownMemory
 }
@@ -96,24 +101,10 @@ func (m *mover) alwaysRuns(in *ir.Instr) bool {
 // neither the thread nor the frame need stay the same.
 func (m *mover) inCoroutine() bool { return m.loop.Func().HasAttr(ir.AttrPresplitCoroutine) }
 
-// isMobile reports whether an instruction only computes a value, from its operands and perhaps from memory.
-func (m *mover) isMobile(in *ir.Instr) bool {
-	switch op := in.Op(); {
-	case op == ir.OpLoad:
-		return in.IsUnordered()
-	case op == ir.OpCall:
-		return !in.HasSideEffects() && !in.IsConvergent() && in.NumBundles() == 0 &&
-			!in.Type().IsVoid() && !in.Type().IsTokenLike() && !m.inCoroutine()
-	case op == ir.OpPhi, op == ir.OpAlloca, op.IsTerminator(), op.IsPad():
-		return false
-	}
-	return in.Access() == ir.NoAccess
-}
-
 // relocate strips from an instruction that has left the loop what was only true inside.
 func (m *mover) relocate(in *ir.Instr) {
 	in.DropLoc()
-	if in.HasAttachments() && in.Access() != ir.NoAccess && m.memory().declaresScopes {
+	if in.HasAttachments() && in.Access() != ir.NoAccess && m.memory().DeclaresScopes() {
 		in.KeepMetadata(func(kind string) bool { return kind != "alias.scope" && kind != "noalias" })
 	}
 	m.changed = true

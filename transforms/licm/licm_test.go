@@ -71,5 +71,5 @@ func TestAliasQueriesAreSpentOnOneObjectOnly(t *testing.T) {
 
 	messages, err = remarks(counters(n, "", "getelementptr i32, ptr %p, i64 #"))
 	require.NoError(t, err)
-	require.Contains(t, messages, "memory at an invariant address not kept in a register: the loop has too many accesses to compare")
+	require.Contains(t, messages, "memory at an invariant address not kept in a register: there are too many accesses to compare")
 }

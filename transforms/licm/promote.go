@@ -26,13 +26,13 @@ type promoter struct {
 }
 
 func (m *mover) promoteAll() {
-	if m.inCoroutine() || m.loop.Depth() > maxPromotedDepth {
+	if m.inCoroutine() || m.loop.Func().CatchesFaults() || m.loop.Depth() > maxPromotedDepth {
 		return
 	}
-	writers := m.memory().writers.all
+	writers := m.memory().Writers()
 	p := promoter{mover: m, exitStores: baseExitStores + exitStoresPerWriter*len(writers)}
 	for _, store := range writers {
-		if store.Block() == nil || !m.loop.Contains(store.Block()) || p.tried[store] || !p.isPlainAccess(store) {
+		if store.Block() == nil || !m.loop.Contains(store.Block()) || p.tried[store] || !p.isCandidate(store) {
 			continue
 		}
 		if p.tried == nil {
@@ -47,11 +47,11 @@ func (m *mover) promoteAll() {
 func (p *promoter) promote(store *ir.Instr) {
 	const missed, message = "NotPromoted", "memory at an invariant address not kept in a register: {Reason}"
 	site, layout := passmgr.At(store), p.Module().DataLayout()
-	if t := accessType(store); !layout.HasFixedSize(t) || store.Ordering() != ir.NotAtomic && store.Align() < layout.StoreSize(t) {
+	if t := store.AccessType(); !layout.HasFixedSize(t) || store.Ordering() != ir.NotAtomic && store.Align() < layout.StoreSize(t) {
 		return
 	}
 	c, o := p.gather(store)
-	if o.exists() {
+	if o.Exists() {
 		p.Missed(site, missed, message, o)
 		return
 	}
@@ -90,10 +90,10 @@ func (p *promoter) programOrder(a, b *ir.Instr) int {
 func (p *promoter) rewrite(plan promotion) {
 	first := plan.members[0]
 	register := ssaupdate.New(p.Dom)
-	register.Reset(accessType(first), nameAfter(first.Address(), ""))
+	register.Reset(first.AccessType(), nameAfter(first.Address(), ""))
 	var initial *ir.Instr
 	if plan.load != nil {
-		initial = p.ahead().Load(accessType(first), plan.load.Address()).Named(nameAfter(plan.load.Address(), ".promoted"))
+		initial = p.ahead().Load(first.AccessType(), plan.load.Address()).Named(nameAfter(plan.load.Address(), ".promoted"))
 		p.imitate(initial, plan.load, !plan.guessedLoad)
 		register.Define(p.entry.Block(), initial)
 	}
@@ -153,7 +153,7 @@ func (p *promoter) storeInExits(plan promotion, register *ssaupdate.Updater) {
 	var model *ir.Instr
 	for _, exit := range p.exits().blocks {
 		store := p.ahead().Store(register.AtStart(exit), plan.store.Address())
-		p.prepend(exit, store)
+		store.MoveBefore(exit.InsertionPoint())
 		p.imitate(store, plan.store, !plan.guessedStore && len(plan.locations) == 1)
 		if model == nil {
 			model = store

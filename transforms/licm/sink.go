@@ -3,6 +3,7 @@ package licm
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -44,7 +45,7 @@ func (m *mover) onlyExitsUse(in *ir.Instr) bool {
 // canSink reports whether in would compute the same in the exits. writtenLater says that the rest of its
 // block may write memory.
 func (m *mover) canSink(in *ir.Instr, writtenLater bool) bool {
-	if !m.isMobile(in) || in.Ordering() != ir.NotAtomic || in.HasFnAttr(ir.AttrNoDuplicate) || m.inCoroutine() {
+	if !in.CanMove() || in.Ordering() != ir.NotAtomic || !in.CanDuplicate() || m.inCoroutine() {
 		return false
 	}
 	if in.Op() == ir.OpCall && in.Intrinsic() == "" && in.Func().Personality != nil {
@@ -59,7 +60,14 @@ func (m *mover) canSink(in *ir.Instr, writtenLater bool) bool {
 	for u := range in.Uses() {
 		undisturbed = undisturbed && u.Block() == in.Block()
 	}
-	return undisturbed || !m.disturbance(in).exists()
+	if undisturbed || in.Access() == ir.NoAccess {
+		return true
+	}
+	if in.Op() == ir.OpLoad {
+		// What its metadata promises lapses when a later store retypes the memory, or a call frees it.
+		return !m.memory().Writer(alias.LocationOf(in).Untagged()).Exists()
+	}
+	return !m.memory().Disturber(in).Exists()
 }
 
 // isolateUses tries to make each user of in a phi of in alone, in an exit block that can hold a copy.
@@ -67,7 +75,7 @@ func (m *mover) isolateUses(in *ir.Instr) bool {
 	var shared []*ir.Block
 	for u := range in.Uses() {
 		exit := u.User().Block()
-		if m.wholeExits[exit] || m.startOf(exit) == nil {
+		if m.wholeExits[exit] || exit.InsertionPoint() == nil {
 			return false
 		}
 		if onlyIncoming(u.User()) == nil && !slices.Contains(shared, exit) {
@@ -119,7 +127,7 @@ func (m *mover) sink(in *ir.Instr) {
 func (m *mover) copyTo(in, phi *ir.Instr) *ir.Instr {
 	exit := phi.Block()
 	sunk := in.Func().CloneInstr(in, nil).Named(cfgedit.Suffixed(in, ".le"))
-	m.prepend(exit, sunk)
+	sunk.MoveBefore(exit.InsertionPoint())
 	m.relocate(sunk)
 	for i, v := range in.Operands() {
 		def, ok := v.(*ir.Instr)
@@ -154,21 +162,4 @@ func (m *mover) closedLike(like, def *ir.Instr) *ir.Instr {
 	}
 	m.closed[key] = phi
 	return phi
-}
-
-// startOf returns the insertion point of an exit, or nil.
-func (m *mover) startOf(exit *ir.Block) *ir.Instr {
-	if m.exitStarts == nil {
-		m.exitStarts = map[*ir.Block]*ir.Instr{}
-	}
-	if m.exitStarts[exit] == nil {
-		m.exitStarts[exit] = exit.InsertionPoint()
-	}
-	return m.exitStarts[exit]
-}
-
-// prepend makes in the first ordinary instruction of an exit.
-func (m *mover) prepend(exit *ir.Block, in *ir.Instr) {
-	in.MoveBefore(m.startOf(exit))
-	m.exitStarts[exit] = in
 }

@@ -51,13 +51,10 @@ func traceStart(dom *domtree.Tree, l *loopinfo.Loop, entry *ir.Instr) *start {
 func (t *tracer) firstObstacle(b *ir.Block) *ir.Instr {
 	inSubloop := t.loop.Info().LoopOf(b) != t.loop
 	for in := b.First(); in != nil; in = in.Next() {
-		if in.Op() != ir.OpLoad && !in.TransfersExecution() { // even a volatile load returns
+		if !in.TransfersExecution() {
 			return in
 		}
-		if inSubloop && !t.interacts {
-			t.interacts = in.Has(ir.Volatile) || in.Ordering() > ir.Unordered || in.Op().IsCall() && in.MayWriteMemory() &&
-				(in.Intrinsic() == "" || in.Intrinsic() == "llvm.sideeffect")
-		}
+		t.interacts = t.interacts || inSubloop && in.MakesProgress()
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package mem2reg
 import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/dwarf"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
 // describeValues replaces the debug records that place variables in the slot by records of the values
@@ -17,7 +18,7 @@ func (p *promoter) describeValues(phis []*ir.Instr) {
 				p.homes = append(p.homes, record)
 			} else {
 				record.Kind, record.AssignID, record.AddressExpr = ir.RecordValue, nil, nil
-				record.SetOperands(locationOperands(record, last)...)
+				record.SetOperands(debugvalue.Operands(record, last)...)
 			}
 		case record.Kind == ir.RecordDeclare:
 			p.homes = append(p.homes, record)
@@ -31,14 +32,6 @@ func (p *promoter) describeValues(phis []*ir.Instr) {
 		}
 		home.Erase()
 	}
-}
-
-func locationOperands(record *ir.DebugRecord, n int) []ir.Value {
-	operands := make([]ir.Value, n)
-	for i := range operands {
-		operands[i] = record.Operand(i)
-	}
-	return operands
 }
 
 // describe gives the variable of a record a value at each store and phi.
@@ -122,14 +115,38 @@ func (s *splitter) declarePieces(home *ir.DebugRecord) {
 	}
 	for _, p := range s.pieces {
 		start, end := 8*p.start, min(8*p.end, size)
-		if p.slot == nil || start >= end {
+		if start >= end {
+			continue
+		}
+		expr := home.Expr
+		if end-start < whole {
+			expr = s.f.Module().Node(ir.DIExpression, nil, []uint64{dwarf.OpFragment, offset + start, end - start})
+		}
+		if p.slot == nil {
+			s.describeUnread(p, home, expr)
 			continue
 		}
 		r := s.f.NewDebugRecord(ir.RecordDeclare, p.slot)
-		r.Variable, r.Expr, r.Loc = home.Variable, home.Expr, home.Loc
-		if end-start < whole {
-			r.Expr = s.f.Module().Node(ir.DIExpression, nil, []uint64{dwarf.OpFragment, offset + start, end - start})
-		}
+		r.Variable, r.Expr, r.Loc = home.Variable, expr, home.Loc
 		home.Instr().AddDebugRecord(r)
+	}
+}
+
+// describeUnread records the values of a piece that the program only writes, and that gets no slot.
+func (s *splitter) describeUnread(p piece, home *ir.DebugRecord, expr *ir.Metadata) {
+	loc := s.f.Module().Location(0, 0, home.Loc.Scope(), home.Loc.InlinedAt())
+	for _, a := range s.accesses {
+		if a.end <= p.start || a.start >= p.end || p.typ == nil {
+			continue
+		}
+		var v ir.Value = ir.Poison(p.typ)
+		if a.in.Op() == ir.OpStore && a.start == p.start && a.end == p.end {
+			v = a.in.Operand(0)
+		} else if bulk, _ := a.in.BulkAccess(); ir.IsZero(bulk.Byte) {
+			v = ir.Zero(p.typ)
+		}
+		r := s.f.NewDebugRecord(ir.RecordValue, v)
+		r.Variable, r.Expr, r.Loc = home.Variable, expr, loc
+		a.in.AddDebugRecord(r)
 	}
 }

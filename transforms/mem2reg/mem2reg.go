@@ -93,7 +93,8 @@ func (p *promoter) survey(slot *ir.Instr) bool {
 		}
 		p.typ, p.accesses = t, append(p.accesses, user)
 	}
-	if !slot.IsStaticAlloca() {
+	mayNeedPhi := len(p.stores) != 1 || !p.stores[0].Block().IsEntry()
+	if !slot.IsStaticAlloca() || p.typ != nil && p.typ.IsTokenLike() && mayNeedPhi {
 		return false
 	}
 	if p.typ == nil || p.typ == slot.ElemType() {

@@ -93,9 +93,33 @@ func (s *splitter) shiftOf(a access, p piece, whole *ir.Type) *ir.Const {
 
 func (s *splitter) bitsOf(start, end uint64) *ir.Type { return s.f.Context().Int(8 * int(end-start)) }
 
+// mayCarryBytes reports whether a load may stand for a copy of bytes, as one does that this pass has made of a
+// memcpy. One poison piece must then not spoil the others.
+func mayCarryBytes(load *ir.Instr) bool {
+	if load.Metadata("noundef") != nil {
+		return false
+	}
+	for u := range load.Uses() {
+		switch u.User().Op() {
+		case ir.OpRet, ir.OpCall, ir.OpInvoke, ir.OpICmp, ir.OpFCmp:
+		default:
+			return true
+		}
+	}
+	return false
+}
+
 func (s *splitter) loadPieces(a access, pieces []piece) ir.Value {
 	at, t := ir.Before(a.in), a.in.Type()
-	load := func(p piece, as *ir.Type) ir.Value { return s.convert(at, at.Load(p.typ, p.slot), as) }
+	mayBeCopy := mayCarryBytes(a.in)
+	load := func(p piece, as *ir.Type) ir.Value {
+		var v ir.Value = at.Load(p.typ, p.slot)
+		mixes := len(pieces) > 1 && !s.areLanes(t, pieces) || p.typ.IsVector() && p.typ != as
+		if mixes && mayBeCopy {
+			v = at.Freeze(v)
+		}
+		return s.convert(at, v, as)
+	}
 	if len(pieces) == 1 {
 		return load(pieces[0], t)
 	}

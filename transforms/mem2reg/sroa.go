@@ -106,11 +106,20 @@ func (s *splitter) split(slot *ir.Instr, guessTypes bool) bool {
 		}
 		return true
 	}
-	if !s.cut(guessTypes) {
+	if s.mayCarrySpecialPointers() || !s.cut(guessTypes) {
 		return false
 	}
 	s.rewrite()
 	return true
+}
+
+// mayCarrySpecialPointers reports whether bytes pass through the slot from one copy to another, on a target where
+// those may hold more than an integer can.
+func (s *splitter) mayCarrySpecialPointers() bool {
+	copiesIn := func(a access) bool { return isCopy(a.in) && !a.reads }
+	copiesOut := func(a access) bool { return isCopy(a.in) && a.reads }
+	return s.layout.HasNonIntegralPointers() && slices.ContainsFunc(s.accesses, copiesIn) &&
+		slices.ContainsFunc(s.accesses, copiesOut)
 }
 
 // survey collects the accesses of a slot, and reports whether all are understood.
@@ -139,7 +148,7 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 		return s.onlyLoaded(user)
 	case op == ir.OpLoad, op == ir.OpStore && u.Index() == 1:
 		t := user.AccessType()
-		if user.Has(ir.Volatile) || user.Ordering() != ir.NotAtomic || !s.isPlain(t) {
+		if !user.IsPlainAccess() || !s.isPlain(t) {
 			return false
 		}
 		size = s.layout.StoreSize(t)
@@ -167,18 +176,16 @@ func (s *splitter) isPlain(t *ir.Type) bool {
 	return false
 }
 
-func isCopy(in *ir.Instr) bool {
-	return in.Intrinsic() == "llvm.memcpy" || in.Intrinsic() == "llvm.memmove"
-}
+func isCopy(in *ir.Instr) bool { return in.HasTrait(ir.Copies) }
 
 // blockLength returns the bytes that a plain copy or a fill with a constant writes, and 0 for anything else.
 func blockLength(in *ir.Instr) uint64 {
-	if !isCopy(in) && in.Intrinsic() != "llvm.memset" || in.Op() != ir.OpCall || in.NumBundles() > 0 {
+	bulk, ok := in.BulkAccess()
+	if !ok || bulk.Volatile || in.Op() != ir.OpCall || in.NumBundles() > 0 {
 		return 0
 	}
-	_, constantFill := ir.IntValue(in.Operand(1))
-	volatile, _ := ir.IntValue(in.Operand(3))
-	if length, ok := ir.IntValue(in.Operand(2)); ok && volatile.IsZero() && (constantFill || isCopy(in)) {
+	_, constantFill := ir.IntValue(bulk.Byte)
+	if length, ok := ir.IntValue(bulk.Length); ok && (constantFill || isCopy(in)) {
 		return length.Uint64()
 	}
 	return 0

@@ -110,7 +110,7 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 		return false
 	}
 	for _, pred := range preds {
-		if !canSkip(pred, b, dest) || hasLoopProperties(br) && hasLoopProperties(pred.Terminator()) {
+		if !canSkip(pred, b, dest) || s.mixesLoops(pred, br) {
 			return false
 		}
 	}
@@ -134,6 +134,20 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 	return true
 }
 
+// mixesLoops reports whether one loop would get the properties of another, were pred to take over a branch.
+func (s *simplifier) mixesLoops(pred *ir.Block, br *ir.Instr) bool {
+	own, taken := hasLoopProperties(pred.Terminator()), hasLoopProperties(br)
+	if own == taken || !s.isHeader(br.Succ(0)) {
+		return own && taken
+	}
+	for next := range pred.Succs() {
+		if next != br.Block() && next != br.Succ(0) && s.isHeader(next) {
+			return true
+		}
+	}
+	return false
+}
+
 // simplifyPhis erases the phis of b that are unused, merge one value, or repeat one of the phis before them.
 func simplifyPhis(b *ir.Block) (changed bool) {
 	for phi := range b.Phis() {
@@ -147,7 +161,7 @@ func simplifyPhis(b *ir.Block) (changed bool) {
 			}
 			phi.ReplaceAllUses(v)
 		}
-		phi.Erase()
+		fold.Erase(phi)
 		changed = true
 	}
 	return changed

@@ -12,8 +12,8 @@ import (
 func (s *simplifier) decide(b *ir.Block) bool {
 	term := b.Terminator()
 	dest := cfgedit.KnownSucc(term)
-	if dest == nil {
-		dest = constantTarget(term)
+	if dest == nil && ir.IsUndefined(term.Operand(0)) && term.NumSuccs() > 0 {
+		dest = term.Succ(0)
 	}
 	if dest == nil && term.Op() == ir.OpCondBr {
 		dest = impliedTarget(term)
@@ -22,20 +22,6 @@ func (s *simplifier) decide(b *ir.Block) bool {
 		s.branchTo(b, dest)
 	}
 	return dest != nil
-}
-
-// constantTarget returns where a terminator may go on undef or poison, and where it goes on a block's address.
-func constantTarget(term *ir.Instr) *ir.Block {
-	c, ok := term.Operand(0).(*ir.Const)
-	if !ok {
-		return nil
-	}
-	for next := range term.Block().Succs() {
-		if c.IsUndefined() || c.Kind() == ir.ConstBlockAddress && c.Block() == next {
-			return next
-		}
-	}
-	return nil
 }
 
 // impliedTarget returns where a branch goes, if the branches on the only way to it tell.

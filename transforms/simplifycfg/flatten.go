@@ -102,9 +102,7 @@ func hoistCommon(b *ir.Block) (changed bool) {
 	}
 	for x, y := left.First(), right.First(); x.CanMerge() && isSame(x, y); x, y = left.First(), right.First() {
 		x.MoveBefore(br)
-		x.SetFlags(x.Flags() & y.Flags())
-		x.KeepMetadata(func(kind string) bool { return x.Metadata(kind) == y.Metadata(kind) })
-		x.MergeLoc(y.Loc())
+		x.MergeWith(y)
 		y.ReplaceWith(x)
 		changed = true
 	}

@@ -29,6 +29,9 @@ func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
 	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 		s := passmgr.Scratch[simplifier](c)
 		s.options, s.f = opts, f
+		if f.HasAttr(ir.AttrOptForFuzzing) { // branches are the fuzzer's signal
+			s.speculate, s.combineBranches = false, false
+		}
 		before := f.NumBlocks()
 		changed := s.run()
 		c.Count("blocks removed", max(0, before-f.NumBlocks()))

@@ -13,19 +13,6 @@ func (s *simplifier) simplifySwitch(sw *ir.Instr) bool {
 	return s.switchOnSelect(sw) || s.pruneCases(sw) || s.switchToBranch(sw)
 }
 
-// dispatchTarget returns where a conditional branch or switch goes on a constant condition.
-func dispatchTarget(term *ir.Instr, value *ir.Const) *ir.Block {
-	if term.Op() == ir.OpCondBr {
-		return term.Succ(edgeFor(!value.IsZero()))
-	}
-	for i := range term.NumCases() {
-		if c, dest := term.Case(i); c == value {
-			return dest
-		}
-	}
-	return term.Succ(0)
-}
-
 // removeCases removes the cases of a switch that drop selects, and reports whether there were any. Their
 // weight goes to the default.
 func (s *simplifier) removeCases(sw *ir.Instr, drop func(*ir.Const, *ir.Block) bool) (changed bool) {
@@ -81,11 +68,10 @@ func (s *simplifier) switchOnSelect(sw *ir.Instr) bool {
 	}
 	var dests [2]*ir.Block
 	for i := range dests {
-		c, ok := choice.Operand(1 + i).(*ir.Const)
-		if !ok || c.Kind() != ir.ConstInt {
+		dests[i] = sw.SuccFor(choice.Operand(1 + i))
+		if dests[i] == nil {
 			return false
 		}
-		dests[i] = dispatchTarget(sw, c)
 	}
 	if dests[0] == dests[1] {
 		s.branchTo(sw.Block(), dests[0])

@@ -60,8 +60,8 @@ func canCopy(b *ir.Block) bool {
 func targetVia(b, pred *ir.Block) *ir.Block {
 	term := b.Terminator()
 	cond := evaluateVia(term.Cond(), b, pred, 0)
-	if c, ok := cond.(*ir.Const); ok && c.Kind() == ir.ConstInt {
-		return dispatchTarget(term, c)
+	if dest := term.SuccFor(cond); dest != nil {
+		return dest
 	}
 	earlier := pred.Terminator()
 	if cond == nil || term.Op() != ir.OpCondBr || earlier.Op() != ir.OpCondBr || earlier.Succ(0) == earlier.Succ(1) {

@@ -10,7 +10,7 @@ import (
 // cannot unwind.
 func (s *simplifier) endAtDeadEnd(b *ir.Block) bool {
 	changed := false
-	if term := b.Terminator(); term.Op() == ir.OpInvoke && !term.MayThrow() && !catchesFaults(s.f) && s.affordEdges(b) {
+	if term := b.Terminator(); term.Op() == ir.OpInvoke && !term.MayThrow() && !s.f.CatchesFaults() && s.affordEdges(b) {
 		s.invokeToCall(term)
 		changed = true
 	}
@@ -34,7 +34,7 @@ func (s *simplifier) endAtDeadEnd(b *ir.Block) bool {
 func isUndefinedBehaviour(in *ir.Instr) bool {
 	var target ir.Value
 	switch {
-	case in.Op() == ir.OpStore && in.Has(ir.Volatile):
+	case in.Has(ir.Volatile), in.Func().CatchesFaults():
 		return false
 	case in.Op() == ir.OpStore:
 		target = in.Address()
@@ -86,16 +86,16 @@ func (s *simplifier) cutNormalEdge(invoke *ir.Instr) bool {
 
 // propagateUnreachable erases what is sure to run into the unreachable that ends b, and then the edges to b.
 func (s *simplifier) propagateUnreachable(b *ir.Block) (changed bool) {
-	end := b.Terminator()
-	for in := end.Prev(); in != nil; in = end.Prev() {
-		if !in.TransfersExecution() || in.Type().IsTokenLike() || in.Op().IsPad() {
+	end, mayFault := b.Terminator(), s.f.CatchesFaults()
+	for in := end.Prev(); in != nil && !mayFault; in = end.Prev() {
+		if !in.TransfersExecution() || in.IsVolatile() || in.Type().IsTokenLike() || in.Op().IsPad() {
 			break
 		}
 		erase(in)
 		changed = true
 	}
 	first := b.FirstNonPhi()
-	if first != end && (first.Next() != end || first.Op() != ir.OpLandingPad || catchesFaults(s.f)) {
+	if first != end && (first.Next() != end || first.Op() != ir.OpLandingPad || mayFault) {
 		return changed
 	}
 	preds := s.preds(b)

@@ -6,12 +6,6 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// catchesFaults reports whether f also handles hardware faults, which nounwind says nothing about.
-func catchesFaults(f *ir.Function) bool {
-	personality, ok := f.Personality.(ir.Global)
-	return ok && slices.Contains([]string{"_except_handler3", "_except_handler4", "__C_specific_handler"}, personality.Name())
-}
-
 // invokeToCall replaces an invoke by a call and a branch, and returns the call.
 func (s *simplifier) invokeToCall(invoke *ir.Instr) *ir.Instr {
 	at := ir.Before(invoke)
@@ -31,7 +25,7 @@ func (s *simplifier) invokeToCall(invoke *ir.Instr) *ir.Instr {
 // unwindToCaller makes calls of the invokes that unwind to a pad, if nothing else does.
 func (s *simplifier) unwindToCaller(pad *ir.Block) bool {
 	preds := s.preds(pad)
-	if len(preds) == 0 || !s.afford(len(preds)*phiWidth(pad)) ||
+	if len(preds) == 0 || s.f.CatchesFaults() || !s.afford(len(preds)*phiWidth(pad)) ||
 		slices.ContainsFunc(preds, func(pred *ir.Block) bool { return pred.Terminator().Op() != ir.OpInvoke }) {
 		return false
 	}

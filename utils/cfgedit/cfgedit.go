@@ -122,7 +122,7 @@ func hasPhis(b *ir.Block) bool { return b.First() != nil && b.First().Op() == ir
 // reports whether it did. The cost follows the size of b, so merge a chain from front to back.
 func (e Editor) MergeIntoPred(b *ir.Block) bool {
 	pred := b.SinglePred()
-	if pred == nil || pred == b || pred.Terminator().Op() != ir.OpBr || b.HasAddressTaken() {
+	if pred == nil || pred == b || pred.Terminator().Op() != ir.OpBr || b.HasAddressTaken() || startsConvergence(b) {
 		return false
 	}
 	for phi := range b.Phis() {
@@ -143,6 +143,17 @@ func (e Editor) MergeIntoPred(b *ir.Block) bool {
 	}
 	b.Erase()
 	return true
+}
+
+// startsConvergence reports whether b makes a loop's convergence token, which must stay the first convergent
+// call of its block.
+func startsConvergence(b *ir.Block) bool {
+	for in := range b.Instrs() {
+		if in.IsConvergent() {
+			return in.Intrinsic() == "llvm.experimental.convergence.loop"
+		}
+	}
+	return false
 }
 
 // renamePred makes the phis in the successors of old take from with what they took from old.

@@ -37,25 +37,23 @@ func (s *simplifier) extractValue(aggregate ir.Value) ir.Value {
 
 // checkedArithmetic simplifies the result, or the overflow bit, of arithmetic that reports overflow.
 func (s *simplifier) checkedArithmetic(call *ir.Instr, overflowBit bool) ir.Value {
-	var neutral func(ir.Value) bool
-	var wraps func(x, y apint.Int) (apint.Int, bool)
-	switch call.Intrinsic() {
-	case "llvm.uadd.with.overflow":
-		neutral, wraps = ir.IsZero, apint.Int.UAddOverflow
-	case "llvm.umul.with.overflow":
-		neutral, wraps = isOne, apint.Int.UMulOverflow
-	case "llvm.sadd.with.overflow", "llvm.usub.with.overflow", "llvm.ssub.with.overflow":
-		neutral = ir.IsZero
-	default:
+	traits := call.Traits()
+	if !traits.Has(ir.Checked) {
 		return nil
 	}
+	neutral, wraps := ir.IsZero, apint.Int.UAddOverflow
+	if traits.Op() == ir.OpMul {
+		neutral, wraps = isOne, apint.Int.UMulOverflow
+	}
+	isSignedBit := traits.Has(ir.Signed) && call.Operand(0).Type().Scalar().IsBool() // whose 1 is -1
 	x, y := call.Operand(0), call.Operand(1)
 	switch {
+	case isSignedBit:
 	case neutral(y) && overflowBit:
 		return s.boolean(false)
 	case neutral(y):
 		return x
-	case overflowBit && wraps != nil:
+	case overflowBit && !traits.Has(ir.Signed) && traits.Op() != ir.OpSub:
 		if _, mayWrap := wraps(s.facts.Range(x).UMax(), s.facts.Range(y).UMax()); !mayWrap {
 			return s.boolean(false)
 		}

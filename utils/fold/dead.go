@@ -1,9 +1,9 @@
 package fold
 
-import "github.com/loopopt/loopopt/ir"
-
-// allocKindAlloc is the bit of the allockind attribute for a function that makes a new allocation.
-const allocKindAlloc = 1
+import (
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/debugvalue"
+)
 
 // IsDead reports whether an instruction is unused and [Removable].
 func IsDead(in *ir.Instr) bool { return !in.HasUses() && Removable(in) }
@@ -23,15 +23,7 @@ func Removable(in *ir.Instr) bool {
 	case in.Intrinsic() == "llvm.assume":
 		return in.NumBundles() == 0 && isOne(in.Operand(0))
 	}
-	return !in.HasSideEffects() || allocates(in)
-}
-
-func allocates(call *ir.Instr) bool {
-	if callee := call.CalledFunc(); callee != nil && callee.HasAttr(ir.AttrAllocKind) && !call.HasFnAttr(ir.AttrNoBuiltin) {
-		kind, _ := callee.Attrs.Fn().Get(ir.AttrAllocKind)
-		return kind.Int&allocKindAlloc != 0
-	}
-	return false
+	return !in.HasSideEffects() || in.AllocKind()&ir.AllocAlloc != 0
 }
 
 // onlyMarked reports whether nothing but a few lifetime markers use a stack slot.
@@ -48,9 +40,9 @@ func onlyMarked(ptr ir.Value) bool {
 	return u == nil
 }
 
-// Erase erases an unused instruction after [Salvage].
+// Erase erases an unused instruction after [debugvalue.Salvage].
 func Erase(in *ir.Instr) {
-	Salvage(in)
+	debugvalue.Salvage(in)
 	in.Erase()
 }
 

@@ -51,6 +51,8 @@ func (f Folder) Simplify(in *ir.Instr) ir.Value {
 			return nil
 		}
 		s.facts, s.dom = valuefacts.At(in, f.Dom), f.Dom
+	} else if in.Op() == ir.OpICmp && isWholeFunction(in.Block()) {
+		s.facts = valuefacts.In(in.Func())
 	}
 	var result ir.Value
 	if in.Op() == ir.OpPhi {
@@ -73,6 +75,11 @@ func (f Folder) Simplify(in *ir.Instr) ir.Value {
 		return nil
 	}
 	return result
+}
+
+// isWholeFunction reports whether a block is all of a finished function.
+func isWholeFunction(b *ir.Block) bool {
+	return b != nil && b.Func().NumBlocks() == 1 && b.Last().Op() == ir.OpRet
 }
 
 func (f Folder) leavesLoop(def, replaced *ir.Instr) bool {

@@ -180,7 +180,7 @@ func (s State) step(in *ir.Instr, from *ir.Block) (defined bool) {
 			operands[i] = s.Of(v)
 		}
 	}
-	s[in.ID()] = constfold.Instr(in, operands)
+	s[in.ID()] = constfold.Exact(in, operands)
 	op := in.Op()
 	return op != ir.OpUDiv && op != ir.OpSDiv && op != ir.OpURem && op != ir.OpSRem || !s.IsPoison(in)
 }

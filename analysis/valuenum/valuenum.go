@@ -1,0 +1,93 @@
+// Package valuenum finds instructions that do the same to the same operands:
+//
+//	%a = add i32 %x, %y
+//	%b = add nsw i32 %y, %x    ; a twin of %a
+//
+// It says nothing of whether one may stand for the other: see [ir.Instr.IsPure] and [ir.Instr.WeakenTo].
+package valuenum
+
+import "github.com/loopopt/loopopt/ir"
+
+// reusableSize is the size up to which a table's memory is kept. Clearing a map costs its greatest size.
+const reusableSize = 64
+
+// A Table remembers the latest instruction of each computation. The zero value is empty.
+type Table struct{ latest map[computation]*ir.Instr }
+
+// A computation is what tells instructions apart, but for details that are rarely needed.
+type computation struct {
+	op        ir.Opcode
+	predicate ir.Predicate
+	index     uint32
+	typ       *ir.Type
+	operands  [4]ir.Value
+}
+
+// Reset empties the table.
+func (t *Table) Reset() {
+	if len(t.latest) > reusableSize {
+		t.latest = nil
+	}
+	clear(t.latest)
+}
+
+// Twin returns the remembered twin of an instruction, if there is one and serves accepts it. Otherwise it
+// remembers the instruction and returns nil. Phis, and instructions of more than four operands, have no twins.
+func (t *Table) Twin(in *ir.Instr, serves func(twin *ir.Instr) bool) *ir.Instr {
+	key, ok := keyOf(in)
+	if !ok {
+		return nil
+	}
+	twin := t.latest[key]
+	if twin != nil && twin.Block() != nil && isSame(twin, in, key) && serves(twin) {
+		return twin
+	}
+	if t.latest == nil {
+		t.latest = map[computation]*ir.Instr{}
+	}
+	t.latest[key] = in
+	return nil
+}
+
+// isSame also sees to it that the twin has not been edited since it was remembered.
+func isSame(twin, in *ir.Instr, key computation) bool {
+	now, _ := keyOf(twin)
+	return now == key && (isCompare(in) || twin.SameOperation(in))
+}
+
+func isCompare(in *ir.Instr) bool { return in.Op() == ir.OpICmp || in.Op() == ir.OpFCmp }
+
+func keyOf(in *ir.Instr) (key computation, ok bool) {
+	if in.NumOperands() > len(key.operands) || in.Op() == ir.OpPhi {
+		return key, false
+	}
+	key.op, key.typ = in.Op(), in.Type()
+	for i := range in.NumOperands() {
+		key.operands[i] = in.Operand(i)
+	}
+	swaps := rank(key.operands[0]) < rank(key.operands[1])
+	switch {
+	case isCompare(in):
+		key.predicate = in.Predicate()
+		if swaps {
+			key.predicate = key.predicate.Swapped()
+		}
+	case in.Op() == ir.OpGEP:
+		key.typ, swaps = in.ElemType(), false
+	case len(in.Indices()) > 0:
+		key.index, swaps = in.Indices()[0], false
+	default:
+		swaps = swaps && (in.Op().IsCommutative() || in.HasTrait(ir.Commutative) && in.Attrs().Params() == nil)
+	}
+	if swaps {
+		key.operands[0], key.operands[1] = key.operands[1], key.operands[0]
+	}
+	return key, true
+}
+
+func rank(v ir.Value) int {
+	if local, ok := v.(ir.Local); ok {
+		return local.ID()
+	}
+	return -1
+}

@@ -1,0 +1,223 @@
+// Package debugvalue keeps debug records true while the values that they describe go away. Nothing here changes
+// an instruction, so code stays the same with and without -g.
+package debugvalue
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/dwarf"
+)
+
+const (
+	// maxExpression is the length beyond which a debug expression stops growing.
+	maxExpression = 128
+	// The DWARF encodings of signed and unsigned integers.
+	encodingSigned, encodingUnsigned = 0x05, 0x07
+)
+
+// maxArguments is how many values a record may be computed from.
+const maxArguments = 16
+
+// A recipe computes the value of an instruction from its first operand.
+type recipe struct {
+	steps []uint64
+	// others are the further values that the steps need. A step names others[i] as the argument i.
+	others []ir.Value
+}
+
+// Salvage makes the debug records that describe an instruction compute its value from its operands instead,
+// for an instruction that is about to go away. That works for casts between integers and pointers, integer
+// arithmetic and compares, addresses, and phis of one value. Other records are left as they are.
+func Salvage(in *ir.Instr) {
+	if !in.HasDebugUsers() {
+		return
+	}
+	r, ok := recipeOf(in)
+	if !ok {
+		return
+	}
+	for _, record := range slices.Collect(in.DebugUsers()) {
+		for i := 0; i < record.NumOperands(); i++ {
+			if record.Operand(i) == ir.Value(in) && r.apply(in.Func().Module(), record, i) {
+				record.SetOperand(i, in.Operand(0))
+			}
+		}
+	}
+}
+
+// apply extends the expression of a record by the recipe for operand i, and reports whether it could.
+func (r recipe) apply(m *ir.Module, record *ir.DebugRecord, i int) bool {
+	expr, isAddress := &record.Expr, record.Kind == ir.RecordDeclare
+	if record.Kind == ir.RecordAssign && i == record.NumOperands()-1 {
+		expr, isAddress = &record.AddressExpr, true
+	}
+	old, steps := (*expr).Nums(), r.steps
+	if len(old) > maxExpression || len(old) > 0 && old[0] == dwarf.OpEntryValue {
+		return false
+	}
+	if len(r.others) > 0 {
+		known := record.NumOperands()
+		if record.Kind != ir.RecordValue || known+len(r.others) > maxArguments {
+			return false
+		}
+		if !namesArguments(old) {
+			old = slices.Concat([]uint64{dwarf.OpArg, 0}, old)
+		}
+		steps, record.IsArgList = withArgumentsFrom(steps, uint64(known)), true
+		record.SetOperands(append(Operands(record, known), r.others...)...)
+	}
+	if len(steps) > 0 {
+		*expr = m.Node(ir.DIExpression, nil, withSteps(old, uint64(i), steps, !isAddress))
+	}
+	return true
+}
+
+// Operands returns the first n operands of a record.
+func Operands(record *ir.DebugRecord, n int) []ir.Value {
+	operands := make([]ir.Value, n)
+	for i := range operands {
+		operands[i] = record.Operand(i)
+	}
+	return operands
+}
+
+func namesArguments(expr []uint64) bool {
+	for i := 0; i < len(expr); i += dwarf.OperationSize(expr[i]) {
+		if expr[i] == dwarf.OpArg {
+			return true
+		}
+	}
+	return false
+}
+
+// withArgumentsFrom returns steps whose arguments are numbered from first.
+func withArgumentsFrom(steps []uint64, first uint64) []uint64 {
+	steps = slices.Clone(steps)
+	for i := 0; i < len(steps); i += dwarf.OperationSize(steps[i]) {
+		if steps[i] == dwarf.OpArg {
+			steps[i+1] += first
+		}
+	}
+	return steps
+}
+
+// withSteps returns an expression that first applies steps to its argument arg.
+func withSteps(old []uint64, arg uint64, steps []uint64, stackValue bool) []uint64 {
+	var body, fragment []uint64
+	namesArgs := false
+	for len(old) > 0 {
+		op := old[:min(len(old), dwarf.OperationSize(old[0]))]
+		old = old[len(op):]
+		switch op[0] {
+		case dwarf.OpFragment:
+			fragment = op
+			continue
+		case dwarf.OpStackValue:
+			stackValue = false
+		}
+		if body = append(body, op...); op[0] == dwarf.OpArg {
+			if namesArgs = true; op[len(op)-1] == arg {
+				body = append(body, steps...)
+			}
+		}
+	}
+	if !namesArgs {
+		body = append(steps[:len(steps):len(steps)], body...)
+	}
+	if stackValue {
+		body = append(body, dwarf.OpStackValue)
+	}
+	return append(body, fragment...)
+}
+
+func recipeOf(in *ir.Instr) (r recipe, ok bool) {
+	if in.Type().IsVector() || in.NumOperands() == 0 || in.Operand(0).Type().IsVector() {
+		return r, false
+	}
+	layout := in.Func().Module().DataLayout()
+	switch op := in.Op(); op {
+	case ir.OpPhi:
+		return r, mergesOneValue(in)
+	case ir.OpFreeze:
+		return r, true
+	case ir.OpGEP:
+		_, offset, ok := valuefacts.SplitGEP(layout, in, func(index ir.Value, scale int64) {
+			r.push(index)
+			r.steps = append(r.steps, dwarf.OpConstu, uint64(scale), dwarf.OpMul, dwarf.OpPlus)
+		})
+		r.steps = append(r.steps, addOffset(offset)...)
+		return r, ok
+	case ir.OpBitCast, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt, ir.OpIntToPtr:
+		from, to := layout.SizeInBits(in.Operand(0).Type()), layout.SizeInBits(in.Type())
+		encoding := uint64(encodingUnsigned)
+		if op == ir.OpSExt {
+			encoding = encodingSigned
+		}
+		if from != to {
+			r.steps = []uint64{dwarf.OpConvert, from, encoding, dwarf.OpConvert, to, encoding}
+		}
+		return r, true
+	}
+	operator := operatorOf(in)
+	if operator == 0 || in.Operand(0).Type().Width() > 64 {
+		return r, false
+	}
+	switch c, isConstant := ir.IntValue(in.Operand(1)); {
+	case isConstant && in.Op() == ir.OpAdd:
+		r.steps = addOffset(c.Int64())
+	case isConstant && in.Op() == ir.OpSub:
+		r.steps = addOffset(-c.Int64())
+	default:
+		r.push(in.Operand(1))
+		r.steps = append(r.steps, operator)
+	}
+	return r, true
+}
+
+func (r *recipe) push(v ir.Value) {
+	if c, ok := ir.IntValue(v); ok {
+		r.steps = append(r.steps, dwarf.OpConstu, uint64(c.Int64()))
+		return
+	}
+	r.steps, r.others = append(r.steps, dwarf.OpArg, uint64(len(r.others))), append(r.others, v)
+}
+
+func mergesOneValue(phi *ir.Instr) bool {
+	for _, v := range phi.Operands() {
+		if v != phi.Operand(0) || v == ir.Value(phi) {
+			return false
+		}
+	}
+	return true
+}
+
+// operatorOf returns the DWARF operator for arithmetic or an equality test, or 0.
+func operatorOf(in *ir.Instr) uint64 {
+	switch {
+	case in.Op().IsBinary():
+		return dwarfOperators[in.Op()]
+	case in.Op() == ir.OpICmp && in.Predicate() == ir.EQ:
+		return dwarf.OpEq
+	case in.Op() == ir.OpICmp && in.Predicate() == ir.NE:
+		return dwarf.OpNe
+	}
+	return 0
+}
+
+var dwarfOperators = [ir.OpXor + 1]uint64{
+	ir.OpAdd: dwarf.OpPlus, ir.OpSub: dwarf.OpMinus,
+	ir.OpMul: dwarf.OpMul, ir.OpSDiv: dwarf.OpDiv, ir.OpShl: dwarf.OpShl, ir.OpLShr: dwarf.OpShr, ir.OpAShr: dwarf.OpShra,
+	ir.OpAnd: dwarf.OpAnd, ir.OpOr: dwarf.OpOr, ir.OpXor: dwarf.OpXor,
+}
+
+func addOffset(offset int64) []uint64 {
+	switch {
+	case offset > 0:
+		return []uint64{dwarf.OpPlusUconst, uint64(offset)}
+	case offset < 0:
+		return []uint64{dwarf.OpConstu, uint64(-offset), dwarf.OpMinus}
+	}
+	return nil
+}
