@@ -94,19 +94,25 @@ func (r Result) String() string { return [...]string{"MayAlias", "NoAlias", "Mus
 // Info answers queries about one function. It remembers which objects escape, so make a new one after a
 // change that passes an address to a call, stores it, or turns it into an integer.
 type Info struct {
-	fn       *ir.Function
-	layout   *ir.DataLayout
-	useTBAA  bool
-	escapes  map[ir.Value]bool
-	confined map[ir.Value]bool
-	loop     *loopinfo.Loop
-	upstream map[*ir.Block]bool    // the blocks that lead to loop
-	renewed  map[*ir.Metadata]bool // the scope domains that are declared in loop
+	fn                        *ir.Function
+	layout                    *ir.DataLayout
+	byObject, byType, byScope bool // the rules in use
+	escapes                   map[ir.Value]bool
+	confined                  map[ir.Value]bool
+	loop                      *loopinfo.Loop
+	upstream                  map[*ir.Block]bool    // the blocks that lead to loop
+	renewed                   map[*ir.Metadata]bool // the scope domains that are declared in loop
 }
 
 // New returns an Info that compares accesses as they run at one time: a value has one meaning in both.
 func New(f *ir.Function) *Info {
-	return &Info{fn: f, layout: f.Module().DataLayout(), useTBAA: !f.HasAttr(ir.AttrSanitizeType)}
+	m := f.Module()
+	return &Info{
+		fn: f, layout: m.DataLayout(),
+		byObject: IsEnabled(m, ByObject),
+		byType:   IsEnabled(m, ByType) && !f.HasAttr(ir.AttrSanitizeType),
+		byScope:  IsEnabled(m, ByScope),
+	}
 }
 
 // Across returns an Info that compares accesses of any two iterations of a loop. It does not rely on a
@@ -128,13 +134,8 @@ func (a *Info) Alias(x, y Location) Result {
 	case x.Ptr == y.Ptr && a.isSteady(x.Ptr):
 		return MustAlias
 	}
-	objectX, objectY := valuefacts.UnderlyingObject(x.Ptr), valuefacts.UnderlyingObject(y.Ptr)
-	if objectX == objectY {
-		if result := a.byOffsets(x, y); result != MayAlias {
-			return result
-		}
-	} else if a.separateObjects(objectX, objectY, x.Size, y.Size) {
-		return NoAlias
+	if result := a.byAddresses(x, y); result != MayAlias {
+		return result
 	}
 	if a.separateTags(x, y) {
 		return NoAlias
@@ -142,8 +143,35 @@ func (a *Info) Alias(x, y Location) Result {
 	return MayAlias
 }
 
+func (a *Info) byAddresses(x, y Location) Result {
+	if !a.byObject {
+		return MayAlias
+	}
+	objectX, objectY := valuefacts.UnderlyingObject(x.Ptr), valuefacts.UnderlyingObject(y.Ptr)
+	if objectX == objectY {
+		return a.byOffsets(x, y)
+	}
+	if a.separateObjects(objectX, objectY, x.Size, y.Size) {
+		return NoAlias
+	}
+	return MayAlias
+}
+
 func (a *Info) separateTags(x, y Location) bool {
-	return a.useTBAA && separateTypes(x.TBAA, y.TBAA) || a.separateScopes(x.Scope, y.NoAlias) || a.separateScopes(y.Scope, x.NoAlias)
+	return a.byType && separateTypes(x.TBAA, y.TBAA) ||
+		a.byScope && (a.separateScopes(x.Scope, y.NoAlias) || a.separateScopes(y.Scope, x.NoAlias))
+}
+
+// ObjectOf returns the object that a pointer leads into, if that [IsIdentified], and else nil. Accesses to two
+// such objects never alias.
+func (a *Info) ObjectOf(ptr ir.Value) ir.Value {
+	if ptr == nil || !a.byObject {
+		return nil
+	}
+	if object := valuefacts.UnderlyingObject(ptr); IsIdentified(object) {
+		return object
+	}
+	return nil
 }
 
 // ModRef returns what an instruction may do to a location. One that [ir.Instr.Synchronizes] counts as reading
@@ -161,15 +189,15 @@ func (a *Info) ModRef(in *ir.Instr, loc Location) ir.ModRef {
 	default:
 		access = in.Access()
 	}
-	if access&ir.Writes != 0 && IsConstant(loc) {
+	if access&ir.Writes != 0 && a.IsConstant(loc) {
 		access &^= ir.Writes
 	}
 	return access
 }
 
 // IsConstant reports whether nothing writes a location while the function runs.
-func IsConstant(loc Location) bool {
-	switch object := valuefacts.UnderlyingObject(loc.Ptr).(type) {
+func (a *Info) IsConstant(loc Location) bool {
+	switch object := a.ObjectOf(loc.Ptr).(type) {
 	case *ir.Variable:
 		if object.IsConstant {
 			return true
@@ -179,7 +207,7 @@ func IsConstant(loc Location) bool {
 			return true
 		}
 	}
-	return isImmutableType(loc.TBAA)
+	return a.byType && isImmutableType(loc.TBAA)
 }
 
 func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {

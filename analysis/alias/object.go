@@ -116,7 +116,7 @@ func (a *Info) excludes(object, other ir.Value, size uint64) bool {
 // IsPrivate reports whether a value is a local object that no callee, other thread or loaded pointer can
 // reach unless it is handed the address. For [Across], an escape that cannot precede the loop does not count.
 func (a *Info) IsPrivate(object ir.Value) bool {
-	if !isLocalObject(object) {
+	if !a.byObject || !isLocalObject(object) {
 		return false
 	}
 	escapes, known := a.escapes[object]

@@ -5,7 +5,6 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -37,13 +36,13 @@ type accesses struct {
 	anywhere []*ir.Instr // those that are not tied to one identified object
 }
 
-func (a *accesses) add(in *ir.Instr) {
+func (a *accesses) add(aliases *alias.Info, in *ir.Instr) {
 	a.all = append(a.all, in)
 	address := in.Address()
 	if in.Op() == ir.OpCall {
 		address = onlyArgument(in)
 	}
-	object := identifiedObject(address)
+	object := aliases.ObjectOf(address)
 	if object == nil || in.Synchronizes() {
 		a.anywhere = append(a.anywhere, in)
 		return
@@ -52,16 +51,6 @@ func (a *accesses) add(in *ir.Instr) {
 		a.byObject = map[ir.Value][]*ir.Instr{}
 	}
 	a.byObject[object] = append(a.byObject[object], in)
-}
-
-func identifiedObject(ptr ir.Value) ir.Value {
-	if ptr == nil {
-		return nil
-	}
-	if object := valuefacts.UnderlyingObject(ptr); alias.IsIdentified(object) {
-		return object
-	}
-	return nil
 }
 
 // InLoop collects the accesses of a loop and its subloops.
@@ -83,11 +72,11 @@ func (r *Region) add(in *ir.Instr) {
 	switch access := in.Access(); {
 	case access == ir.NoAccess:
 	case access == ir.Reads:
-		r.readers.add(in)
+		r.readers.add(r.Aliases, in)
 	case isInert(in):
 		r.declaresScopes = r.declaresScopes || declaresScope(in)
 	default:
-		r.writers.add(in)
+		r.writers.add(r.Aliases, in)
 		if r.opaqueCall == nil && in.Op().IsCall() && in.MemoryEffects().On(ir.OtherMemory)&ir.Writes != 0 {
 			r.opaqueCall = in
 		}
@@ -126,7 +115,7 @@ func (r *Region) Find(kinds ir.ModRef, ptr ir.Value, inTheWay func(*ir.Instr) bo
 
 func (r *Region) findAmong(among *accesses, ptr ir.Value, inTheWay func(*ir.Instr) bool) Obstacle {
 	lists := [2][]*ir.Instr{among.all}
-	if object := identifiedObject(ptr); object != nil {
+	if object := r.Aliases.ObjectOf(ptr); object != nil {
 		lists = [2][]*ir.Instr{among.byObject[object], among.anywhere}
 	}
 	for _, list := range lists {
@@ -153,7 +142,7 @@ func (r *Region) OpaqueWriter(loc alias.Location) Obstacle {
 
 // Writer finds something that may write a location.
 func (r *Region) Writer(loc alias.Location) Obstacle {
-	if len(r.writers.all) == 0 || alias.IsConstant(loc) {
+	if len(r.writers.all) == 0 || r.Aliases.IsConstant(loc) {
 		return Obstacle{}
 	}
 	if o := r.OpaqueWriter(loc); o.Exists() {

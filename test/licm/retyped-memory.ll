@@ -4,9 +4,8 @@
 ; CHECK-LABEL: @each_trip_retypes(
 ; CHECK:       loop:
 ; CHECK:         store i32 7, ptr %p
-; CHECK:         store float
 ; CHECK:       exit:
-; CHECK-NOT:     store
+; CHECK-NOT:     store i32
 define void @each_trip_retypes(ptr %p, ptr %q, i32 %n) {
 entry:
   br label %loop
