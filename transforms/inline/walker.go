@@ -89,6 +89,10 @@ func (w *walker) walk(call *ir.Instr, body *summary, start budget) Cost {
 // all markers and assumptions would double at each level of a tree of calls.
 const maxFreeInstrs = 1000
 
+// maxFoldedInstrs is how far into a callee folding is free. Without a limit, each call could take the time to
+// evaluate all of it.
+const maxFoldedInstrs = 4000
+
 func (w *walker) charge(in *ir.Instr) {
 	if !w.body.isEphemeral(in) {
 		if w.instrs++; w.body.hasVectorCode && isVectorCode(in) {
@@ -104,9 +108,10 @@ func (w *walker) charge(in *ir.Instr) {
 		}
 	}
 	if !in.Op().IsTerminator() && w.trial.Constant(in) == nil {
-		if w.freeInstrs++; w.freeInstrs > maxFreeInstrs {
-			w.cost += w.InstrCost
-		}
+		w.freeInstrs++
+	}
+	if w.freeInstrs > maxFreeInstrs || w.instrs > maxFoldedInstrs {
+		w.cost += w.InstrCost
 	}
 }
 

@@ -16,6 +16,7 @@ var (
 	errOptSize       = errors.New("its function is optimised for size")
 	errSanitized     = errors.New("MemorySanitizer checks its branches where they stand")
 	errDivergence    = errors.New("threads of a GPU may disagree on the condition")
+	errNesting       = fmt.Errorf("it holds more than %d levels of loops", maxNesting)
 	errNotSimplified = errors.New("it is not in simplified form")
 	errIrreducible   = errors.New("it contains an irreducible cycle")
 	errConvergent    = errors.New("it contains a convergent call")
@@ -36,6 +37,8 @@ func checkWanted(l *loopinfo.Loop, opts *options) error {
 		return errSanitized
 	case !opts.onGPUs && target.ArchOf(f.Module().Triple) == target.GPU:
 		return errDivergence
+	case l.NestsDeeperThan(maxNesting):
+		return errNesting
 	}
 	return nil
 }

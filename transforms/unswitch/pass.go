@@ -58,7 +58,11 @@ func readOptions(s *passmgr.Setup) options {
 }
 
 // Each loop is looked at together with its subloops, so the time for a nest grows with its depth.
-const maxDepth = 100
+const (
+	maxDepth = 100
+	// maxNesting is the most levels of subloops in a loop that is weighed for copying.
+	maxNesting = 16
+)
 
 func run(c *looppass.Context, l *loopinfo.Loop, opts *options) bool {
 	if l.Depth() > maxDepth {
