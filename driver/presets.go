@@ -40,35 +40,49 @@ func presets() []passmgr.NamedPipeline {
 // whole stands in for LLVM's middle end.
 func (l level) whole() string {
 	return group("module",
-		l.beforeInlining(),
+		start(),
+		clearLitter(),
 		// Constant arguments are still to be seen at their calls.
 		l.from(3, "partial-specialization"),
 		l.inlining(),
 		l.from(3, "partial-inliner"),
-		// What grows code for speed alone waits until inlining is over.
-		group("function", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
+		// Only now is it settled what is constant. What grows code for speed alone has waited too.
+		group("function", "lower-constant-intrinsics", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
 		"globaldce",
 		extension(passmgr.OptimizerLast),
 	)
 }
 
-// ahead does what it takes to schedule nests, and leaves the rest to LLVM's pipeline, which follows.
+// ahead does what it takes to schedule nests. Functions without one get their old bodies back, and are left to
+// LLVM's pipeline. As old and new bodies are mixed, no pass here may carry facts from one function to another.
 func (l level) ahead() string {
 	return group("module",
-		l.beforeInlining(),
+		start(),
+		"save-functions",
+		clearLitter(),
 		l.inlining(),
 		group("function", l.prepareLoops()),
+		"restore-functions",
 		extension(passmgr.OptimizerLast),
 	)
 }
 
-// beforeInlining clears the front end's litter, since the inliner prices a callee as it finds it.
-func (level) beforeInlining() string {
+func start() string {
 	return list(
 		// A function is reported even where it gets inlined.
 		"ee-instrument",
 		extension(passmgr.PipelineStart),
-		group("function", cleanUp()),
+	)
+}
+
+// clearLitter undoes the front end's habits, since the inliner prices a callee as it finds it.
+func clearLitter() string {
+	return group("function",
+		"sroa",
+		// Hints must become weights before branches become selects.
+		"lower-expect",
+		"early-cse",
+		tidy(),
 	)
 }
 
@@ -88,11 +102,15 @@ func (l level) inlining() string {
 // simplify makes a function small and plain after inlining into it. Nothing here copies a part of a loop.
 func (l level) simplify() string {
 	return list(
-		cleanUp(),
+		"sroa", "early-cse", "instcombine",
+		// A loop must be rid of its iterator's flags before it is rotated, or they end up in its phis.
+		"jump-threading", simplifyCFG, "instcombine",
 		// Rotation gives a loop the guard under which invariants can be hoisted.
-		group("loop-mssa", "loop-rotate", "licm", l.from(1, "loop-unroll-full")),
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch",
+			// Longer loops are the nest optimiser's to judge.
+			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=4>")),
 		// Unrolling leaves constant indices, which free arrays from the stack.
-		cleanUp(),
+		"sroa", "early-cse", tidy(),
 	)
 }
 
@@ -100,7 +118,7 @@ func (l level) simplify() string {
 func (level) prepareLoops() string {
 	return list(
 		"widen-counters",
-		group("loop-mssa", "loop-rotate", "licm", extension(passmgr.LateLoopOptimizations)),
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", extension(passmgr.LateLoopOptimizations)),
 		extension(passmgr.VectorizerStart),
 	)
 }
@@ -120,16 +138,14 @@ func (l level) finishLoops() string {
 		group("loop-mssa", unswitch, extension(passmgr.LoopOptimizerEnd)),
 		l.from(2, "loop-unroll<"+l.name+";partial;runtime>"),
 		extension(passmgr.ScalarOptimizerLate),
-		cleanUp(),
+		"sroa", "early-cse", tidy(),
 	)
 }
 
-func cleanUp() string {
-	return list(
-		"sroa", "early-cse", "instsimplify", "simplifycfg<switch-range-to-icmp;hoist-common-insts>", "dce",
-		extension(passmgr.Peephole),
-	)
-}
+const simplifyCFG = "simplifycfg<switch-range-to-icmp;hoist-common-insts>"
+
+// tidy leaves no trace of the passes before it. Values go first, as they decide branches.
+func tidy() string { return list("instcombine", simplifyCFG, extension(passmgr.Peephole)) }
 
 // from returns passes that run at a speed level and above.
 func (l level) from(speed int, passes ...string) string {

@@ -1,0 +1,170 @@
+package instcombine
+
+import (
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
+)
+
+func (c *combiner) cast(in *ir.Instr) ir.Value {
+	x, ok := in.Operand(0).(*ir.Instr)
+	if !ok {
+		return nil
+	}
+	if x.Op().IsCast() {
+		if v := c.castOfCast(in, x); v != nil {
+			return v
+		}
+	}
+	if v := c.intoChoices(in); v != nil {
+		return v
+	}
+	switch in.Op() {
+	case ir.OpTrunc:
+		return c.truncate(in, x)
+	case ir.OpZExt:
+		// (a & 1) != 0
+		if p, a, k, ok := match.ICmpInt(x); ok && p == ir.NE && k.IsZero() && a.Type() == in.Type() {
+			if c.possibleBits(a, 0).IsOne() {
+				return a
+			}
+		}
+	case ir.OpSExt:
+		// Only where the bits show it. A counter keeps its sext, by which it is widened.
+		if !c.possibleBits(x, 0).IsNegative() {
+			return c.b.Cast(ir.OpZExt, ir.NonNeg, x, in.Type())
+		}
+	case ir.OpFPTrunc:
+		return c.narrowFloat(in, x)
+	}
+	return nil
+}
+
+func (c *combiner) castOfCast(outer, inner *ir.Instr) ir.Value {
+	x, to := inner.Operand(0), outer.Type()
+	type pair struct{ first, second ir.Opcode }
+	switch (pair{inner.Op(), outer.Op()}) {
+	case pair{ir.OpZExt, ir.OpZExt}, pair{ir.OpZExt, ir.OpSExt}, pair{ir.OpSExt, ir.OpSExt}:
+		return c.b.Cast(inner.Op(), inner.Flags(), x, to)
+	case pair{ir.OpTrunc, ir.OpTrunc}, pair{ir.OpBitCast, ir.OpBitCast}, pair{ir.OpFPExt, ir.OpFPExt}:
+		return c.b.Cast(inner.Op(), inner.Flags()&outer.Flags(), x, to)
+	case pair{ir.OpZExt, ir.OpTrunc}, pair{ir.OpSExt, ir.OpTrunc}:
+		return c.b.Resize(inner.Op(), x, to)
+	case pair{ir.OpSExt, ir.OpZExt}:
+		if outer.Has(ir.NonNeg) {
+			return c.b.Cast(ir.OpZExt, ir.NonNeg, x, to)
+		}
+	case pair{ir.OpTrunc, ir.OpZExt}:
+		if inner.Has(ir.NUW) || c.possibleBits(x, 0).BitLen() <= widthOf(inner) {
+			return c.b.Resize(ir.OpZExt, x, to)
+		}
+	case pair{ir.OpTrunc, ir.OpSExt}:
+		if inner.Has(ir.NSW) || c.fitsSigned(x, widthOf(inner)) {
+			return c.b.Resize(ir.OpSExt, x, to)
+		}
+	case pair{ir.OpSExt, ir.OpSIToFP}:
+		if widthOf(x) >= 32 {
+			return c.b.Cast(ir.OpSIToFP, 0, x, to)
+		}
+	case pair{ir.OpPtrToInt, ir.OpIntToPtr}:
+		if x.Type() == to && c.holdsAddress(inner.Type(), to) {
+			return x
+		}
+	}
+	return nil
+}
+
+func (c *combiner) fitsSigned(v ir.Value, width int) bool {
+	r := c.facts.Range(v)
+	return r.SMin().SignificantBits() <= width && r.SMax().SignificantBits() <= width
+}
+
+// holdsAddress reports whether an integer type holds exactly the bits of a pointer, all of which are its address.
+func (c *combiner) holdsAddress(integer, pointer *ir.Type) bool {
+	if !integer.IsInt() || !pointer.IsPointer() {
+		return false
+	}
+	space, width := pointer.AddrSpace(), integer.Width()
+	return c.layout.PointerWidth(space) == width && c.layout.IndexWidth(space) == width && !c.layout.IsNonIntegral(space)
+}
+
+func (c *combiner) truncate(in, x *ir.Instr) ir.Value {
+	to := in.Type()
+	if c.isHandy(to) && c.canNarrow(x, to, 0) {
+		return c.narrow(x, to)
+	}
+	return c.dropUnseen(in, apint.LowBits(widthOf(x), widthOf(in)))
+}
+
+// isHandy reports whether machines compute well in an integer type.
+func (c *combiner) isHandy(t *ir.Type) bool {
+	width := t.Scalar().Width()
+	return width == 1 || width == 8 || width == 16 || width == 32 || c.layout.IsLegalInt(width)
+}
+
+// canNarrow reports whether the low bits of a value can be computed in a narrow type from values that were
+// extended, with no more instructions.
+func (c *combiner) canNarrow(v ir.Value, to *ir.Type, depth int) bool {
+	if _, constant := match.Int(v); constant {
+		return true
+	}
+	if _, x := match.Extension(v); x != nil {
+		return x.Type() == to || match.OneUse(v) != nil
+	}
+	in, ok := match.OneUse(v).(*ir.Instr)
+	if !ok || depth > maxDepth {
+		return false
+	}
+	width := to.Scalar().Width()
+	switch op := in.Op(); op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+		return c.canNarrow(in.Operand(0), to, depth+1) && c.canNarrow(in.Operand(1), to, depth+1)
+	case ir.OpSelect:
+		return c.canNarrow(in.Operand(1), to, depth+1) && c.canNarrow(in.Operand(2), to, depth+1)
+	case ir.OpShl, ir.OpLShr:
+		x, n, ok := shifted(v, op)
+		return ok && n < width && c.canNarrow(x, to, depth+1) && (op == ir.OpShl || c.possibleBits(x, 0).BitLen() <= width)
+	}
+	return false
+}
+
+// narrow builds what canNarrow has allowed.
+func (c *combiner) narrow(v ir.Value, to *ir.Type) ir.Value {
+	if extension, x := match.Extension(v); x != nil {
+		return c.b.Resize(extension, x, to)
+	}
+	in, ok := v.(*ir.Instr)
+	switch {
+	case !ok:
+		return c.b.Cast(ir.OpTrunc, 0, v, to)
+	case in.Op() == ir.OpSelect:
+		return c.selectLike(in, c.narrow(in.Operand(1), to), c.narrow(in.Operand(2), to))
+	}
+	return c.b.Binary(in.Op(), 0, c.narrow(in.Operand(0), to), c.narrow(in.Operand(1), to))
+}
+
+// dispatch lets a switch look at a value before it is offset or extended.
+func (c *combiner) dispatch(in *ir.Instr) ir.Value {
+	x, step, _, isOffset := offset(match.OneUse(in.Cond()))
+	restore := func(k apint.Int) (apint.Int, bool) { return k.Sub(step), true }
+	if !isOffset {
+		x = match.Operand(in.Cond(), ir.OpZExt)
+		if x == nil || !c.isHandy(x.Type()) {
+			return nil
+		}
+		restore = func(k apint.Int) (apint.Int, bool) { return k.Trunc(widthOf(x)), k.BitLen() <= widthOf(x) }
+	}
+	cases := make([]apint.Int, in.NumCases())
+	for i := range cases {
+		k, _ := in.Case(i)
+		restored, ok := restore(k.Bits())
+		if !ok {
+			return nil
+		}
+		cases[i] = restored
+	}
+	for i, k := range cases {
+		in.SetOperand(2+2*i, like(x, k))
+	}
+	return c.setOperand(in, 0, x)
+}

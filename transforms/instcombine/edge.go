@@ -1,0 +1,125 @@
+package instcombine
+
+import (
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
+)
+
+// The rules of this file use the branches that lead somewhere. They free a loop of its iterator's state.
+
+// maxUses is how many uses of a value a rule looks at.
+const maxUses = 32
+
+// bypassDecidedSelects gives a use of a select one of its arms, where a branch on the way has decided which.
+func (c *combiner) bypassDecidedSelects() {
+	for _, in := range c.selects {
+		if in.Block() == nil {
+			continue
+		}
+		seen := 0
+		for u := range in.Uses() {
+			if seen++; seen > maxUses {
+				break
+			}
+			if value, ok := c.decidedAt(u, in); ok {
+				c.setOperand(u.User(), u.Index(), armFor(in, value))
+				c.push(u.User())
+				c.pushUsers(u.User())
+				c.rewritten++
+			}
+		}
+	}
+	c.selects = c.selects[:0]
+}
+
+// decidedAt returns the value that the condition of a select has at one of its uses, if that is known.
+func (c *combiner) decidedAt(u *ir.Use, choice *ir.Instr) (value, ok bool) {
+	cond, at := choice.Cond(), u.User()
+	if !c.dom.Reachable(u.Block()) {
+		return false, false
+	}
+	if at.Op() == ir.OpPhi {
+		if given, holds := edgeCondition(u.Block(), at.Block()); given != nil {
+			if value, ok = valuefacts.Implies(given, holds, cond); ok {
+				return value, true
+			}
+		}
+		at = u.Block().Terminator()
+	}
+	if at.Block() == choice.Block() {
+		return false, false
+	}
+	return valuefacts.At(at, c.dom).Decide(cond)
+}
+
+// edgeCondition returns the condition of a conditional branch, and its value on the edge to a block. For other
+// edges it returns nil.
+func edgeCondition(from, to *ir.Block) (cond ir.Value, holds bool) {
+	br := from.Terminator()
+	if br.Op() != ir.OpCondBr || br.Succ(0) == br.Succ(1) {
+		return nil, false
+	}
+	cond, holds = br.Cond(), br.Succ(0) == to
+	if plain := match.Not(cond); plain != nil {
+		return plain, !holds
+	}
+	return cond, holds
+}
+
+// settleFlags replaces the entries of a phi that are flags which the branch on their edge has just tested.
+func (c *combiner) settleFlags(phi *ir.Instr) ir.Value {
+	if !phi.Type().IsInt() || phi.NumOperands() >= wide {
+		return nil
+	}
+	for i, v := range phi.Operands() {
+		cond, holds := edgeCondition(phi.IncomingBlock(i), phi.Block())
+		isTested := cond == v || match.Operand(match.Flagged(cond, ir.NUW), ir.OpTrunc) == v
+		if isTested && !ir.IsConstant(v) {
+			return c.setOperand(phi, i, c.b.Cast(ir.OpZExt, 0, truth(v, holds), v.Type()))
+		}
+	}
+	return nil
+}
+
+// firstTripOnly simplifies the test at the head of a loop that can fail on the first trip alone, because the test
+// at its end implies it, as in a Rust loop over a..=b. It then tests the counter's first value.
+func (c *combiner) firstTripOnly(cmp *ir.Instr) ir.Value {
+	counter, bound, header := ir.AsInstr(cmp.Operand(0), ir.OpPhi), cmp.Operand(1), cmp.Block()
+	if counter == nil || counter.Block() != header || counter.NumOperands() != 2 || c.dom == nil {
+		return nil
+	}
+	br := header.Terminator()
+	if br.Op() != ir.OpCondBr || br.Cond() != ir.Value(cmp) || !c.dom.DominatesBlock(bound, header) {
+		return nil
+	}
+	for back := range 2 {
+		latch, first := counter.IncomingBlock(back), counter.Operand(1-back)
+		given, holds := edgeCondition(latch, header)
+		if given == nil || !c.dom.Reachable(latch) || !c.dom.DominatesBlock(first, header) {
+			continue
+		}
+		value, ok := impliesNext(given, holds, cmp.Predicate(), counter.Operand(back), bound)
+		if ok && c.dom.EdgeDominates(domtree.Edge{From: header, To: br.Succ(br.EdgeFor(truth(cmp, value)))}, latch) {
+			return c.b.Cmp(cmp.Predicate(), first, bound)
+		}
+	}
+	return nil
+}
+
+// impliesNext returns the value of "next p bound" where next is a + 1, and cond having a value says a < bound.
+func impliesNext(cond ir.Value, holds bool, p ir.Predicate, next, bound ir.Value) (value, ok bool) {
+	if plain := match.Not(cond); plain != nil {
+		cond, holds = plain, !holds
+	}
+	given, a, b, isCompare := match.ICmp(cond)
+	if !isCompare || bound != b || !match.IsOne(match.Other(next, ir.OpAdd, a)) || isBools(a) {
+		return false, false
+	}
+	if !holds {
+		given = given.Inverse()
+	}
+	p, ok = withoutIncrement(p)
+	return p == given, ok && given.Unsigned() == ir.ULT && (p == given || p == given.Inverse())
+}

@@ -1,0 +1,145 @@
+package instcombine
+
+import (
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
+)
+
+// keepScopes gives an access the metadata of another that holds for any part of its bytes, in any type.
+func keepScopes(access, from *ir.Instr) {
+	for kind, node := range from.Attachments() {
+		if kind == "alias.scope" || kind == "noalias" || kind == "llvm.access.group" || kind == "nontemporal" {
+			access.SetMetadata(kind, node)
+		}
+	}
+}
+
+func (c *combiner) load(in *ir.Instr) ir.Value {
+	if !in.IsPlainAccess() {
+		return nil
+	}
+	if c.isSmallAggregate(in.Type()) {
+		return c.splitLoad(in)
+	}
+	if choice := ir.AsInstr(in.Address(), ir.OpSelect); choice != nil {
+		return c.loadBoth(in, choice)
+	}
+	if !in.HasOneUse() {
+		return nil
+	}
+	user := in.FirstUse().User()
+	if user.Op() != ir.OpBitCast || !c.isReinterpretable(in.Type(), user.Type()) {
+		return nil
+	}
+	c.replace(user, c.loadLike(in, user.Type(), in.Address()))
+	return c.erase(in)
+}
+
+// isReinterpretable reports whether memory can be accessed in either of two types. Vectors cannot, as poison
+// in one lane does not spread in the same way.
+func (c *combiner) isReinterpretable(a, b *ir.Type) bool {
+	isNumber := func(t *ir.Type) bool { return (t.IsInt() || t.IsFloat()) && (t.Width() == 32 || t.Width() == 64) }
+	return isNumber(a) && isNumber(b)
+}
+
+// loadLike returns a load of the same size and alignment as another.
+func (c *combiner) loadLike(model *ir.Instr, t *ir.Type, address ir.Value) ir.Value {
+	load := c.b.Plain.Load(t, address)
+	load.SetAlign(model.Align())
+	if address == model.Address() {
+		keepScopes(load, model)
+		load.SetMetadata("tbaa", model.Metadata("tbaa"))
+	}
+	return c.b.Fold(load)
+}
+
+// loadBoth turns a load through a select into a select of loads, as for std::min, which returns a reference.
+func (c *combiner) loadBoth(in, choice *ir.Instr) ir.Value {
+	p, q := choice.Operand(1), choice.Operand(2)
+	if !c.facts.SafeToLoad(in, p) || !c.facts.SafeToLoad(in, q) {
+		return nil
+	}
+	return c.selectLike(choice, c.loadLike(in, in.Type(), p), c.loadLike(in, in.Type(), q))
+}
+
+func (c *combiner) store(in *ir.Instr) ir.Value {
+	v := in.Operand(0)
+	switch x := match.Operand(v, ir.OpBitCast); {
+	case !in.IsPlainAccess():
+		return nil
+	case match.IsPoison(v):
+		return c.erase(in)
+	case c.isSmallAggregate(v.Type()):
+		return c.splitStore(in)
+	case x != nil && c.isReinterpretable(x.Type(), v.Type()):
+		return c.setOperand(in, 0, x)
+	}
+	return nil
+}
+
+// transfer has the rules for llvm.memcpy, llvm.memmove and llvm.memset.
+func (c *combiner) transfer(in *ir.Instr, name string) ir.Value {
+	to, source, length := in.Operand(0), in.Operand(1), in.Operand(2)
+	switch {
+	case !ir.IsZero(in.Operand(3)):
+		return nil
+	case ir.IsZero(length), to == source:
+		return c.erase(in)
+	case name == "llvm.memmove" && isConstantMemory(source):
+		in.SetCallee(c.f.Module().DeclareIntrinsic("llvm.memcpy", to.Type(), source.Type(), length.Type()))
+		return in
+	}
+	size, ok := match.Int(length)
+	if !ok || !size.IsPowerOfTwo() || size.BitLen() > 4 || name != "llvm.memset" {
+		return nil
+	}
+	fill, ok := match.Int(source)
+	if !ok {
+		return nil
+	}
+	t := to.Type().Context().Int(8 * int(size.Uint64()))
+	store := c.b.Plain.Store(ir.NewBits(t, apint.New(t.Width(), fill.Uint64()*0x0101010101010101)), to)
+	align, _ := in.ArgAttr(0, ir.AttrAlign)
+	store.SetAlign(max(align.Int, 1))
+	keepScopes(store, in)
+	return c.erase(in)
+}
+
+func isConstantMemory(pointer ir.Value) bool {
+	global, ok := valuefacts.UnderlyingObject(pointer).(*ir.Variable)
+	return ok && global.IsConstant
+}
+
+// unreadAllocation erases a stack slot that is only written to, with those writes.
+func (c *combiner) unreadAllocation(slot *ir.Instr) ir.Value {
+	const maxUsers = 64
+	var few [maxUsers]*ir.Instr
+	users := append(few[:0], slot)
+	for i := 0; i < len(users); i++ {
+		for u := users[i].FirstUse(); u != nil; u = u.Next() {
+			if len(users) == maxUsers || !onlyWrites(u) {
+				return nil
+			}
+			users = append(users, u.User())
+		}
+	}
+	for i := len(users) - 1; i >= 0; i-- {
+		c.erase(users[i])
+	}
+	return slot
+}
+
+// onlyWrites reports whether a use of an address writes there, or computes another address, and does no more.
+func onlyWrites(u *ir.Use) bool {
+	switch user := u.User(); user.Op() {
+	case ir.OpGEP:
+		return u.Index() == 0
+	case ir.OpStore:
+		return u.Index() == 1 && user.IsPlainAccess()
+	case ir.OpCall:
+		return user.HasTrait(ir.Lifetime) || user.HasTrait(ir.Copies|ir.Fills) && u.Index() == 0 && !user.IsVolatile()
+	}
+	return false
+}
