@@ -43,8 +43,10 @@ func (l level) whole() string {
 		start(),
 		clearLitter(),
 		// Constant arguments are still to be seen at their calls.
+		"ipsccp",
 		l.from(3, "partial-specialization"),
-		l.inlining(),
+		// What a function turns out to do is told to its callers.
+		l.inlining("function-attrs"),
 		l.from(3, "partial-inliner"),
 		// Only now is it settled what is constant. What grows code for speed alone has waited too.
 		group("function", "lower-constant-intrinsics", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
@@ -72,6 +74,7 @@ func start() string {
 		// A function is reported even where it gets inlined.
 		"ee-instrument",
 		extension(passmgr.PipelineStart),
+		"inferattrs",
 	)
 }
 
@@ -86,14 +89,15 @@ func clearLitter() string {
 	)
 }
 
-func (l level) inlining() string {
+// inlining runs more passes on each component once it is simplified.
+func (l level) inlining(more ...string) string {
 	inliner := "inline"
 	if l.speed == 3 {
 		inliner += "<threshold=400>"
 	}
 	return list(
 		// Callees first: each function is simplified before its callers look at it.
-		group("cgscc", inliner, group("function", l.simplify()), extension(passmgr.CGSCCOptimizerLate)),
+		group("cgscc", inliner, group("function", l.simplify()), list(more...), extension(passmgr.CGSCCOptimizerLate)),
 		// What has been inlined everywhere is not worth optimising further.
 		"globaldce",
 	)
@@ -104,7 +108,7 @@ func (l level) simplify() string {
 	return list(
 		"sroa", "early-cse", "instcombine",
 		// A loop must be rid of its iterator's flags before it is rotated, or they end up in its phis.
-		"jump-threading", simplifyCFG, "instcombine",
+		"jump-threading", "correlated-propagation", simplifyCFG, "instcombine",
 		// Rotation gives a loop the guard under which invariants can be hoisted.
 		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch",
 			// Longer loops are the nest optimiser's to judge.
