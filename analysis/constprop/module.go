@@ -86,7 +86,9 @@ func link(f *ir.Function, users []callgraph.User) *linkedFunction {
 	if !f.Signature().Result().IsVoid() && !f.HasAttr(ir.AttrPresplitCoroutine) {
 		linked.result = &channel{readers: users}
 	}
-	linked.knownCalls = f.Linkage.IsLocal() && !slices.ContainsFunc(users, func(u callgraph.User) bool { return !u.IsCall() })
+	const maxParams = 256 // each argument that changes costs a look at all
+	isTaken := slices.ContainsFunc(users, func(u callgraph.User) bool { return !u.IsCall() })
+	linked.knownCalls = f.Linkage.IsLocal() && !isTaken && len(f.Params()) <= maxParams
 	return linked
 }
 

@@ -41,11 +41,14 @@ func (g *group) deduceParams() {
 		}
 	}
 	for _, f := range g.functions {
+		sets := make([]*ir.AttrSet, len(f.Params()))
 		for i, param := range f.Params() {
+			sets[i] = param.Attrs()
 			if param.Type().IsPointer() && !isCallersMemory(param) {
-				f.Attrs = f.Attrs.WithParam(f.Context(), i, usages[g.firstParam[f]+i].addTo(f.Context(), param.Attrs()))
+				sets[i] = usages[g.firstParam[f]+i].addTo(f.Context(), sets[i])
 			}
 		}
+		f.Attrs = f.Context().AttrList(f.Attrs.Fn(), f.Attrs.Ret(), sets...)
 	}
 }
 

@@ -37,7 +37,7 @@ func (r *rewriter) pruneCases(sw *ir.Instr) bool {
 		if possible.Contains(value.Bits()) && r.facts.IsLiveEdge(b, dest) {
 			continue
 		}
-		dropPhiEntry(b, dest)
+		cfgedit.DropPhiEntry(b, dest)
 		sw.RemoveCase(i)
 		if last := len(weights) - 1; last > 0 {
 			weights[i+1], weights = weights[last], weights[:last]
@@ -56,14 +56,7 @@ func (r *rewriter) pruneCases(sw *ir.Instr) bool {
 	never := r.fn.AddBlock(cfgedit.Suffixed(b, ".never"))
 	never.MoveAfter(b)
 	ir.AtEnd(never).Unreachable()
-	dropPhiEntry(b, otherwise)
+	cfgedit.DropPhiEntry(b, otherwise)
 	sw.SetSucc(0, never)
 	return true
-}
-
-// dropPhiEntry takes one edge out of the phis of its target.
-func dropPhiEntry(from, to *ir.Block) {
-	for phi := range to.Phis() {
-		phi.RemoveIncoming(phi.IncomingIndex(from))
-	}
 }

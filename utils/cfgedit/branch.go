@@ -54,21 +54,29 @@ func MakeUnreachable(b *ir.Block) {
 
 // dropPhiEntries takes the edges that leave b out of phis, but for one edge to keep.
 func dropPhiEntries(b, keep *ir.Block) {
-	var done blockSet
 	for s := range b.Succs() {
-		if !hasPhis(s) || !done.add(s) {
+		if s == keep {
+			keep = nil
+		} else {
+			DropPhiEntry(b, s)
+		}
+	}
+}
+
+// DropPhiEntry takes one edge out of the phis of its target. Small phis keep their order, and large ones take
+// constant time.
+func DropPhiEntry(from, to *ir.Block) {
+	const fewEntries = 64
+	for phi := range to.Phis() {
+		at := phi.IncomingIndex(from)
+		if at < 0 {
 			continue
 		}
-		for phi := range s.Phis() {
-			spare := s == keep
-			phi.RemoveIncomingIf(func(_ ir.Value, from *ir.Block) bool {
-				if from == b && spare {
-					spare = false
-					return false
-				}
-				return from == b
-			})
+		for ; phi.NumOperands() <= fewEntries && at+1 < phi.NumOperands(); at++ {
+			phi.SetOperand(at, phi.Operand(at+1))
+			phi.SetIncomingBlock(at, phi.IncomingBlock(at+1))
 		}
+		phi.RemoveIncoming(at)
 	}
 }
 
