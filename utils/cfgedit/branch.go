@@ -52,32 +52,44 @@ func MakeUnreachable(b *ir.Block) {
 	ir.AtEnd(b).Unreachable().SetLoc(term.Loc())
 }
 
-// dropPhiEntries takes the edges that leave b out of phis, but for one edge to keep.
+// dropPhiEntries takes the edges that leave b out of phis, but for one edge to keep. An edit that is under way may
+// have added edges for which there are no entries.
 func dropPhiEntries(b, keep *ir.Block) {
+	var done blockSet
 	for s := range b.Succs() {
-		if s == keep {
-			keep = nil
-		} else {
-			DropPhiEntry(b, s)
+		if !hasPhis(s) || !done.add(s) {
+			continue
+		}
+		for phi := range s.Phis() {
+			kept := phi.IncomingIndex(b)
+			if s == keep && kept >= 0 {
+				phi.SetIncomingBlock(kept, nil) // which hides it from the search
+			}
+			for at := phi.IncomingIndex(b); at >= 0; at = phi.IncomingIndex(b) {
+				removeEntry(phi, at)
+			}
+			if s == keep && kept >= 0 {
+				phi.SetIncomingBlock(kept, b)
+			}
 		}
 	}
 }
 
-// DropPhiEntry takes one edge out of the phis of its target. Small phis keep their order, and large ones take
-// constant time.
+// DropPhiEntry takes one edge out of the phis of its target.
 func DropPhiEntry(from, to *ir.Block) {
-	const fewEntries = 64
 	for phi := range to.Phis() {
-		at := phi.IncomingIndex(from)
-		if at < 0 {
-			continue
-		}
-		for ; phi.NumOperands() <= fewEntries && at+1 < phi.NumOperands(); at++ {
-			phi.SetOperand(at, phi.Operand(at+1))
-			phi.SetIncomingBlock(at, phi.IncomingBlock(at+1))
-		}
-		phi.RemoveIncoming(at)
+		removeEntry(phi, phi.IncomingIndex(from))
 	}
+}
+
+// removeEntry keeps the order of a small phi, and takes constant time for a large one.
+func removeEntry(phi *ir.Instr, at int) {
+	const fewEntries = 64
+	for ; phi.NumOperands() <= fewEntries && at+1 < phi.NumOperands(); at++ {
+		phi.SetOperand(at, phi.Operand(at+1))
+		phi.SetIncomingBlock(at, phi.IncomingBlock(at+1))
+	}
+	phi.RemoveIncoming(at)
 }
 
 // FoldTerminator turns the terminators of the blocks that have a [KnownSucc] into plain branches, and
