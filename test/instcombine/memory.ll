@@ -123,6 +123,43 @@ define i32 @by_reference(i1 %c, ptr dereferenceable(4) align 4 %p, ptr dereferen
   ret i32 %r
 }
 
+; CHECK-LABEL: @just_read(
+; CHECK-NEXT:   %x = load i32, ptr %p, align 4
+; CHECK-NEXT:   %y = load i32, ptr %q, align 4
+; CHECK-NEXT:   %c = icmp slt i32 %x, %y
+; CHECK-NEXT:   %1 = load i32, ptr %p, align 4
+; CHECK-NEXT:   %2 = load i32, ptr %q, align 4
+; CHECK-NEXT:   %z = select i1 %c, i32 %1, i32 %2
+; CHECK-NEXT:   %r = icmp eq i32 %z, 0
+; CHECK-NEXT:   ret i1 %r
+define i1 @just_read(ptr %p, ptr %q) {
+  %x = load i32, ptr %p
+  %y = load i32, ptr %q
+  %c = icmp slt i32 %x, %y
+  %a = select i1 %c, ptr %p, ptr %q
+  %z = load i32, ptr %a
+  %r = icmp eq i32 %z, 0
+  ret i1 %r
+}
+
+; CHECK-LABEL: @pair(
+; CHECK-NEXT:   %1 = load float, ptr %p, align 8
+; CHECK-NEXT:   %2 = getelementptr inbounds i8, ptr %p, i64 4
+; CHECK-NEXT:   %3 = load float, ptr %2, align 4
+; CHECK-NEXT:   store float %3, ptr %p, align 8
+; CHECK-NEXT:   %4 = getelementptr inbounds i8, ptr %p, i64 4
+; CHECK-NEXT:   store float %1, ptr %4, align 4
+; CHECK-NEXT:   ret void
+define void @pair(ptr %p) {
+  %v = load <2 x float>, ptr %p
+  %x = extractelement <2 x float> %v, i32 0
+  %y = extractelement <2 x float> %v, i32 1
+  %a = insertelement <2 x float> poison, float %y, i32 0
+  %b = insertelement <2 x float> %a, float %x, i32 1
+  store <2 x float> %b, ptr %p
+  ret void
+}
+
 ; CHECK-LABEL: @may_trap(
 ; CHECK-NEXT:   %a = select i1 %c, ptr %p, ptr %q
 ; CHECK-NEXT:   %r = load i32, ptr %a, align 4

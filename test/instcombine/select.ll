@@ -52,6 +52,17 @@ define i8 @promoted(i4 %x) {
   ret i8 %r
 }
 
+; CHECK-LABEL: @truncated(
+; CHECK-NEXT:   %1 = call i8 @llvm.smin.i8(i8 %x, i8 15)
+; CHECK-NEXT:   %r = trunc i8 %1 to i4
+; CHECK-NEXT:   ret i4 %r
+define i4 @truncated(i8 %x) {
+  %c = icmp sgt i8 %x, 15
+  %a = trunc i8 %x to i4
+  %r = select i1 %c, i4 -1, i4 %a
+  ret i4 %r
+}
+
 ; CHECK-LABEL: @both_promoted(
 ; CHECK-NEXT:   %1 = call i4 @llvm.umin.i4(i4 %x, i4 %y)
 ; CHECK-NEXT:   %r = zext i4 %1 to i8

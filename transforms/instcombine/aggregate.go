@@ -124,7 +124,7 @@ func isTakenApart(in *ir.Instr) bool {
 func (c *combiner) memberAt(access *ir.Instr, member int) (address ir.Value, align uint64) {
 	t := access.AccessType()
 	var at uint64
-	if t.Kind() == ir.TypeArray {
+	if t.Kind() == ir.TypeArray || t.IsVector() {
 		at = uint64(member) * c.layout.AllocSize(t.Elem())
 	} else {
 		at = c.layout.FieldOffset(t, member)
@@ -133,15 +133,29 @@ func (c *combiner) memberAt(access *ir.Instr, member int) (address ir.Value, ali
 	return c.b.Offset(ir.InBounds, access.Address(), int64(at)), both & -both
 }
 
+// loadMember loads one member of what a load reads.
+func (c *combiner) loadMember(whole *ir.Instr, member int) ir.Value {
+	address, align := c.memberAt(whole, member)
+	load := c.b.Plain.Load(whole.Type().At(uint64(member)), address)
+	load.SetAlign(align)
+	keepScopes(load, whole)
+	return c.b.Fold(load)
+}
+
+// storeMember stores one member of what a store writes.
+func (c *combiner) storeMember(whole *ir.Instr, member int, v ir.Value) {
+	address, align := c.memberAt(whole, member)
+	store := c.b.Plain.Store(v, address)
+	store.SetAlign(align)
+	keepScopes(store, whole)
+	c.push(store)
+}
+
 // splitLoad loads an aggregate member by member.
 func (c *combiner) splitLoad(in *ir.Instr) ir.Value {
 	var whole ir.Value = ir.Poison(in.Type())
 	for member := range numMembers(in.Type()) {
-		address, align := c.memberAt(in, member)
-		load := c.b.Plain.Load(in.Type().At(uint64(member)), address)
-		load.SetAlign(align)
-		keepScopes(load, in)
-		whole = c.b.InsertValue(whole, c.b.Fold(load), uint32(member))
+		whole = c.b.InsertValue(whole, c.loadMember(in, member), uint32(member))
 	}
 	return whole
 }
@@ -149,11 +163,42 @@ func (c *combiner) splitLoad(in *ir.Instr) ir.Value {
 // splitStore stores an aggregate member by member.
 func (c *combiner) splitStore(in *ir.Instr) ir.Value {
 	for member := range numMembers(in.AccessType()) {
-		address, align := c.memberAt(in, member)
-		store := c.b.Plain.Store(c.b.ExtractValue(in.Operand(0), uint32(member)), address)
-		store.SetAlign(align)
-		keepScopes(store, in)
-		c.push(store)
+		c.storeMember(in, member, c.b.ExtractValue(in.Operand(0), uint32(member)))
 	}
+	return c.erase(in)
+}
+
+// isPair reports whether a type is <2 x float>, as which x86-64 passes two floats of a struct.
+func isPair(t *ir.Type) bool {
+	return t.IsVector() && !t.IsScalable() && t.Len() == 2 && t.Elem().Kind() == ir.TypeFloat
+}
+
+// splitPairLoad loads the floats of a pair one by one, if they are only used so.
+func (c *combiner) splitPairLoad(in *ir.Instr) ir.Value {
+	for u, n := in.FirstUse(), 0; u != nil; u, n = u.Next(), n+1 {
+		if user := u.User(); n == maxUses || user.Op() != ir.OpExtractElement || !ir.IsConstant(user.Operand(1)) {
+			return nil
+		}
+	}
+	var whole ir.Value = ir.Poison(in.Type())
+	for lane := range 2 {
+		index := ir.NewInt(c.f.Context().Int(32), int64(lane))
+		whole = c.b.Fold(c.b.Plain.InsertElement(whole, c.loadMember(in, lane), index))
+	}
+	return whole
+}
+
+// splitPairStore stores the floats of a pair one by one, if it is put together for that alone.
+func (c *combiner) splitPairStore(in *ir.Instr) ir.Value {
+	second := ir.AsInstr(match.OneUse(in.Operand(0)), ir.OpInsertElement)
+	if second == nil || !match.IsOne(second.Operand(2)) {
+		return nil
+	}
+	first := ir.AsInstr(second.Operand(0), ir.OpInsertElement)
+	if first == nil || !ir.IsZero(first.Operand(2)) {
+		return nil
+	}
+	c.storeMember(in, 0, first.Operand(1))
+	c.storeMember(in, 1, second.Operand(1))
 	return c.erase(in)
 }

@@ -57,6 +57,14 @@ func (c *combiner) extremeAt(r apint.Range, a, x, y ir.Value) ir.Value {
 			}
 		}
 	}
+	// Or the select, and the compare not.
+	if k, ok := match.Int(y); ok && match.Operand(x, ir.OpTrunc) == a {
+		for _, long := range [...]apint.Int{k.ZExt(r.Width()), k.SExt(r.Width())} {
+			if p, ok := picksIn(r, long); ok {
+				return c.b.Cast(ir.OpTrunc, 0, c.b.MinMax(p, a, like(a, long)), x.Type())
+			}
+		}
+	}
 	if x.Type() != a.Type() {
 		return nil
 	}

@@ -26,6 +26,9 @@ func (c *combiner) load(in *ir.Instr) ir.Value {
 	if choice := ir.AsInstr(in.Address(), ir.OpSelect); choice != nil {
 		return c.loadBoth(in, choice)
 	}
+	if isPair(in.Type()) {
+		return c.splitPairLoad(in)
+	}
 	if !in.HasOneUse() {
 		return nil
 	}
@@ -58,10 +61,39 @@ func (c *combiner) loadLike(model *ir.Instr, t *ir.Type, address ir.Value) ir.Va
 // loadBoth turns a load through a select into a select of loads, as for std::min, which returns a reference.
 func (c *combiner) loadBoth(in, choice *ir.Instr) ir.Value {
 	p, q := choice.Operand(1), choice.Operand(2)
-	if !c.facts.SafeToLoad(in, p) || !c.facts.SafeToLoad(in, q) {
+	if !c.canLoad(in, p, 0) || !c.canLoad(in, q, 0) {
 		return nil
 	}
 	return c.selectLike(choice, c.loadLike(in, in.Type(), p), c.loadLike(in, in.Type(), q))
+}
+
+// canLoad reports whether a load could not trap with another address.
+func (c *combiner) canLoad(load *ir.Instr, address ir.Value, depth int) bool {
+	if c.facts.SafeToLoad(load, address) || wasJustAccessed(load, address) {
+		return true
+	}
+	_, p, q, ok := match.Select(address)
+	return ok && depth < 2 && c.canLoad(load, p, depth+1) && c.canLoad(load, q, depth+1)
+}
+
+// wasJustAccessed reports whether an access like a load precedes it closely, at an address, with nothing between
+// them that could free the memory.
+func wasJustAccessed(load *ir.Instr, address ir.Value) bool {
+	const farthest = 24
+	if load.Func().ChecksAccesses() {
+		return false
+	}
+	for in, n := load.Prev(), 0; in != nil && n < farthest; in, n = in.Prev(), n+1 {
+		switch op := in.Op(); {
+		case (op == ir.OpLoad || op == ir.OpStore) && in.IsPlainAccess():
+			if in.Address() == address && in.AccessType() == load.Type() && in.Align() >= load.Align() {
+				return true
+			}
+		case in.MayWriteMemory() && !in.HasTrait(ir.Marker):
+			return false
+		}
+	}
+	return false
 }
 
 func (c *combiner) store(in *ir.Instr) ir.Value {
@@ -73,6 +105,8 @@ func (c *combiner) store(in *ir.Instr) ir.Value {
 		return c.erase(in)
 	case c.isSmallAggregate(v.Type()):
 		return c.splitStore(in)
+	case isPair(v.Type()):
+		return c.splitPairStore(in)
 	case x != nil && c.isReinterpretable(x.Type(), v.Type()):
 		return c.setOperand(in, 0, x)
 	}
