@@ -54,7 +54,9 @@ func TestFalseClaimsAreCaught(t *testing.T) {
 		t.Run(c[0]+c[1], func(t *testing.T) {
 			s := newSandbox(t, falseClaims...)
 			s.opt(0, "-disable-output", "-passes="+c[0])
-			require.Contains(t, s.fails(c[2], "-disable-output", "-passes="+c[0], c[1], "-reproducer=bug.ll"), "went wrong")
+			message := s.fails(c[2], "-disable-output", "-passes="+c[0], c[1], "-reproducer=bug.ll")
+			require.Contains(t, message, "went wrong")
+			require.Contains(t, message, c[1]+" bug.ll", "the command that replays it")
 		})
 	}
 }

@@ -167,7 +167,7 @@ func (s *session) replayCommand(passes, path string) string {
 	for i, arg := range s.Args {
 		name, _, hasValue := cli.Split(arg)
 		switch name {
-		case "verify-dom-info", "verify-loop-info", "verify-scev", "disable-verify":
+		case "verify-dom-info", "verify-loop-info", "verify-loop-lcssa", "verify-scev", "disable-verify":
 			words = append(words, arg)
 		case "opt-bisect", "opt-bisect-limit", "opt-disable", "mtriple", "data-layout":
 			if f.bisect == nil && strings.HasPrefix(name, "opt-bisect") {

@@ -45,18 +45,22 @@ func TestFirstCollectionWaitsForWhatWasRead(t *testing.T) {
 
 func TestWhatWasReadOutlivesTheFile(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	path, content := filepath.Join(t.TempDir(), "in.ll"), bytes.Repeat([]byte("abc"), 3<<20)
-	require.NoError(t, os.WriteFile(path, content, 0o666))
-	f, err := os.Open(path)
-	require.NoError(t, err)
-	defer func() { require.NoError(t, f.Close()) }()
-	before, err := f.Stat()
-	require.NoError(t, err)
-	got, err := ReadAll(f)
-	require.NoError(t, err)
+	for _, count := range []int{1, 3 << 20} {
+		path, content := filepath.Join(t.TempDir(), "in.ll"), bytes.Repeat([]byte("abc"), count)
+		require.NoError(t, os.WriteFile(path, content, 0o666))
+		f, err := os.Open(path)
+		require.NoError(t, err)
+		before, err := f.Stat()
+		require.NoError(t, err)
+		got, err := ReadAll(f)
+		require.NoError(t, err)
 
-	require.NoError(t, os.WriteFile(path, []byte("other"), 0o666))
-	require.True(t, bytes.Equal(content, got))
-	_, err = readLarge(f, before)
-	require.ErrorIs(t, err, errChanged)
+		require.NoError(t, os.WriteFile(path, []byte("other"), 0o666))
+		require.True(t, bytes.Equal(content, got))
+		_, err = f.Seek(0, io.SeekStart)
+		require.NoError(t, err)
+		_, err = readRegular(f, before)
+		require.ErrorIs(t, err, errChanged)
+		require.NoError(t, f.Close())
+	}
 }

@@ -20,30 +20,37 @@ func ReadAll(r io.Reader) ([]byte, error) {
 	if !keepsPace() {
 		debug.SetGCPercent(-1)
 	}
-	var buffer bytes.Buffer
 	if f, ok := r.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			if offset, _ := f.Seek(0, io.SeekCurrent); offset == 0 && info.Size() >= largeInput {
-				return readLarge(f, info)
-			}
-			buffer.Grow(int(info.Size()) + bytes.MinRead)
+			return readRegular(f, info)
 		}
 	}
-	_, err := buffer.ReadFrom(r)
-	return buffer.Bytes(), err
+	return io.ReadAll(r)
 }
 
-// readLarge reads a regular file on several cores.
-func readLarge(f *os.File, before fs.FileInfo) ([]byte, error) {
-	const piece, readers = 4 << 20, 4
-	data := newBuffer(int(before.Size()))
-	faults := make([]error, len(data)/piece+1)
-	parallel.Chunks(readers, len(data), piece, func(_, start, end int) {
-		_, faults[start/piece] = f.ReadAt(data[start:end], int64(start))
-	})
+// readRegular reads the rest of a regular file, and refuses it if it is no longer as it was before.
+func readRegular(f *os.File, before fs.FileInfo) (data []byte, err error) {
+	if offset, _ := f.Seek(0, io.SeekCurrent); offset == 0 && before.Size() >= largeInput {
+		data, err = readLarge(f, int(before.Size()))
+	} else {
+		buffer := bytes.NewBuffer(make([]byte, 0, before.Size()+bytes.MinRead))
+		_, err = buffer.ReadFrom(f)
+		data = buffer.Bytes()
+	}
 	after, statErr := f.Stat()
 	if statErr == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
 		return nil, errChanged
 	}
+	return data, err
+}
+
+// readLarge reads the first size bytes of a file on several cores.
+func readLarge(f *os.File, size int) ([]byte, error) {
+	const piece, readers = 4 << 20, 4
+	data := newBuffer(size)
+	faults := make([]error, size/piece+1)
+	parallel.Chunks(readers, size, piece, func(_, start, end int) {
+		_, faults[start/piece] = f.ReadAt(data[start:end], int64(start))
+	})
 	return data, cmp.Or(faults...)
 }
