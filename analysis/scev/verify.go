@@ -44,24 +44,25 @@ func isErased(v ir.Value) bool {
 func needsErased(e *Expr) bool { return isErased(e.value) }
 
 // contradicts reports whether two counts of l differ. Two right ones may be written differently, and disagree
-// where the loop is not entered, so they are compared on sample inputs that its guards allow.
+// where the loop is not entered, so they are compared on sample inputs that its guards allow. Different ones
+// still meet on a rare input, such as zero.
 func (s *Info) contradicts(l *loopinfo.Loop, old, now *Expr) bool {
-	const samples, enough = 256, 16
+	const samples, enough, rare = 256, 16, 32
 	if old.Equal(now) || !s.seesAsIs(old) {
 		return false
 	}
-	compared := 0
+	compared, agreed := 0, 0
 	for seed := range uint64(samples) {
 		if !s.guardsOf(l).allow(seed) {
 			continue
 		}
 		width := max(old.Width(), now.Width())
 		if sample(old, seed).ZExt(width) == sample(now, seed).ZExt(width) {
-			return false
+			agreed++
 		}
 		compared++
 	}
-	return compared >= enough
+	return compared >= enough && agreed*rare < compared
 }
 
 // seesAsIs reports whether the values that another analysis left opaque in e are opaque to this one too.
