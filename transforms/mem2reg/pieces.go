@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/fold"
 )
 
 // rewrite gives each piece a slot, moves the accesses there, and erases the old slot.
@@ -63,27 +63,12 @@ func (s *splitter) allocate(p *piece) {
 	}
 }
 
-// convert reinterprets the bits of a value.
-func (s *splitter) convert(at *ir.Builder, v ir.Value, to *ir.Type) ir.Value {
-	if v.Type() == to {
-		return v
-	}
-	bits := to.Context().Int(int(s.layout.SizeInBits(to)))
-	switch {
-	case v.Type().IsPointer():
-		return s.convert(at, at.Cast(ir.OpPtrToInt, v, bits), to)
-	case to.IsPointer():
-		return at.Cast(ir.OpIntToPtr, s.convert(at, v, bits), to)
-	}
-	return at.Cast(ir.OpBitCast, v, to)
-}
-
 // areLanes reports whether each piece is one element of a vector.
 func (s *splitter) areLanes(t *ir.Type, pieces []piece) bool {
 	return t.IsVector() && !slices.ContainsFunc(pieces, func(p piece) bool { return p.end-p.start != s.layout.StoreSize(t.Elem()) })
 }
 
-// shiftOf returns where the bits of a piece lie in an integer that an access reads or writes.
+// shiftOf returns where the bits of a piece lie in an integer that a load reads.
 func (s *splitter) shiftOf(a access, p piece, whole *ir.Type) *ir.Const {
 	if s.layout.IsBigEndian() {
 		return ir.NewInt(whole, int64(8*(a.end-p.end)))
@@ -118,7 +103,7 @@ func (s *splitter) loadPieces(a access, pieces []piece) ir.Value {
 		if mixes && mayBeCopy {
 			v = at.Freeze(v)
 		}
-		return s.convert(at, v, as)
+		return fold.Before(a.in).Reinterpret(v, as)
 	}
 	if len(pieces) == 1 {
 		return load(pieces[0], t)
@@ -136,25 +121,15 @@ func (s *splitter) loadPieces(a access, pieces []piece) ir.Value {
 		part := at.Cast(ir.OpZExt, load(p, s.bitsOf(p.start, p.end)), whole)
 		joined = at.Binary(ir.OpOr, at.Binary(ir.OpShl, part, s.shiftOf(a, p, whole)), joined)
 	}
-	return s.convert(at, joined, t)
+	return fold.Before(a.in).Reinterpret(joined, t)
 }
 
 func (s *splitter) storePieces(a access, pieces []piece) {
-	at, v := ir.Before(a.in), a.in.Operand(0)
-	lanes, whole := s.areLanes(v.Type(), pieces), s.bitsOf(a.start, a.end)
-	for i, p := range pieces {
-		part := v
-		switch {
-		case p.slot == nil:
-			continue
-		case len(pieces) == 1:
-		case lanes:
-			part = at.ExtractElement(v, ir.NewInt(whole.Context().Int(32), int64(i)))
-		default:
-			v = s.convert(at, v, whole)
-			part = at.Cast(ir.OpTrunc, at.Binary(ir.OpLShr, v, s.shiftOf(a, p, whole)), s.bitsOf(p.start, p.end))
+	at := fold.Before(a.in)
+	for _, p := range pieces {
+		if p.slot != nil {
+			at.Plain.Store(at.Part(a.in.Operand(0), p.start-a.start, p.typ), p.slot)
 		}
-		at.Store(s.convert(at, part, p.typ), p.slot)
 	}
 }
 
@@ -183,7 +158,7 @@ func (s *splitter) transferPiece(a access, p piece) {
 		part.SetOperand(2, ir.NewInt(part.Operand(2).Type(), int64(p.end-p.start)))
 		part.SetAttrs(withAlignment(ctx, withAlignment(ctx, nil, own, p.slot.Align()), 1-own, align))
 	case !isCopy(a.in):
-		at.Store(s.convert(at, s.filled(other, p), p.typ), p.slot)
+		at.Store(fold.Before(a.in).Filled(other, p.typ), p.slot)
 	case a.reads:
 		at.Store(at.Load(p.typ, p.slot), other).SetAlign(align)
 	default:
@@ -198,14 +173,4 @@ func withAlignment(ctx *ir.Context, attrs *ir.AttrList, arg int, align uint64) *
 		return attrs
 	}
 	return attrs.WithParam(ctx, arg, ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: align}))
-}
-
-// filled returns the value of a piece whose bytes all equal a constant.
-func (s *splitter) filled(fill ir.Value, p piece) ir.Value {
-	b, _ := ir.IntValue(fill)
-	if b.IsZero() {
-		return ir.Zero(p.typ)
-	}
-	t := s.bitsOf(p.start, p.end)
-	return ir.NewBits(t, apint.FromWords(t.Width(), slices.Repeat([]uint64{b.Uint64() * 0x0101010101010101}, (t.Width()+63)/64)))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/fold"
 )
 
 // SROAPass is sroa. It first cuts each slot that is only accessed at constant offsets into one slot for each
@@ -148,7 +149,7 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 		return s.onlyLoaded(user)
 	case op == ir.OpLoad, op == ir.OpStore && u.Index() == 1:
 		t := user.AccessType()
-		if !user.IsPlainAccess() || !s.isPlain(t) {
+		if !user.IsPlainAccess() || !fold.HasPlainBits(s.layout, t) {
 			return false
 		}
 		size = s.layout.StoreSize(t)
@@ -163,17 +164,6 @@ func (s *splitter) note(u *ir.Use, offset int64, slotSize uint64) bool {
 	start := uint64(offset)
 	s.accesses = append(s.accesses, access{user, start, start + size, user.Op() == ir.OpLoad || isCopy(user) && u.Index() == 1})
 	return start < slotSize && size <= slotSize-start
-}
-
-// isPlain reports whether a value can be turned into an integer of its size in memory, and back.
-func (s *splitter) isPlain(t *ir.Type) bool {
-	switch scalar := t.Scalar(); {
-	case t.IsPointer():
-		return !s.layout.IsNonIntegral(t.AddrSpace())
-	case scalar.IsInt() || scalar.IsFloat():
-		return !t.IsScalable() && scalar.Width()%8 == 0 && scalar.Kind() != ir.TypePPCFP128
-	}
-	return false
 }
 
 func isCopy(in *ir.Instr) bool { return in.HasTrait(ir.Copies) }
@@ -201,7 +191,7 @@ func (s *splitter) mayCopyWithin(copying *ir.Instr, end *ir.Use) bool {
 func (s *splitter) onlyLoaded(choice *ir.Instr) bool {
 	for u := range choice.Uses() {
 		load := u.User()
-		if load.Op() != ir.OpLoad || !load.IsUnordered() || !s.isPlain(load.Type()) {
+		if load.Op() != ir.OpLoad || !load.IsUnordered() || !fold.HasPlainBits(s.layout, load.Type()) {
 			return false
 		}
 		for i := 1; i <= 2; i++ {
