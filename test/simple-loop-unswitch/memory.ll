@@ -11,22 +11,22 @@ declare void @may_exit() memory(none)
 ; CHECK-NEXT:  entry:
 ; CHECK-NEXT:    %v = load i32, ptr %flag, align 4
 ; CHECK-NEXT:    %set = icmp ne i32 %v, 0
-; CHECK-NEXT:    br i1 %set, label %entry.split, label %entry.split.us
+; CHECK-NEXT:    br i1 %set, label %loop.ph, label %loop.ph.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %loop.ph.us
 ; CHECK-NEXT:    br label %latch.us
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch.us: ; preds = %loop.us
 ; CHECK-NEXT:    store i32 1, ptr %out, align 4
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:  loop: ; preds = %latch, %loop.ph
 ; CHECK-NEXT:    %v1 = load i32, ptr %flag, align 4
 ; CHECK-NEXT:    %set2 = icmp ne i32 %v1, 0
 ; CHECK-NEXT:    br i1 %set2, label %slow, label %latch

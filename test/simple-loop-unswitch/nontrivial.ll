@@ -10,12 +10,12 @@ declare i32 @personality(...)
 ; CHECK:       declare i32 @personality(...)
 ; CHECK-LABEL: define i32 @branch(i1 %flag) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-NEXT:    br i1 %flag, label %loop.ph.us, label %loop.ph
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %loop.ph.us
 ; CHECK-NEXT:    br label %then.us
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  then.us: ; preds = %loop.us
@@ -24,27 +24,27 @@ declare i32 @personality(...)
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch.us: ; preds = %then.us
 ; CHECK-NEXT:    %c.us = call i1 @more()
-; CHECK-NEXT:    br i1 %c.us, label %loop.us, label %done.us
+; CHECK-NEXT:    br i1 %c.us, label %loop.us, label %done.loopexit
 ; CHECK-EMPTY:
-; CHECK-NEXT:  done.us: ; preds = %latch.us
-; CHECK-NEXT:    br label %done.split
-; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:  loop: ; preds = %latch, %loop.ph
 ; CHECK-NEXT:    br label %latch
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch: ; preds = %loop
 ; CHECK-NEXT:    %c = call i1 @more()
-; CHECK-NEXT:    br i1 %c, label %loop, label %done
+; CHECK-NEXT:    br i1 %c, label %loop, label %done.loopexit1
 ; CHECK-EMPTY:
-; CHECK-NEXT:  done: ; preds = %latch
-; CHECK-NEXT:    br label %done.split
+; CHECK-NEXT:  done.loopexit: ; preds = %latch.us
+; CHECK-NEXT:    br label %done
 ; CHECK-EMPTY:
-; CHECK-NEXT:  done.split: ; preds = %done, %done.us
-; CHECK-NEXT:    %wide.lcssa.us-phi = phi i32 [ 0, %done ], [ 1, %done.us ]
-; CHECK-NEXT:    ret i32 %wide.lcssa.us-phi
+; CHECK-NEXT:  done.loopexit1: ; preds = %latch
+; CHECK-NEXT:    br label %done
+; CHECK-EMPTY:
+; CHECK-NEXT:  done: ; preds = %done.loopexit1, %done.loopexit
+; CHECK-NEXT:    %wide.lcssa = phi i32 [ 0, %done.loopexit1 ], [ 1, %done.loopexit ]
+; CHECK-NEXT:    ret i32 %wide.lcssa
 ; CHECK-NEXT:  }
 define i32 @branch(i1 %flag) {
 entry:
@@ -65,19 +65,19 @@ done:
 ; CHECK-LABEL: define void @select(i1 %flag) {
 ; CHECK-NEXT:  entry:
 ; CHECK-NEXT:    %flag.fr = freeze i1 %flag
-; CHECK-NEXT:    br i1 %flag.fr, label %entry.split.us, label %entry.split
+; CHECK-NEXT:    br i1 %flag.fr, label %loop.ph.us, label %loop.ph
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %loop.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %loop.us, %loop.ph.us
 ; CHECK-NEXT:    call void @use(i32 1)
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %loop, %entry.split
+; CHECK-NEXT:  loop: ; preds = %loop, %loop.ph
 ; CHECK-NEXT:    call void @use(i32 2)
 ; CHECK-NEXT:    br label %loop
 ; CHECK-NEXT:  }
@@ -92,15 +92,15 @@ loop:
 
 ; CHECK-LABEL: define void @switch(i32 %mode) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    switch i32 %mode, label %entry.split [
-; CHECK-NEXT:      i32 1, label %entry.split.us
-; CHECK-NEXT:      i32 2, label %entry.split.us
+; CHECK-NEXT:    switch i32 %mode, label %loop.ph [
+; CHECK-NEXT:      i32 1, label %loop.ph.us
+; CHECK-NEXT:      i32 2, label %loop.ph.us
 ; CHECK-NEXT:    ]
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry, %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry, %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %loop.ph.us
 ; CHECK-NEXT:    br label %small.us
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  small.us: ; preds = %loop.us
@@ -113,10 +113,10 @@ loop:
 ; CHECK-NEXT:    call void @use(i32 %x.us)
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:  loop: ; preds = %latch, %loop.ph
 ; CHECK-NEXT:    br label %latch
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch: ; preds = %loop
@@ -143,12 +143,12 @@ latch:
 
 ; CHECK-LABEL: define void @terms(i1 noundef %flag) {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-NEXT:    br i1 %flag, label %loop.ph.us, label %loop.ph
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %loop.backedge.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %loop.backedge.us, %loop.ph.us
 ; CHECK-NEXT:    %c.us = call i1 @more()
 ; CHECK-NEXT:    br label %then.us
 ; CHECK-EMPTY:
@@ -159,10 +159,10 @@ latch:
 ; CHECK-NEXT:  loop.backedge.us: ; preds = %then.us
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %loop.backedge, %entry.split
+; CHECK-NEXT:  loop: ; preds = %loop.backedge, %loop.ph
 ; CHECK-NEXT:    %c = call i1 @more()
 ; CHECK-NEXT:    br i1 %c, label %then, label %loop.backedge
 ; CHECK-EMPTY:
@@ -187,12 +187,12 @@ then:
 
 ; CHECK-LABEL: define void @landing_pad(i1 %flag) personality ptr @personality {
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    br i1 %flag, label %entry.split.us, label %entry.split
+; CHECK-NEXT:    br i1 %flag, label %loop.ph.us, label %loop.ph
 ; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split.us: ; preds = %entry
+; CHECK-NEXT:  loop.ph.us: ; preds = %entry
 ; CHECK-NEXT:    br label %loop.us
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop.us: ; preds = %latch.us, %entry.split.us
+; CHECK-NEXT:  loop.us: ; preds = %latch.us, %loop.ph.us
 ; CHECK-NEXT:    br label %then.us
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  then.us: ; preds = %loop.us
@@ -201,31 +201,31 @@ then:
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch.us: ; preds = %then.us
 ; CHECK-NEXT:    invoke void @use(i32 2)
-; CHECK-NEXT:            to label %loop.us unwind label %pad.us
+; CHECK-NEXT:            to label %loop.us unwind label %pad.loopexit
 ; CHECK-EMPTY:
-; CHECK-NEXT:  pad.us: ; preds = %latch.us
-; CHECK-NEXT:    %e.us = landingpad { ptr, i32 }
-; CHECK-NEXT:            cleanup
-; CHECK-NEXT:    br label %pad.split
-; CHECK-EMPTY:
-; CHECK-NEXT:  entry.split: ; preds = %entry
+; CHECK-NEXT:  loop.ph: ; preds = %entry
 ; CHECK-NEXT:    br label %loop
 ; CHECK-EMPTY:
-; CHECK-NEXT:  loop: ; preds = %latch, %entry.split
+; CHECK-NEXT:  loop: ; preds = %latch, %loop.ph
 ; CHECK-NEXT:    br label %latch
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  latch: ; preds = %loop
 ; CHECK-NEXT:    invoke void @use(i32 2)
-; CHECK-NEXT:            to label %loop unwind label %pad
+; CHECK-NEXT:            to label %loop unwind label %pad.loopexit.split-lp
 ; CHECK-EMPTY:
-; CHECK-NEXT:  pad: ; preds = %latch
+; CHECK-NEXT:  pad.loopexit: ; preds = %latch.us
 ; CHECK-NEXT:    %e = landingpad { ptr, i32 }
 ; CHECK-NEXT:            cleanup
-; CHECK-NEXT:    br label %pad.split
+; CHECK-NEXT:    br label %pad
 ; CHECK-EMPTY:
-; CHECK-NEXT:  pad.split: ; preds = %pad, %pad.us
-; CHECK-NEXT:    %e.us-phi = phi { ptr, i32 } [ %e, %pad ], [ %e.us, %pad.us ]
-; CHECK-NEXT:    resume { ptr, i32 } %e.us-phi
+; CHECK-NEXT:  pad.loopexit.split-lp: ; preds = %latch
+; CHECK-NEXT:    %e1 = landingpad { ptr, i32 }
+; CHECK-NEXT:            cleanup
+; CHECK-NEXT:    br label %pad
+; CHECK-EMPTY:
+; CHECK-NEXT:  pad: ; preds = %pad.loopexit.split-lp, %pad.loopexit
+; CHECK-NEXT:    %e.phi = phi { ptr, i32 } [ %e, %pad.loopexit ], [ %e1, %pad.loopexit.split-lp ]
+; CHECK-NEXT:    resume { ptr, i32 } %e.phi
 ; CHECK-NEXT:  }
 define void @landing_pad(i1 %flag) personality ptr @personality {
 entry:

@@ -56,13 +56,10 @@ func (r *rotation) copyHeader() *ir.Block {
 		r.values.Set(phi, phi.IncomingFor(r.preheader))
 	}
 	simplify := func(in *ir.Instr) ir.Value {
-		v := fold.Simplify(in)
-		if def, ok := v.(*ir.Instr); ok && def.Block() != nil {
-			if l := r.Loops.LoopOf(def.Block()); l != nil && !l.Contains(r.preheader) {
-				return nil // it would leave an earlier loop without a phi
-			}
+		if v := fold.Simplify(in); r.Loops.IsVisibleIn(v, r.preheader) {
+			return v
 		}
-		return v
+		return nil // it would leave an earlier loop without a phi
 	}
 	return cloning.CloneBlocks([]*ir.Block{r.header}, &r.values, cloning.Options{After: r.preheader, Fold: simplify})[0]
 }

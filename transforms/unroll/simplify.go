@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/constfold"
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/fold"
@@ -78,7 +79,7 @@ func (e *editor) simplify(blocks []*ir.Block) (rewired []*ir.Block) {
 			if v := folder.Simplify(in); v != nil {
 				in.ReplaceAllUses(v)
 			} else if in.Op() == ir.OpAdd {
-				joinOffsets(in, e.isVisible)
+				joinOffsets(in, cfg.Loops)
 			}
 		}
 		if dest := cfgedit.KnownSucc(block.Terminator()); dest != nil {
@@ -89,25 +90,15 @@ func (e *editor) simplify(blocks []*ir.Block) (rewired []*ir.Block) {
 	return rewired
 }
 
-// isVisible reports whether LCSSA form lets an instruction use v.
-func (e *editor) isVisible(v ir.Value, user *ir.Instr) bool {
-	in, ok := v.(*ir.Instr)
-	if !ok {
-		return true
-	}
-	l := e.evolution.Loops().LoopOf(in.Block())
-	return l == nil || l.Contains(user.Block())
-}
-
 // joinOffsets turns (x + a) + b into x + (a+b), so that the copies of a counter do not wait for each other.
-func joinOffsets(outer *ir.Instr, isVisible func(ir.Value, *ir.Instr) bool) {
+func joinOffsets(outer *ir.Instr, loops *loopinfo.Info) {
 	inner := ir.AsInstr(outer.Operand(0), ir.OpAdd)
 	if inner == nil {
 		return
 	}
 	a, innerIsConst := ir.IntValue(inner.Operand(1))
 	b, outerIsConst := ir.IntValue(outer.Operand(1))
-	if !innerIsConst || !outerIsConst || !isVisible(inner.Operand(0), outer) {
+	if !innerIsConst || !outerIsConst || !loops.IsVisibleIn(inner.Operand(0), outer.Block()) {
 		return
 	}
 	flags := inner.Flags() & outer.Flags()

@@ -7,104 +7,62 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/fold"
-	"github.com/loopopt/loopopt/utils/loopform"
+	"github.com/loopopt/loopopt/utils/loopedit"
 )
-
-// A cleanup simplifies what a loop has become, and brings back the canonical forms.
-type cleanup struct {
-	cfgedit.Editor
-	around []*loopinfo.Loop // the loops that held it, innermost first
-	// added are the new loops: copies, and irreducible cycles that lost an entry.
-	added []*loopinfo.Loop
-}
-
-// newCleanup notes where l is, before it is unswitched.
-func newCleanup(edit cfgedit.Editor, l *loopinfo.Loop) cleanup {
-	c := cleanup{Editor: edit}
-	for l = l.Parent(); l != nil; l = l.Parent() {
-		c.around = append(c.around, l)
-	}
-	return c
-}
-
-// update repairs the analyses and erases dead blocks.
-func (c *cleanup) update(rewired []*ir.Block) {
-	c.added = append(c.added, c.UpdateAndPrune(rewired...)...)
-}
 
 // Folding a branch can decide further ones through phis. This many rounds are followed.
 const maxFoldingRounds = 4
 
-// simplify folds the instructions and branches of a version of the loop. The analyses must be up to date.
+// A cleanup simplifies the versions of a loop.
+type cleanup struct {
+	loopedit.Editor
+	// added are the new loops: copies, and irreducible cycles that lost an entry.
+	added []*loopinfo.Loop
+}
+
+// simplify folds the instructions of a version's blocks, and the branches of its loops.
 func (c *cleanup) simplify(blocks []*ir.Block, known facts) {
-	folder := fold.Folder{Dom: c.Dom, Loops: c.Loops}
-	blocks = slices.Clone(blocks)
+	known.apply(slices.DeleteFunc(slices.Clone(blocks), (*ir.Block).IsErased))
 	for range maxFoldingRounds {
 		blocks = slices.DeleteFunc(blocks, (*ir.Block).IsErased)
-		folder.Blocks(blocks...)
-		var folded []*ir.Block
-		for _, b := range blocks {
-			if dest := known.taken(b.Terminator()); dest != nil {
-				cfgedit.BranchTo(b, dest)
-				folded = append(folded, b)
-			}
+		fold.Folder{Dom: c.Dom, Loops: c.Loops}.Blocks(blocks...)
+		folded := false
+		for _, l := range c.outermostIn(blocks) {
+			folded = !l.IsDeleted() && c.cutEdges(l, known.taken) || folded
 		}
-		if folded == nil {
+		if !folded {
 			return
 		}
-		c.update(folded)
 	}
 }
 
-// restoreForms takes the blocks that the loop has become.
-func (c *cleanup) restoreForms(blocks []*ir.Block) {
-	loops, shrunk := slices.Clone(c.added), false
+// outermostIn returns the loops that are made of some of the blocks, but for their subloops.
+func (c *cleanup) outermostIn(blocks []*ir.Block) (loops []*loopinfo.Loop) {
+	isMember := map[*loopinfo.Loop]bool{}
 	for _, b := range blocks {
-		if b.IsErased() {
-			continue
-		}
-		c.forgetStaleValues(b)
-		shrunk = shrunk || c.around != nil && !c.around[0].Contains(b)
 		if c.Loops.IsHeader(b) {
-			loops = append(loops, c.Loops.LoopOf(b))
+			loops, isMember[c.Loops.LoopOf(b)] = append(loops, c.Loops.LoopOf(b)), true
 		}
 	}
-	for i := 1; i < len(c.around); i++ {
-		shrunk = shrunk || c.around[i-1].Parent() != c.around[i]
-	}
-	// Code that can no longer get back into the loops around it has become their exit.
-	if shrunk {
-		loops = append(loops, c.around...)
-	}
-	for _, l := range topmost(loops) {
-		loopform.Canonicalize(c.Dom, l)
-	}
+	return slices.DeleteFunc(loops, func(l *loopinfo.Loop) bool { return isMember[l.Parent()] })
 }
 
-// topmost drops the loops that are deleted, repeated, or directly inside another of the list.
-func topmost(loops []*loopinfo.Loop) (top []*loopinfo.Loop) {
-	taken := make(map[*loopinfo.Loop]bool, len(loops))
-	for _, l := range loops {
-		taken[l] = false
-	}
-	for _, l := range loops {
-		if _, inside := taken[l.Parent()]; !inside && !taken[l] && !l.IsDeleted() {
-			taken[l], top = true, append(top, l)
+// cutEdges makes the terminators of l for which taken gives a block go there, and reports whether there were any.
+func (c *cleanup) cutEdges(l *loopinfo.Loop, taken func(*ir.Instr) *ir.Block) bool {
+	var decided []*ir.Block
+	for b := range l.AllBlocks() {
+		if taken(b.Terminator()) != nil {
+			decided = append(decided, b)
 		}
 	}
-	return top
-}
-
-// forgetStaleValues takes the values of b out of the debug records that can now be reached around b.
-func (c *cleanup) forgetStaleValues(b *ir.Block) {
-	for in := b.First(); in != nil; in = in.Next() {
-		if !in.HasDebugUsers() {
-			continue
-		}
-		for record := range in.DebugUsers() {
-			if at := record.Block(); at != nil && !c.Dom.Dominates(b, at) {
-				record.ReplaceOperand(in, ir.Poison(in.Type()))
-			}
-		}
+	if decided == nil {
+		return false
 	}
+	c.added = append(c.added, c.Rewire(l, func() []*ir.Block {
+		for _, b := range decided {
+			cfgedit.BranchTo(b, taken(b.Terminator()))
+		}
+		return decided
+	})...)
+	return true
 }

@@ -7,21 +7,15 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/target"
-	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 var (
-	errDisabled      = errors.New("that takes a copy of the loop, and the parameter 'nontrivial' is off")
-	errPragma        = errors.New("its metadata forbids it")
-	errOptSize       = errors.New("its function is optimised for size")
-	errSanitized     = errors.New("MemorySanitizer checks its branches where they stand")
-	errDivergence    = errors.New("threads of a GPU may disagree on the condition")
-	errNesting       = fmt.Errorf("it holds more than %d levels of loops", maxNesting)
-	errNotSimplified = errors.New("it is not in simplified form")
-	errIrreducible   = errors.New("it contains an irreducible cycle")
-	errConvergent    = errors.New("it contains a convergent call")
-	errAddressTaken  = errors.New("the address of one of its blocks is taken")
-	errExitPad       = errors.New("it unwinds to a pad that cannot be copied")
+	errDisabled   = errors.New("that takes a copy of the loop, and the parameter 'nontrivial' is off")
+	errPragma     = errors.New("its metadata forbids it")
+	errOptSize    = errors.New("its function is optimised for size")
+	errSanitized  = errors.New("MemorySanitizer checks its branches where they stand")
+	errDivergence = errors.New("threads of a GPU may disagree on the condition")
+	errNesting    = fmt.Errorf("it holds more than %d levels of loops", maxNesting)
 )
 
 // checkWanted returns why a copy of l is unwelcome at any cost, or nil.
@@ -39,36 +33,6 @@ func checkWanted(l *loopinfo.Loop, opts *options) error {
 		return errDivergence
 	case l.NestsDeeperThan(maxNesting):
 		return errNesting
-	}
-	return nil
-}
-
-// checkCopying returns why l must not be copied under a new test, or nil.
-func checkCopying(l *loopinfo.Loop) error {
-	blocks := l.Blocks()
-	if err := cloning.CanDuplicate(blocks...); err != nil {
-		return fmt.Errorf("it cannot be copied because %w", err)
-	}
-	for _, b := range blocks {
-		if b.HasAddressTaken() {
-			return errAddressTaken
-		}
-		for in := range b.Instrs() {
-			if in.IsConvergent() {
-				return errConvergent
-			}
-		}
-	}
-	for _, exit := range l.ExitBlocks() {
-		if first := exit.FirstNonPhi(); first.Op().IsPad() && first.Type().IsTokenLike() {
-			return errExitPad
-		}
-	}
-	if !l.IsSimplified() {
-		return errNotSimplified
-	}
-	if l.HasIrreducibleCycle() {
-		return errIrreducible
 	}
 	return nil
 }

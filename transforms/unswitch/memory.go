@@ -5,16 +5,15 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/memory"
 	"github.com/loopopt/loopopt/ir"
 )
 
 // memoryDone marks the copy of a loop in which a test on memory has to stay.
 const memoryDone = "llvm.loop.unswitch.partial.disable"
 
-const (
-	maxChain  = 16  // instructions that are copied to compute a condition ahead of the loop
-	maxWrites = 100 // writes that are compared with its loads
-)
+// maxChain is the most instructions that are copied to compute a condition ahead of the loop.
+const maxChain = 16
 
 // headerCandidates considers the header's branch if its condition is computed from invariants and loads
 // alone. Once that takes a side which does not change what was loaded, it takes that side ever after.
@@ -78,46 +77,15 @@ func conditionChain(l *loopinfo.Loop, cond ir.Value) []*ir.Instr {
 
 // mayClobber reports whether an iteration that goes from the header to side may write to a location.
 func mayClobber(l *loopinfo.Loop, side *ir.Block, locations []alias.Location) bool {
-	aa, writes := alias.Across(l), 0
-	onlySide := func(term *ir.Instr) *ir.Block {
-		if term.Block() == l.Header() {
-			return side
-		}
-		return nil
-	}
-	for _, b := range reachedFromHeader(l, onlySide) {
-		for in := range b.Instrs() {
-			if !in.MayWriteMemory() {
-				continue
-			}
-			if writes++; writes > maxWrites {
-				return true
-			}
-			for _, location := range locations {
-				if aa.ModRef(in, location)&ir.Writes != 0 {
-					return true
-				}
+	blocks := []*ir.Block{l.Header(), side}
+	reached := map[*ir.Block]bool{l.Header(): true, side: true}
+	for i := 1; i < len(blocks); i++ {
+		for succ := range blocks[i].Succs() {
+			if !reached[succ] && l.Contains(succ) {
+				blocks, reached[succ] = append(blocks, succ), true
 			}
 		}
 	}
-	return false
-}
-
-// reachedFromHeader returns, in reverse postorder, the blocks of l that can be reached if each terminator
-// for which taken gives a block always goes there.
-func reachedFromHeader(l *loopinfo.Loop, taken func(*ir.Instr) *ir.Block) []*ir.Block {
-	blocks := l.BlocksRPO()
-	reached := make(map[*ir.Block]bool, len(blocks))
-	reached[l.Header()] = true
-	for work := append(make([]*ir.Block, 0, 16), l.Header()); len(work) > 0; {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
-		only := taken(b.Terminator())
-		for s := range b.Succs() {
-			if (only == nil || s == only) && !reached[s] && l.Contains(s) {
-				reached[s], work = true, append(work, s)
-			}
-		}
-	}
-	return slices.DeleteFunc(blocks, func(b *ir.Block) bool { return !reached[b] })
+	region := memory.InBlocks(l, slices.Values(blocks))
+	return slices.ContainsFunc(locations, func(loc alias.Location) bool { return region.Writer(loc).Exists() })
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
+	"github.com/loopopt/loopopt/utils/loopedit"
 )
 
 type options struct {
@@ -98,7 +99,7 @@ func unswitchCheapest(c *looppass.Context, l *loopinfo.Loop, opts *options) bool
 			growth, opts.budget-*spent, opts.budget)
 		return false
 	}
-	if err := checkCopying(l); err != nil {
+	if err := loopedit.CanCopy(l); err != nil {
 		c.Missed(site, "NotUnswitched", "loop not unswitched: {Reason}", err)
 		return false
 	}
@@ -107,7 +108,7 @@ func unswitchCheapest(c *looppass.Context, l *loopinfo.Loop, opts *options) bool
 		best.describe(), growth, opts.threshold, opts.budget-*spent)
 	c.Count("non-trivial unswitches", 1)
 
-	copies := unswitchByCopying(c.Editor, l, best, opts)
+	copies := unswitchByCopying(loopedit.For(c, l.Func()), l, best, opts)
 	nests.charge(copies, spent)
 	c.Revisit()
 	c.Enqueue(copies...)

@@ -8,6 +8,7 @@ import (
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/loopedit"
 )
 
 // A hoister moves exit tests from the start of a loop's first iteration to ahead of the loop. It leaves
@@ -246,19 +247,16 @@ func (h *hoister) hoistCases(test *ir.Instr) {
 }
 
 func (h *hoister) finish() {
-	clean := newCleanup(h.Editor, h.loop)
-	blocks := h.loop.Blocks()
-	clean.update(append(h.rewired, h.guards[0]))
-	if outer := h.loop.Parent(); outer != nil { // the new edges that leave it need exit blocks of their own
-		for _, guard := range h.guards {
-			for _, target := range distinctSuccs(guard.Terminator()) {
-				if !outer.Contains(target) && target.UniquePred() == nil {
-					h.SplitEdge(guard, target)
-				}
+	clean := cleanup{Editor: loopedit.For(h.Context, h.loop.Func())}
+	blocks, outer := h.loop.Blocks(), h.loop.Parent()
+	clean.Rewire(h.loop, func() []*ir.Block { return append(h.rewired, h.guards[0]) })
+	for _, guard := range h.guards {
+		for _, target := range distinctSuccs(guard.Terminator()) {
+			leavesOuter := outer != nil && outer.Contains(guard) && !outer.Contains(target)
+			if leavesOuter && target.UniquePred() == nil { // it needs an exit block of its own
+				h.SplitEdge(guard, target)
 			}
 		}
 	}
-	h.known.apply(blocks)
 	clean.simplify(blocks, h.known)
-	clean.restoreForms(blocks)
 }

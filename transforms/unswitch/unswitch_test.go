@@ -52,12 +52,12 @@ func Example() {
 	}
 	fmt.Print(cfgtest.Describe(f))
 	// Output:
-	// entry -> entry.split.us entry.split
-	// entry.split.us -> loop.us
+	// entry -> loop.ph.us loop.ph
+	// loop.ph.us -> loop.us
 	// loop.us -> then.us
 	// then.us -> latch.us
 	// latch.us -> loop.us
-	// entry.split -> loop
+	// loop.ph -> loop
 	// loop -> latch
 	// latch -> loop
 }
