@@ -13,6 +13,7 @@ import (
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
 	"github.com/loopopt/loopopt/utils/cloning"
+	"github.com/loopopt/loopopt/utils/loopedit"
 )
 
 // Plugin offers the pass, and adds it to the presets.
@@ -29,7 +30,8 @@ var Pass = looppass.Pass{
 	Setup: func(s *passmgr.Setup) looppass.Func {
 		maxSize := s.Params.Uint("max-size", 100, "the most instructions to copy for one loop")
 		return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-			return passmgr.ChangedIf(run(c, l, maxSize)), nil
+			changed, err := run(c, l, maxSize)
+			return passmgr.ChangedIf(changed), err
 		}
 	},
 }
@@ -37,26 +39,25 @@ var Pass = looppass.Pass{
 // done marks both versions, so that running the pass again copies neither.
 const done = "unitstride.done"
 
-func run(c *looppass.Context, l *loopinfo.Loop, maxSize int) bool {
+func run(c *looppass.Context, l *loopinfo.Loop, maxSize int) (changed bool, err error) {
 	if !l.IsInnermost() || l.Preheader() == nil || l.Flag(done) {
-		return false
+		return false, nil
 	}
 	stride, size := survey(l)
 	if stride == nil {
-		return false
+		return false, nil
 	}
 	if size > maxSize {
 		c.Missed(l.Site(), "TooLarge", "not versioned: {Size} instructions are more than {Limit}", size, maxSize)
-		return false
+		return false, nil
 	}
-	if err := cloning.CanDuplicate(l.Blocks()...); err != nil {
+	if err := loopedit.CanCopy(l); err != nil {
 		c.Missed(l.Site(), "CannotCopy", "not versioned: {Reason}", err)
-		return false
+		return false, nil
 	}
 	c.Passed(l.Site(), "Versioned", "versioned {Loop} on {Stride} == 1", l, stride)
 	c.Count("loops versioned", 1)
-	version(c, l, stride)
-	return true
+	return true, version(c, l, stride)
 }
 
 // survey returns the size of the loop, and the first s that it uses in an index x*s, where x varies and s does not.
@@ -82,27 +83,19 @@ func survey(l *loopinfo.Loop) (stride ir.Value, size int) {
 	return stride, size
 }
 
-func version(c *looppass.Context, l *loopinfo.Loop, stride ir.Value) {
-	// The old preheader will hold the test, and each version gets an empty one of its own.
-	test := l.Preheader()
-	general := c.SplitBlock(test.Terminator(), "strided")
+func version(c *looppass.Context, l *loopinfo.Loop, stride ir.Value) error {
+	one := ir.NewInt(stride.Type(), 1)
+	isUnit := ir.Before(l.Preheader().Terminator()).Cmp(ir.EQ, stride, one).Named("is.unit")
 
 	// What is in the map beforehand is replaced in the copy.
-	one := ir.NewInt(stride.Type(), 1)
 	var values cloning.Map
 	values.Set(stride, one)
-	unit := cloning.CloneLoop(l, &values, cloning.LoopOptions{
-		Options: cloning.Options{Suffix: ".unit"}, Dom: c.Dom, WithPreheader: true,
-	})
-
-	// The loop may never have used a stride that is poison, but a branch on it would be undefined.
-	jump := test.Terminator()
-	b := ir.Before(jump)
-	b.CondBr(b.Cmp(ir.EQ, b.Freeze(stride), one).Named("is.unit"), values.Block(general), general)
-	jump.Erase()
-	c.Update(test)
-
+	unit, err := loopedit.For(c, l.Func()).Version(l, isUnit, loopedit.Copy{Suffix: ".unit", Values: &values})
+	if err != nil {
+		return err
+	}
 	l.SetProperty(done)
 	unit.SetProperty(done)
 	c.Enqueue(unit)
+	return nil
 }

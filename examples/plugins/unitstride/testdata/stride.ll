@@ -6,9 +6,9 @@
 ; PRESET: versioned loop %loop on s == 1
 
 ; CHECK-LABEL: define i64 @sum(
-; CHECK:         [[S:%.*]] = freeze i64 %s
-; CHECK-NEXT:    %is.unit = icmp eq i64 [[S]], 1
-; CHECK-NEXT:    br i1 %is.unit, label %strided.unit, label %strided
+; CHECK:         %is.unit = icmp eq i64 %s, 1
+; CHECK-NEXT:    [[UNIT:%.*]] = freeze i1 %is.unit
+; CHECK-NEXT:    br i1 [[UNIT]], label %loop.ph.unit, label %loop.ph
 ; CHECK-DAG:     %at = mul i64 %i, %s
 ; CHECK-DAG:     %at.unit = mul i64 %i.unit, 1
 ; CHECK-NOT:     freeze
