@@ -62,6 +62,11 @@ func (e Editor) Rewire(l *loopinfo.Loop, change func() (rewired []*ir.Block)) []
 	} else if !l.IsDeleted() && l.NumBlocks() < len(blocks) {
 		e.restoreForms(e.loopsHeadedBy(blocks))
 	}
+	for _, b := range blocks {
+		for in := range b.Instrs() {
+			e.mendDebugUsers(in)
+		}
+	}
 	return slices.DeleteFunc(added, (*loopinfo.Loop).IsDeleted)
 }
 
