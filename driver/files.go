@@ -30,11 +30,13 @@ func (s *session) source() (source *irfile.Source, err error) {
 }
 
 func (s *session) parse(source *irfile.Source) (*ir.Module, error) {
-	if s.ownsProcess {
-		parsed := memory.Tune(source.TextSize())
-		defer parsed()
+	if !s.ownsProcess {
+		return source.Parse()
 	}
-	return source.Parse()
+	parsed := memory.Tune(source.TextSize())
+	m, err := source.Parse()
+	parsed(err == nil && m.NamedNodes("llvm.dbg.cu") != nil)
+	return m, err
 }
 
 func (s *session) readInput() ([]byte, error) {

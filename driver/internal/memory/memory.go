@@ -15,11 +15,15 @@ const (
 	baseHeap       = 46 << 20
 	readingPerByte = 24
 	workingPerByte = 2
+	// Inlining copies debug locations and records, and they stay alive too.
+	describedPerByte, mostDescribed = 5, 100 << 20
 	// A pipeline's heap reaches about this much before it is first collected.
 	reachedPerByte = 4
 	// A module that is denser than that may grow by firstGCPercent.
 	firstGCPercent = 75
 	laterGCPercent = 50
+	// Beyond largeText bytes, memory is dearer than time.
+	largeText, largeGCPercent = 100 << 20, 20
 
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
@@ -31,7 +35,7 @@ const (
 
 // Tune prepares the heap for reading a module of textSize bytes as text. Call parsed once that is done.
 // Where the user has set GOGC or limited the address space, the collector keeps its pace.
-func Tune(textSize int) (parsed func()) {
+func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
 	reading := baseHeap + readingPerByte*uint64(textSize)
 	var before runtime.MemStats
 	if wantsHugePages() && textSize >= largeInput {
@@ -42,16 +46,25 @@ func Tune(textSize int) (parsed func()) {
 		collectBelow(size)
 	}
 	if keepsPace() {
-		return func() {}
+		return func(bool) {}
 	}
 	runtime.ReadMemStats(&before)
 	collectAt := func(heap uint64) { debug.SetGCPercent(int(heap * 100 / max(before.HeapAlloc, runtimeLeastHeap))) }
 	collectAt(reading)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, laterGCPercent)
-	return func() {
+	later := laterGCPercent
+	if textSize > largeText {
+		later = largeGCPercent
+	}
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
+	return func(hasDebugInfo bool) {
+		working := workingPerByte * uint64(textSize)
+		if hasDebugInfo {
+			working = max(working, min(describedPerByte*uint64(textSize), mostDescribed))
+		}
 		var now runtime.MemStats
-		if runtime.ReadMemStats(&now); now.NumGC == before.NumGC {
-			collectAt(max(baseHeap+workingPerByte*uint64(textSize), now.HeapAlloc/100*(100+firstGCPercent)))
+		runtime.ReadMemStats(&now)
+		if now.NumGC == before.NumGC {
+			collectAt(max(baseHeap+working, now.HeapAlloc/100*(100+firstGCPercent)))
 		}
 	}
 }

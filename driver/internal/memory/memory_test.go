@@ -36,7 +36,7 @@ func TestFirstCollectionWaitsForWhatWasRead(t *testing.T) {
 	parsed := Tune(textSize)
 	runtime.ReadMemStats(&before)
 	module := make([]byte, moduleSize)
-	parsed()
+	parsed(false)
 	runtime.ReadMemStats(&after)
 	runtime.KeepAlive(module)
 	require.Equal(t, before.NumGC, after.NumGC)
