@@ -41,6 +41,9 @@ func (a *Arena) Release(reuse bool) {
 // a pointer to an instruction erased from it may come to point to a new one.
 func (m *Module) ReuseErased() { m.spares = new(spares) }
 
+// ReusesErased reports whether [Module.ReuseErased] has been called.
+func (m *Module) ReusesErased() bool { return m.spares != nil }
+
 // spareKinds is the number of lists of spare instructions. The index is their room for operands.
 const spareKinds = 8
 

@@ -29,6 +29,9 @@ type Analysis[U *ir.Module | *ir.Function, R any] struct {
 	Verify func(unit U, cached R) error
 	// Print, if set, writes the result for print<NAME>.
 	Print func(w io.Writer, unit U, result R) error
+	// Release, if set, is handed a result that no pass can reach any more, so that the next may take over its
+	// memory. That happens only in a module that has been told to [ir.Module.ReuseErased].
+	Release func(result R)
 }
 
 // FunctionAnalysis is an [Analysis] of one function.
@@ -107,6 +110,7 @@ type AnyAnalysis interface {
 	passes() []Definition
 	prepare(c *Context)
 	verify(unit Unit, result any) error
+	release(result any)
 }
 
 func (a *Analysis[U, R]) isKey() {}
@@ -136,6 +140,12 @@ func (a *Analysis[U, R]) verify(unit Unit, result any) error {
 		return a.Verify(any(f.Function).(U), typed)
 	}
 	return a.Verify(any(unit.(moduleUnit).module).(U), typed)
+}
+
+func (a *Analysis[U, R]) release(result any) {
+	if typed, ok := result.(R); ok && a.Release != nil {
+		a.Release(typed)
+	}
 }
 
 // passes returns require<NAME> and its kin.

@@ -101,3 +101,30 @@ func TestOnlyCoarserPassesSeeOtherFunctions(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "1111", out)
 }
+
+func TestAResultIsReleasedOnceNoPassCanReachIt(t *testing.T) {
+	for reuses, want := range map[bool]string{false: "get1 get2 end get2 end ", true: "get1 get2 end release1 get2 end release2 "} {
+		var log string
+		runs := 0
+		counted := &passmgr.FunctionAnalysis[int]{
+			Name:    "counted",
+			Run:     func(*passmgr.Context, *ir.Function) int { runs++; return runs },
+			Release: func(result int) { log += fmt.Sprint("release", result, " ") },
+		}
+		use := functionPass("use", func(c *passmgr.Context, f *ir.Function) passmgr.Preserved {
+			if runs == 0 {
+				log += fmt.Sprint("get", counted.Get(c, f), " ")
+				c.Invalidate(f, passmgr.Changed())
+			}
+			log += fmt.Sprint("get", counted.Get(c, f), " end ")
+			return passmgr.Unchanged()
+		})
+		m := module(1)
+		if reuses {
+			m.ReuseErased()
+		}
+		_, err := run(t, m, passmgr.Config{}, use, use)
+		require.NoError(t, err)
+		require.Equal(t, want, log)
+	}
+}

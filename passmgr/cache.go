@@ -107,8 +107,37 @@ func (c *Context) drop(store *cache, stale func(AnyAnalysis) bool) {
 		if e.dropped && c.run.watchesAnalyses && !store.shared {
 			c.analysisDropped(e.key, store.unit)
 		}
+		if e.dropped && c.releases() && !store.shared {
+			c.dropped = append(c.dropped, e)
+		}
 		return e.dropped
 	})
+}
+
+// releases reports whether results are handed to [Analysis.Release]. An instrument may hold on to them.
+func (c *Context) releases() bool {
+	return c.inTask && c.run.module.ReusesErased() && !c.run.watchesPasses
+}
+
+// releaseDropped releases the results that have been dropped. No pass may be running.
+func (c *Context) releaseDropped() {
+	if len(c.out.edits)+len(c.out.calls) == 0 { // what is put off may still read them
+		for _, e := range c.dropped {
+			e.key.release(e.result)
+		}
+	}
+	clear(c.dropped)
+	c.dropped = c.dropped[:0]
+}
+
+// releaseAll is for the end of a task.
+func (c *Context) releaseAll(functions []*ir.Function) {
+	if c.releases() {
+		for _, f := range functions {
+			c.dropped = append(c.dropped, c.caches[f].entries...)
+		}
+	}
+	c.releaseDropped()
 }
 
 func (c *Context) keepOnly(store *cache, p Preserved) {

@@ -19,6 +19,7 @@ type Context struct {
 	current   *cache       // its cache
 	caches    map[*ir.Function]*cache
 	computing *entry
+	dropped   []*entry // results that a running pass may still use
 	claims    []func() error
 	scratch   []any
 	arena     ir.Arena

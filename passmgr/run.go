@@ -215,6 +215,7 @@ func (c *Context) runOnFunction(nodes []*node, f *ir.Function) (Preserved, error
 }
 
 func (c *Context) callFunctionPass(n *node) (Preserved, error) {
+	c.releaseDropped()
 	return n.run.(FunctionFunc)(c, c.function)
 }
 

@@ -88,6 +88,9 @@ func (s *schedule) runTask(c *Context, i int) (Preserved, error) {
 		c.arena.Lend(f)
 	}
 	p, err := c.guard(s.adaptor, moduleUnit{c.run.module}, func(*node) (Preserved, error) { return s.work(c, i) })
+	if err == nil {
+		c.releaseAll(s.tasks[i].Functions)
+	}
 	if len(c.caches) > 8 { // clearing a map costs its greatest size so far
 		c.caches = map[*ir.Function]*cache{}
 	}

@@ -55,7 +55,10 @@ func New(f *ir.Function) Frequencies {
 	e := estimator{rank: make([]int32, n), weight: numbers[:n], trips: numbers[n:], mass: make([]float32, n)}
 	order, cyclic := e.weigh(f)
 	if cyclic {
-		e.loops = loopinfo.New(domtree.New(f))
+		dom := domtree.New(f)
+		e.loops = loopinfo.New(dom)
+		dom.Release()
+		defer e.loops.Release()
 		for _, l := range e.loops.Postorder() {
 			if l.Depth() > maxEstimatedDepth {
 				return Frequencies{}

@@ -15,6 +15,7 @@ var Analysis = &passmgr.FunctionAnalysis[*Tree]{
 	Run:     func(_ *passmgr.Context, f *ir.Function) *Tree { return New(f) },
 	Verify:  func(_ *ir.Function, t *Tree) error { return t.Verify() },
 	Print:   func(w io.Writer, _ *ir.Function, t *Tree) error { return t.Print(w) },
+	Release: (*Tree).Release,
 }
 
 // FrontierAnalysis gives the dominance frontier of a function. That is part of the tree, so a pass that

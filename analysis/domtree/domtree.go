@@ -29,6 +29,7 @@ type Tree struct {
 	pending  []int32 // blocks placed by hand since the last Update
 	stamp    uint32
 	frontier *Frontier
+	spare    *tables // where the memory came from
 }
 
 type node struct {
@@ -48,12 +49,13 @@ func New(f *ir.Function) *Tree {
 		return t
 	}
 	t.root = id(f.Entry())
+	t.takeTables()
 	t.grow()
 	w := newWork(t)
 	defer w.release()
 
 	w.solver.Reset(len(t.nodes))
-	t.edges = make([]int32, 0, 2*len(t.nodes))
+	t.edges = slices.Grow(t.edges, 2*f.NumBlocks())
 	for b := range f.Blocks() {
 		t.nodes[id(b)].block = b
 		t.recordSuccs(id(b))

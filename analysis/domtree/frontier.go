@@ -28,6 +28,9 @@ type frontierEntry struct {
 func (t *Tree) Frontier() *Frontier {
 	if t.frontier == nil {
 		t.frontier = &Frontier{t: t}
+		if t.spare != nil {
+			t.frontier.entries, t.spare.frontier = t.spare.frontier, nil
+		}
 		if t.root != none {
 			t.frontier.Of(t.Root())
 		}

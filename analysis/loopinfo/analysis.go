@@ -16,6 +16,7 @@ var Analysis = &passmgr.FunctionAnalysis[*Info]{
 	Run:     func(c *passmgr.Context, f *ir.Function) *Info { return New(domtree.Analysis.Get(c, f)) },
 	Verify:  func(_ *ir.Function, li *Info) error { return li.Verify() },
 	Print:   func(w io.Writer, _ *ir.Function, li *Info) error { return li.Print(w) },
+	Release: (*Info).Release,
 }
 
 // Site returns the place for remarks about l. Take it before a transform takes the loop apart.

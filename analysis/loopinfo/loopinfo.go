@@ -13,6 +13,7 @@ package loopinfo
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/ir"
@@ -51,7 +52,24 @@ func New(dom *domtree.Tree) *Info {
 	return li
 }
 
+var entryPool sync.Pool // of *[]entry
+
+// Release hands the memory that relates blocks to loops to the next [Info]. Neither li nor its loops may be used
+// afterwards. Calling it only saves time.
+func (li *Info) Release() {
+	if li.entries != nil {
+		clear(li.entries)
+		entryPool.Put(new(li.entries[:0]))
+		li.entries = nil
+	}
+}
+
 func (li *Info) grow() {
+	if li.entries == nil {
+		if spare, ok := entryPool.Get().(*[]entry); ok {
+			li.entries = *spare
+		}
+	}
 	more := li.fn.BlockIDLimit() - len(li.entries)
 	if more > cap(li.entries)-len(li.entries) { // append would grow a long slice by only a quarter
 		li.entries = slices.Grow(li.entries, max(more, len(li.entries)))

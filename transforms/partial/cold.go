@@ -20,6 +20,7 @@ func (config *config) findColdRegions(f *ir.Function) (regions [][]*ir.Block) {
 		total += weightOf(b)
 	}
 	dom := domtree.New(f)
+	defer dom.Release()
 	starts = slices.DeleteFunc(starts, func(b *ir.Block) bool { return !dom.Reachable(b) })
 	slices.SortFunc(starts, dom.Compare)
 	var outer *ir.Block

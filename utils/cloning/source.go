@@ -48,6 +48,7 @@ func Study(f *ir.Function) *Source {
 		}
 		if dom == nil {
 			dom = domtree.New(f)
+			defer dom.Release()
 		}
 		s.irreducible = s.irreducible || !dom.Dominates(edge.To, edge.From)
 	}
