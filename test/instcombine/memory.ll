@@ -220,6 +220,19 @@ define void @from_constant(ptr %p) {
   ret void
 }
 
+; CHECK-LABEL: @scopes(
+; CHECK-NEXT:   call void @llvm.experimental.noalias.scope.decl(metadata {{![0-9]+}})
+; CHECK-NEXT:   store i8 1, ptr %p, align 1, !alias.scope {{![0-9]+}}
+; CHECK-NEXT:   %r = load i8, ptr %q, align 1, !alias.scope {{![0-9]+}}, !noalias {{![0-9]+}}
+; CHECK-NEXT:   ret i8 %r
+define i8 @scopes(ptr %p, ptr %q) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !0)
+  call void @llvm.experimental.noalias.scope.decl(metadata !3)
+  store i8 1, ptr %p, !alias.scope !0
+  %r = load i8, ptr %q, !alias.scope !3, !noalias !0
+  ret i8 %r
+}
+
 ; CHECK-LABEL: @never_read(
 ; CHECK-NEXT:   ret void
 define void @never_read(i64 %i) {
@@ -229,3 +242,9 @@ define void @never_read(i64 %i) {
   store i8 1, ptr %a
   ret void
 }
+
+!0 = !{!1}
+!1 = distinct !{!1, !2}
+!2 = distinct !{!2}
+!3 = !{!4}
+!4 = distinct !{!4, !2}

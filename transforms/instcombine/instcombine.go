@@ -94,6 +94,7 @@ func (c *combiner) start(context *passmgr.Context, f *ir.Function) {
 			c.erase(in)
 		}
 	}
+	c.dropIdleScopes()
 }
 
 func (c *combiner) pushBlock(b *ir.Block) {
