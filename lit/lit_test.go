@@ -9,5 +9,9 @@ import (
 
 func TestOptionsReachOpt(t *testing.T) {
 	plugin := passmgr.Plugin{Name: "demo", Pipelines: []passmgr.NamedPipeline{{Name: "demo", Doc: "Verifies the module.", Passes: "verify"}}}
-	lit.Run(t, "testdata", lit.Options{Plugins: []passmgr.Plugin{plugin}, OptArgs: []string{"-S"}})
+	lit.Run(t, "testdata/options", lit.Options{Plugins: []passmgr.Plugin{plugin}, OptArgs: []string{"-S"}})
+}
+
+func TestSemanticsNeedAVerdict(t *testing.T) {
+	lit.Run(t, "testdata/semantics", lit.Options{VerifySemantics: true})
 }

@@ -103,7 +103,7 @@ func execute(header *ir.Block, args []apint.Int) (trips []map[ir.Value]ir.Value,
 		for _, v := range in.Operands() {
 			operands = append(operands, valueOf(v))
 		}
-		now[in] = constfold.Instr(in, operands)
+		now[in] = constfold.Exact(in, operands)
 	}
 	from := header.Func().Entry()
 	if run(from.First()); now[from.First()].(*ir.Const).IsZero() {

@@ -62,7 +62,7 @@ define void @f(i3 %x, i3 %y) {
 			if in.Intrinsic() == "llvm.abs" {
 				operands[1] = in.Operand(1)
 			}
-			result, ok := ir.IntValue(constfold.Instr(in, operands))
+			result, ok := ir.IntValue(constfold.Exact(in, operands))
 			if !ok || overflows(in, x, y) {
 				continue
 			}

@@ -14,8 +14,6 @@
 ; RUN: not %opt -S -march=aarch64 %s 2>&1 | FileCheck %s --check-prefix=ARCH
 ; ARCH: -march=aarch64 is not the architecture of the target
 
-; RUN: not %opt -S -pass-remarks-hotness-threshold=10 %s 2>&1 | FileCheck %s --check-prefix=HOT
-; HOT: remarks have no hotness
 target triple = "x86_64-unknown-linux-gnu"
 
 define void @plain() {

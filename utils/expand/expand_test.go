@@ -59,7 +59,7 @@ func evaluate(v ir.Value, args ...int64) ir.Value {
 		for _, operand := range v.Operands() {
 			operands = append(operands, evaluate(operand, args...))
 		}
-		return constfold.Instr(v, operands)
+		return constfold.Exact(v, operands)
 	}
 	return v
 }
