@@ -6,13 +6,14 @@ import (
 	"github.com/loopopt/loopopt/transforms/funcattrs"
 	"github.com/loopopt/loopopt/transforms/globaldce"
 	"github.com/loopopt/loopopt/transforms/sccp"
+	"github.com/loopopt/loopopt/transforms/tailcall"
 	"github.com/loopopt/loopopt/transforms/tentative"
 )
 
 // modulePasses carry facts through functions and calls.
 func modulePasses() []passmgr.Pass {
 	return []passmgr.Pass{
-		sccp.Pass, sccp.CorrelatedPass, sccp.ModulePass, funcattrs.Pass, funcattrs.LibraryPass,
+		sccp.Pass, sccp.CorrelatedPass, sccp.ModulePass, funcattrs.Pass, funcattrs.LibraryPass, tailcall.Pass,
 		globaldce.Pass, callgraph.PrintPass,
 		tentative.SavePass, tentative.RestorePass,
 	}

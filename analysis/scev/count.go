@@ -78,16 +78,29 @@ func (s *Info) TripMultiple(l *loopinfo.Loop, count *Expr) int {
 	return int(multiple)
 }
 
-// countIfIdle returns the count of l, unless working it out now would see half-made formulas
-// or nest too deeply.
+// countIfIdle returns the count of l as a help to another question, unless working it out now would see
+// half-made formulas, nest too deeply or take long.
 func (s *Info) countIfIdle(l *loopinfo.Loop) Count {
+	state := s.state(l)
+	if s.recall(state.countsOrigin) {
+		return state.total
+	}
 	if s.openPhis > 0 || s.nestedCounts >= maxNestedCounts {
-		if state := s.state(l); s.recall(state.countsOrigin) {
-			return state.total
-		}
+		return Count{}
+	}
+	if state.isLarge = state.isLarge || hasMoreBlocksThan(l, maxCountedBlocks); state.isLarge {
 		return Count{}
 	}
 	return s.BackedgeCount(l)
+}
+
+func hasMoreBlocksThan(l *loopinfo.Loop, n int) bool {
+	for range l.AllBlocks() {
+		if n--; n < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Info) maxCountIfIdle(l *loopinfo.Loop) (apint.Int, bool) {
@@ -121,8 +134,8 @@ func (s *Info) counted(l *loopinfo.Loop) *loopState {
 			exits[i].limit = exitSolver{s, l, len(exiting) == 1}.ofBlock(b)
 		}
 		next := exits[i].limit
-		if i >= maxExitsInFormula && next.SymbolicMax != next.Max {
-			next.Exact, next.SymbolicMax = nil, next.Max
+		if i >= maxExitsInFormula && total.SymbolicMax != nil {
+			next.Exact, next.SymbolicMax = nil, nil
 		}
 		total = s.earlier(total, next, KindUMinSeq)
 	}
@@ -152,6 +165,9 @@ func (s *Info) earlier(a, b limit, kind Kind) limit {
 	}
 	var result limit
 	result.SymbolicMax, result.Max = minimum(a.SymbolicMax, b.SymbolicMax), minimum(a.Max, b.Max)
+	if result.Max != nil && result.Max.isZero() {
+		result.SymbolicMax = result.Max
+	}
 	if a.Exact != nil && b.Exact != nil || result.Max != nil && result.Max.isZero() {
 		result.Exact = result.SymbolicMax
 	}

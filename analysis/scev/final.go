@@ -15,10 +15,20 @@ func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr 
 		return e
 	}
 	count := s.ExitCount(l, exiting).Exact
+	if count == nil && s.leavesAtOnceOrNever(l, exiting) {
+		count = s.small(e, 0)
+	}
 	if count == nil {
 		return nil
 	}
 	return s.InIteration(e, l, count)
+}
+
+// leavesAtOnceOrNever reports whether each iteration of l passes a block, which branches on an invariant.
+func (s *Info) leavesAtOnceOrNever(l *loopinfo.Loop, b *ir.Block) bool {
+	branch := b.Terminator()
+	isInvariant := (branch.Op() == ir.OpCondBr || branch.Op() == ir.OpSwitch) && l.IsInvariant(branch.Cond())
+	return isInvariant && l.Latch() != nil && s.dom.Dominates(b, l.Latch())
 }
 
 // InIteration returns what a formula inside l is in iteration n, an unsigned count from 0, or nil if that is

@@ -41,6 +41,7 @@ type memory struct {
 type loopState struct {
 	instrsBit, runsBit readSet
 
+	isLarge   bool
 	counting  bool
 	exits     []exitCount
 	total     Count

@@ -22,12 +22,13 @@ import (
 
 // Bounds on the work for one question. Beyond them, answers are less precise.
 const (
-	maxDepth        = 128 // instructions followed from a value to its operands
-	maxExprSize     = 96  // nodes in the formula of a value
-	maxNestedCounts = 4   // loops whose counts are being worked out at once
-	maxGuardBlocks  = 32  // dominators searched for conditions
-	maxGuards       = 24  // conditions kept
-	maxSimulated    = 100 // iterations run to find an exit that no formula describes
+	maxDepth         = 128 // instructions followed from a value to its operands
+	maxExprSize      = 96  // nodes in the formula of a value
+	maxNestedCounts  = 4   // loops whose counts are being worked out at once
+	maxCountedBlocks = 256 // in a loop that is counted only to bound a recurrence
+	maxGuardBlocks   = 32  // dominators searched for conditions
+	maxGuards        = 24  // conditions kept
+	maxSimulated     = 100 // iterations run to find an exit that no formula describes
 )
 
 // Analysis provides the [Info] of a function, as "scalar-evolution".

@@ -290,9 +290,6 @@ func (s *Info) ofCheckedArithmetic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 	if !ok || !call.HasTrait(ir.Checked) || in.Indices()[0] != 0 || !s.loops.IsVisible(call, scope) {
 		return nil
 	}
-	if !call.HasTrait(ir.Checked) {
-		return nil
-	}
 	operate := s.Mul
 	switch call.Traits().Op() {
 	case ir.OpAdd:

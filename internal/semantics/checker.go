@@ -82,6 +82,9 @@ func (c *Checker) after(functions []*ir.Function, followsCalls, seesModule bool)
 	var fromOutside *interp.Comparison
 	for _, f := range changed {
 		result, err := interp.Compare(c.ctx, c.bodies[f], f, opts)
+		if result.Mismatch != nil && !followsCalls && selfCalls(f, f) < selfCalls(c.bodies[f], f) {
+			result, err = c.compareRecursively(f)
+		}
 		if err != nil {
 			return err
 		}

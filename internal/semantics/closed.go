@@ -38,3 +38,28 @@ func (c *Checker) compareFromOutside(m *ir.Module, opts interp.CompareOptions) (
 	}
 	return &all, nil
 }
+
+// compareRecursively follows the calls that a function makes of itself, which a function pass may rely on.
+func (c *Checker) compareRecursively(f *ir.Function) (interp.Comparison, error) {
+	only := func(body *ir.Function) func(*ir.Function) *ir.Function {
+		return func(callee *ir.Function) *ir.Function {
+			if callee == f || callee == body {
+				return body
+			}
+			return nil
+		}
+	}
+	opts := c.opts
+	opts.OldBody, opts.NewBody = only(c.bodies[f]), only(f)
+	return interp.Compare(c.ctx, c.bodies[f], f, opts)
+}
+
+// selfCalls counts the calls of f in one of its bodies.
+func selfCalls(body, f *ir.Function) (n int) {
+	for in := range body.Instrs() {
+		if callee := in.CalledFunc(); callee == f || callee == body {
+			n++
+		}
+	}
+	return n
+}

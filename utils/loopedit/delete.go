@@ -1,7 +1,7 @@
 package loopedit
 
 import (
-	"errors"
+	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
@@ -9,19 +9,45 @@ import (
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
-var errResultUsed = errors.New("a value that it computes is used after it")
+// HasEffects reports whether l does more than read, compute and leave hints. If not, trips whose results
+// nothing needs may be left out.
+func HasEffects(l *loopinfo.Loop) bool {
+	for b := range l.AllBlocks() {
+		for in := range b.Instrs() {
+			if in.MakesProgress() || in.HasSideEffects() && !fold.Removable(in) && !isLocalHint(l, in) {
+				return true
+			}
+		}
+	}
+	return l.Func().CatchesFaults()
+}
 
-// Delete erases l with its subloops, and leads the preheader to the exit. Each phi there must take one invariant.
-// Whether the loop has an effect, or may run for ever, is for the caller to judge.
-func (e Editor) Delete(l *loopinfo.Loop) error {
-	exit, err := soleExit(l)
+// isLocalHint reports whether an instruction is a marker that nothing after the loop depends on.
+func isLocalHint(l *loopinfo.Loop, in *ir.Instr) bool {
+	if !in.HasTrait(ir.Lifetime) {
+		return in.HasTrait(ir.Marker) && !in.HasTrait(ir.Uncopyable|ir.FrameBound) && in.Type().IsVoid()
+	}
+	// A slot that loses all its markers is always alive; one that loses some might be left dead.
+	const maxUses = 64
+	slot := ir.AsInstr(in.Operand(in.NumArgs()-1), ir.OpAlloca)
+	if slot == nil {
+		return false
+	}
+	seen := 0
+	for use := range slot.Uses() {
+		if seen++; seen > maxUses || use.User().HasTrait(ir.Lifetime) && !l.Contains(use.User().Block()) {
+			return false
+		}
+	}
+	return true
+}
+
+// Delete erases l with its subloops, and leads the preheader to the exit. The phis there give what skipped says,
+// as for [Editor.Guard]. Whether the loop [HasEffects], or may run for ever, is for the caller to judge.
+func (e Editor) Delete(l *loopinfo.Loop, skipped func(exitPhi *ir.Instr) ir.Value) error {
+	exit, bypassing, err := bypass(l, skipped)
 	if err != nil {
 		return err
-	}
-	for phi := range exit.Phis() {
-		if v := onlyInput(phi); v == nil || !l.IsInvariant(v) {
-			return errResultUsed
-		}
 	}
 	var fed []ir.Value
 	for b := range l.AllBlocks() {
@@ -36,8 +62,8 @@ func (e Editor) Delete(l *loopinfo.Loop) error {
 	e.Rewire(l, func() []*ir.Block {
 		endVariables(l, exit.FirstNonPhi())
 		preheader := l.Preheader()
-		for phi := range exit.Phis() {
-			phi.AddIncoming(phi.Operand(0), preheader)
+		for i, phi := range slices.Collect(exit.Phis()) {
+			phi.AddIncoming(bypassing[i], preheader)
 		}
 		preheader.Terminator().SetSucc(0, exit)
 		return []*ir.Block{preheader}
@@ -104,7 +130,7 @@ func (e Editor) RemoveBackEdge(l *loopinfo.Loop) error {
 		return []*ir.Block{latch}
 	})
 	for phi := range header.Phis() {
-		if e.Loops.IsVisibleIn(phi.Operand(0), header) && header.SinglePred() != nil {
+		if e.Loops.IsVisibleIn(phi.Operand(0), header) {
 			phi.ReplaceWith(phi.Operand(0))
 		}
 	}

@@ -2,6 +2,7 @@ package loopedit
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
@@ -22,31 +23,15 @@ var (
 // each phi of its exit block gives what skipped returns for it. If skipped is nil or returns nil, a value that l
 // carries from trip to trip is what it was on entry, and an invariant is itself.
 func (e Editor) Guard(l *loopinfo.Loop, cond ir.Value, skipped func(exitPhi *ir.Instr) ir.Value) error {
-	exit, err := soleExit(l)
+	exit, bypassing, err := bypass(l, skipped)
 	if err != nil {
 		return err
 	}
-	var phis []*ir.Instr
-	var bypassing []ir.Value
-	for phi := range exit.Phis() {
-		var v ir.Value
-		if skipped != nil {
-			v = skipped(phi)
-		}
-		if v == nil {
-			v = beforeFirstTrip(l, onlyInput(phi))
-		}
-		if v == nil {
-			return errNoSkipValue
-		}
-		phis, bypassing = append(phis, phi), append(bypassing, v)
-	}
-
 	e.Evolution.ForgetLoop(l)
 	cond = e.frozen(cond, l.Preheader().Terminator())
 	test := e.splitPreheader(l)
 	after := e.SplitBlock(exit.FirstNonPhi(), cfgedit.Suffixed(exit, ".join"))
-	for i, phi := range phis {
+	for i, phi := range slices.Collect(exit.Phis()) {
 		merge := ir.Before(after.FirstNonPhi()).Phi(phi.Type()).Named(cfgedit.Suffixed(phi, ".join"))
 		phi.ReplaceAllUses(merge)
 		merge.AddIncoming(phi, exit)
@@ -57,6 +42,27 @@ func (e Editor) Guard(l *loopinfo.Loop, cond ir.Value, skipped func(exitPhi *ir.
 	e.Update(test)
 	e.rejoin(l)
 	return nil
+}
+
+// bypass returns the exit block of l, and the values of its phis for a way around l.
+func bypass(l *loopinfo.Loop, skipped func(*ir.Instr) ir.Value) (exit *ir.Block, values []ir.Value, err error) {
+	if exit, err = soleExit(l); err != nil {
+		return nil, nil, err
+	}
+	for phi := range exit.Phis() {
+		var v ir.Value
+		if skipped != nil {
+			v = skipped(phi)
+		}
+		if v == nil {
+			v = beforeFirstTrip(l, onlyInput(phi))
+		}
+		if v == nil {
+			return nil, nil, errNoSkipValue
+		}
+		values = append(values, v)
+	}
+	return exit, values, nil
 }
 
 // soleExit returns the one exit block of l, if an ordinary branch from ahead of l may lead there.

@@ -1,0 +1,204 @@
+package irgen
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Counted returns a module whose function @f is a loop in SSA form, or a nest of two, with all that passes on
+// counters look for: guards, bounds checks, fills and copies, and results that are used afterwards. It counts in i8,
+// so that random inputs reach the ends of the type.
+func Counted(seed uint64) string {
+	g := &countedLoop{Rand: rand.New(rand.NewPCG(seed, 2)), invariants: []string{"%a", "%b", "%n"}}
+	g.line(`target datalayout = "n8:16:32:64"`)
+	g.line("declare void @use(i64) nounwind willreturn memory(inaccessiblemem: write) nosync")
+	g.line("declare void @halt(i8) memory(inaccessiblemem: write)")
+	g.line("define i8 @f(i8 %%a, i8 %%b, i8 %%n, ptr %s %%p, ptr %%q) %s {",
+		g.pick("noalias", "noalias", ""), g.pick("", "mustprogress"))
+	g.line("entry:")
+	for i := range g.IntN(3) {
+		g.line("%%inv%d = %s i8 %s, %s", i, g.arithmetic(), g.invariant(), g.invariant())
+		g.invariants = append(g.invariants, fmt.Sprintf("%%inv%d", i))
+	}
+	g.block, g.isQuiet = "entry", g.IntN(3) == 0
+	g.line("ret i8 %s", g.loop("l", g.IntN(4) == 0))
+	g.line("%s}", g.sideExits.String())
+	return g.text.String()
+}
+
+type countedLoop struct {
+	*rand.Rand
+	text, sideExits strings.Builder
+	block           string
+	invariants      []string
+	names           int
+	isQuiet         bool // the loop has no effects
+}
+
+func (g *countedLoop) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
+
+func (g *countedLoop) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g *countedLoop) label(name string) {
+	g.line("%s:", name)
+	g.block = name
+}
+
+// value emits an instruction, and returns its name.
+func (g *countedLoop) value(format string, args ...any) string {
+	g.names++
+	g.line("%%v%d = %s", g.names, fmt.Sprintf(format, args...))
+	return fmt.Sprintf("%%v%d", g.names)
+}
+
+func (g *countedLoop) invariant() string {
+	if g.IntN(3) == 0 {
+		return g.pick("0", "0", "1", "-1", "2", "20", "100", "127", "-128")
+	}
+	return g.pick(g.invariants...)
+}
+
+func (g *countedLoop) flags() string { return g.pick("", "", "", "nsw", "nuw", "nuw nsw") }
+
+func (g *countedLoop) arithmetic() string {
+	return g.pick("add", "add", "sub", "mul") + " " + g.flags()
+}
+
+func (g *countedLoop) predicate() string {
+	return g.pick("ult", "ult", "slt", "slt", "ne", "ule", "sle", "ugt", "sgt", "uge", "sge")
+}
+
+// loop emits a loop, and returns a value that is known after it.
+func (g *countedLoop) loop(name string, hasInner bool) string {
+	start, bound, pred, step := g.invariant(), g.invariant(), g.predicate(), g.pick("1", "1", "1", "1", "2", "3", "%b")
+	if strings.Contains(pred, "g") || g.IntN(8) == 0 {
+		step = g.pick("-1", "-1", "-2")
+	}
+	guard := "true"
+	if g.IntN(3) > 0 {
+		guard = g.value("icmp %s i8 %s, %s", g.pick(pred, pred, g.predicate()), start, bound)
+	}
+	before, i, j, sum := g.block, "%"+name+".i", "%"+name+".j", "%"+name+".sum"
+	g.line("br i1 %s, label %%%s, label %%%[2]s.exit", guard, name)
+	g.label(name)
+	for _, phi := range [][2]string{{i, start}, {j, g.pick(start, g.invariant())}, {sum, g.invariant()}} {
+		g.line("%s = phi i8 [ %s, %%%s ], [ %[1]s.next, %%%[4]s.latch ]", phi[0], phi[1], before, name)
+	}
+	isRotated := g.IntN(4) > 0
+	if !isRotated {
+		g.line("br i1 %s, label %%%s.body, label %%%[2]s.exit", g.value("icmp %s i8 %s, %s", pred, i, bound), name)
+		g.label(name + ".body")
+	}
+	values := []string{i, i, i, j}
+	for range 1 + g.IntN(4) {
+		values = append(values, g.statement(values, bound))
+	}
+	if hasInner {
+		outer := g.invariants
+		g.invariants = append(values, outer...)
+		values = append(values, g.loop(name+".in", false))
+		g.invariants = outer
+	}
+	g.line("br label %%%s.latch", name)
+	g.label(name + ".latch")
+	g.line("%s.next = add %s i8 %[1]s, %[3]s", i, g.flags(), step)
+	g.line("%s.next = %s", j, g.secondCounter(j, step))
+	g.line("%s.next = add i8 %[1]s, %s", sum, g.pick(values...))
+	leaving, from := g.pick(i, j, sum, g.invariant()), name
+	if isRotated {
+		leaving, from = g.pick(leaving, i+".next", j+".next", sum+".next"), name+".latch"
+		more := fmt.Sprintf("icmp %s i8 %s, %s", pred, g.pick(i+".next", i+".next", i), bound)
+		if g.IntN(8) == 0 {
+			shifted := g.value("%s i8 %s, %s", g.pick("lshr", "shl", "ashr"), g.invariant(), i)
+			more = "icmp ne i8 " + g.pick(j, j+".next", shifted) + ", 0"
+		}
+		g.line("br i1 %s, label %%%s, label %%%[2]s.exit", g.value("%s", more), name)
+	} else {
+		g.line("br label %%%s", name)
+	}
+	g.label(name + ".exit")
+	return g.value("phi i8 [ 7, %%%s ], [ %s, %%%s ]", before, leaving, from)
+}
+
+func (g *countedLoop) secondCounter(j, step string) string {
+	switch g.IntN(6) {
+	case 0:
+		return fmt.Sprintf("%s i8 %s, 1", g.pick("lshr", "shl", "ashr"), j)
+	case 1:
+		return fmt.Sprintf("and i8 %s, %s", j, g.value("add i8 %s, -1", j))
+	}
+	return fmt.Sprintf("add %s i8 %s, %s", g.flags(), j, g.pick(step, step, "1", "-1"))
+}
+
+// statement emits a few instructions on the values so far, and returns one more.
+func (g *countedLoop) statement(values []string, bound string) string {
+	x, y := g.pick(values...), g.pick(bound, g.invariant())
+	switch g.IntN(10) {
+	case 0, 1:
+		return g.value("%s i8 %s, %s", g.arithmetic(), x, g.pick("1", "-1", "2", y))
+	case 2:
+		return g.value("%s i8 %s, %s", g.pick("urem", "srem", "sdiv", "ashr", "and", "shl"), x, g.pick("3", "127", y))
+	case 3:
+		return g.value("call i8 @llvm.%s.i8(i8 %s, i8 %s)", g.pick("umin", "smin", "umax", "smax", "uadd.sat", "usub.sat"), x, y)
+	case 4:
+		op := g.pick("uadd", "sadd", "usub", "ssub", "umul")
+		pair := g.value("call {i8, i1} @llvm.%s.with.overflow.i8(i8 %s, i8 %s)", op, x, g.pick("1", y))
+		g.check(g.value("xor i1 %s, true", g.value("extractvalue {i8, i1} %s, 1", pair)), x)
+		return g.value("extractvalue {i8, i1} %s, 0", pair)
+	case 5, 6, 7:
+		passes := g.compare(x, y)
+		if g.IntN(4) == 0 {
+			passes = g.value(g.pick("and i1 %s, %s", "select i1 %s, i1 %s, i1 false"), passes, g.compare(x, g.invariant()))
+		}
+		g.check(passes, g.pick(x, "9"))
+	default:
+		g.effect(values)
+	}
+	return x
+}
+
+func (g *countedLoop) extended(x string) string {
+	return g.value("%s i8 %s to i64", g.pick("sext", "zext"), x)
+}
+
+func (g *countedLoop) compare(x, y string) string {
+	if g.IntN(4) == 0 {
+		return g.value("icmp %s i64 %s, %s", g.predicate(), g.extended(x), g.extended(y))
+	}
+	return g.value("icmp %s i8 %s, %s", g.predicate(), x, y)
+}
+
+// check leaves the function with a result unless a condition holds. Some checks are skipped in some trips.
+func (g *countedLoop) check(passes, result string) {
+	name := fmt.Sprintf("check%d", g.names)
+	if g.IntN(5) == 0 {
+		g.line("br i1 %s, label %%%s, label %%%[2]s.ok", g.compare(result, g.invariant()), name)
+		g.label(name)
+	}
+	g.line("br i1 %s, label %%%s.ok, label %%%[2]s.failed", passes, name)
+	fmt.Fprintf(&g.sideExits, "%s.failed:\ncall void @use(i64 %d)\nret i8 %s\n", name, g.names, result)
+	g.label(name + ".ok")
+}
+
+func (g *countedLoop) effect(values []string) {
+	if g.isQuiet {
+		return
+	}
+	index, t := g.extended(g.pick(values...)), g.pick("i8", "i16")
+	address := func(base string) string {
+		middle := g.value("getelementptr i8, ptr %s, i64 %s", base, g.pick("512", "512", "513", "510"))
+		return g.value("getelementptr %s, ptr %s, i64 %s", t, middle, index)
+	}
+	switch g.IntN(6) {
+	case 0:
+		g.line("call void @use(i64 %s)", index)
+	case 1:
+		g.line("call void @halt(i8 %s)", g.pick(values...))
+	case 2, 3:
+		g.line("store %s %s, ptr %s, align 1", t, g.pick("0", "-1", "5"), address(g.pick("%p", "%q")))
+	default:
+		loaded := g.value("load %s, ptr %s, align 1", t, address(g.pick("%p", "%q")))
+		g.line("store %s %s, ptr %s, align 1", t, loaded, address("%p"))
+	}
+}

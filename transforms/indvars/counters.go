@@ -1,0 +1,190 @@
+package indvars
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/induction"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/fold"
+)
+
+// maxKept is the number of different counters that the others are compared with.
+const maxKept = 16
+
+// mergeCounters replaces each counter that repeats another, or its low bits.
+func (x *simplifier) mergeCounters() {
+	counters := induction.Counters(x.s, x.loop)
+	if len(counters) < 2 {
+		return
+	}
+	test, _ := induction.ExitTestOf(x.loop, x.loop.Latch())
+	rank := func(c induction.Counter) int { // the widest first, and of those the one that ends the loop
+		if c.Next == test.Varying {
+			return -2*c.Formula.Width() - 1
+		}
+		return -2 * c.Formula.Width()
+	}
+	slices.SortStableFunc(counters, func(a, b induction.Counter) int { return cmp.Compare(rank(a), rank(b)) })
+	var kept []induction.Counter
+	for _, c := range counters {
+		at := slices.IndexFunc(kept, func(k induction.Counter) bool { return x.canStandFor(k, c) })
+		if at < 0 {
+			if len(kept) < maxKept {
+				kept = append(kept, c)
+			}
+			continue
+		}
+		k := kept[at]
+		if k.Next != test.Varying { // otherwise the loop branches on it, so that it is never poison
+			next, other := k.Next.(*ir.Instr), c.Next.(*ir.Instr)
+			if next.Type() == other.Type() && next.SameOperation(other) {
+				next.WeakenTo(other)
+			} else {
+				next.DropPoisonFacts()
+			}
+		}
+		x.c.Passed(x.loop.Site(), "Merged", "replaced the counter {Counter} by {Twin}", c.Phi, k.Phi)
+		narrow := fold.Before(x.loop.Header().InsertionPoint()).Cast(ir.OpTrunc, 0, k.Phi, c.Phi.Type())
+		x.replace(c.Phi, narrow, "counters merged")
+	}
+}
+
+// canStandFor reports whether k has the values of c, and is poison only where c is or by the flags of its step.
+func (x *simplifier) canStandFor(k, c induction.Counter) bool {
+	formula := k.Formula
+	if k.Phi.Type() != c.Phi.Type() {
+		if formula.IsPointer() || c.Formula.IsPointer() {
+			return false
+		}
+		formula = x.s.Trunc(formula, c.Formula.Width())
+	}
+	step, otherStep := stepOf(k), stepOf(c)
+	if step == nil || otherStep == nil || !formula.Equal(c.Formula) {
+		return false
+	}
+	facts := valuefacts.In(k.Phi.Func())
+	return (k.Start == c.Start || facts.NotPoison(k.Start)) && (step == otherStep || facts.NotPoison(step))
+}
+
+// stepOf returns what one instruction adds to a counter to make its next value, or nil.
+func stepOf(c induction.Counter) ir.Value {
+	next, ok := c.Next.(*ir.Instr)
+	if !ok || next.NumOperands() != 2 || next.Op() != ir.OpAdd && next.Op() != ir.OpSub && next.Op() != ir.OpGEP {
+		return nil
+	}
+	if next.Operand(0) == ir.Value(c.Phi) {
+		return next.Operand(1)
+	}
+	if next.Op() == ir.OpAdd && next.Operand(1) == ir.Value(c.Phi) {
+		return next.Operand(0)
+	}
+	return nil
+}
+
+// eraseIdleVariables erases the phis of the header that feed nothing but themselves.
+func (x *simplifier) eraseIdleVariables() {
+	for _, v := range induction.All(x.loop) {
+		for _, in := range idleWeb(v.Phi) {
+			x.replace(in, ir.Poison(in.Type()), "idle instructions erased")
+		}
+	}
+}
+
+// idleWeb returns a phi with all that is computed from it, if that is little and has no effect.
+func idleWeb(phi *ir.Instr) []*ir.Instr {
+	const maxFollowed = 16
+	web := []*ir.Instr{phi}
+	for i := 0; i < len(web); i++ {
+		for use := range web[i].Uses() {
+			switch user := use.User(); {
+			case slices.Contains(web, user):
+			case len(web) == maxFollowed || user.Op() != ir.OpPhi && !user.CanMove():
+				return nil
+			default:
+				web = append(web, user)
+			}
+		}
+	}
+	return web
+}
+
+// signedFor gives the predicate on integers that agrees with one on numbers that are not NaN.
+var signedFor = map[ir.Predicate]ir.Predicate{
+	ir.FloatOEQ: ir.EQ, ir.FloatONE: ir.NE, ir.FloatOLT: ir.SLT, ir.FloatOLE: ir.SLE, ir.FloatOGT: ir.SGT,
+	ir.FloatUEQ: ir.EQ, ir.FloatUNE: ir.NE, ir.FloatULT: ir.SLT, ir.FloatULE: ir.SLE, ir.FloatUGT: ir.SGT,
+	ir.FloatOGE: ir.SGE, ir.FloatUGE: ir.SGE,
+}
+
+// countInIntegers replaces a floating-point counter that runs over whole numbers to a constant bound.
+func (x *simplifier) countInIntegers() {
+	l := x.loop
+	branch := l.Latch().Terminator()
+	if branch.Op() != ir.OpCondBr || !l.IsRotated() {
+		return
+	}
+	test := ir.AsInstr(branch.Cond(), ir.OpFCmp)
+	if test == nil {
+		return
+	}
+	next := ir.AsInstr(test.Operand(0), ir.OpFAdd)
+	if next == nil {
+		return
+	}
+	phi := ir.AsInstr(next.Operand(0), ir.OpPhi)
+	if phi == nil || phi.Block() != l.Header() || phi.IncomingFor(l.Latch()) != ir.Value(next) {
+		return
+	}
+	start, startIsWhole := wholeNumber(phi.IncomingFor(l.Preheader()))
+	step, stepIsWhole := wholeNumber(next.Operand(1))
+	bound, boundIsWhole := wholeNumber(test.Operand(1))
+	pred, isOrdering := signedFor[test.Predicate()]
+	goesOn := pred
+	if branch.Succ(0) != l.Header() {
+		goesOn = pred.Inverse()
+	}
+	if !startIsWhole || !stepIsWhole || !boundIsWhole || !isOrdering || !stopsAt(start, step, bound, goesOn) {
+		return
+	}
+
+	i32 := phi.Type().Context().Int(32)
+	counter := ir.Before(phi).Phi(i32).Named(phi.Name())
+	following := ir.Before(next).Add(counter, ir.NewInt(i32, step)).With(ir.NSW).Named(next.Name())
+	counter.AddIncoming(ir.NewInt(i32, start), l.Preheader())
+	counter.AddIncoming(following, l.Latch())
+	test.ReplaceAllUses(ir.Before(test).Cmp(pred, following, ir.NewInt(i32, bound)).Named(test.Name()))
+	current := ir.Before(l.Header().InsertionPoint()).Cast(ir.OpSIToFP, counter, phi.Type())
+	phi.ReplaceAllUses(current)
+	x.c.Passed(l.Site(), "IntegerCounter", "the loop counts in integers instead of floating-point numbers")
+	x.did("floating-point counters replaced", test, phi, current)
+}
+
+// wholeNumber returns a constant that is a whole number, and so small that sums of two are exact in its type and in i32.
+func wholeNumber(v ir.Value) (int64, bool) {
+	c, ok := v.(*ir.Const)
+	if !ok || v.Type().Kind() != ir.TypeFloat && v.Type().Kind() != ir.TypeDouble {
+		return 0, false
+	}
+	limit := float64(1 << 29)
+	if v.Type().Kind() == ir.TypeFloat {
+		limit = 1 << 23
+	}
+	number, ok := c.Float()
+	isNegativeZero := number == 0 && math.Signbit(number)
+	return int64(number), ok && number == math.Trunc(number) && math.Abs(number) <= limit && !isNegativeZero
+}
+
+// stopsAt reports whether a counter that goes on while "next goesOn bound" holds stops at the bound or just past it.
+func stopsAt(start, step, bound int64, goesOn ir.Predicate) bool {
+	switch goesOn {
+	case ir.SLT, ir.SLE:
+		return step > 0
+	case ir.SGT, ir.SGE:
+		return step < 0
+	case ir.NE:
+		return step != 0 && (bound-start)%step == 0 && (bound-start)/step > 0
+	}
+	return false
+}

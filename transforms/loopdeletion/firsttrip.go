@@ -1,0 +1,115 @@
+package loopdeletion
+
+import (
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/scev"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/fold"
+)
+
+// neverRepeats reports whether l is sure to leave in its first trip.
+func neverRepeats(s *scev.Info, l *loopinfo.Loop) bool {
+	count := s.BackedgeCount(l)
+	if count.MaxTrips() == 1 || count.Exact != nil {
+		return count.MaxTrips() == 1
+	}
+	t := firstTrip{s: s, loop: l, values: map[ir.Value]ir.Value{}, taken: map[domtree.Edge]bool{}}
+	return !t.reachesBackEdge() && !l.HasIrreducibleCycle()
+}
+
+// A firstTrip follows a loop without a count through the trip in which its variables have their first values.
+type firstTrip struct {
+	s      *scev.Info
+	loop   *loopinfo.Loop
+	values map[ir.Value]ir.Value
+	taken  map[domtree.Edge]bool
+}
+
+func (t firstTrip) reachesBackEdge() bool {
+	l := t.loop
+	t.taken[domtree.Edge{From: l.Preheader(), To: l.Header()}] = true
+	reached := map[*ir.Block]bool{l.Header(): true}
+	for _, b := range l.BlocksRPO() {
+		if !reached[b] {
+			continue
+		}
+		var only *ir.Block
+		if l.Info().LoopOf(b) == l {
+			only = t.run(b)
+		}
+		for s := range b.Succs() {
+			if only == nil || s == only {
+				if s == l.Header() {
+					return true
+				}
+				reached[s], t.taken[domtree.Edge{From: b, To: s}] = true, true
+			}
+		}
+	}
+	return false
+}
+
+func (t firstTrip) valueOf(v ir.Value) ir.Value {
+	if known := t.values[v]; known != nil {
+		return known
+	}
+	return v
+}
+
+// run evaluates a block, and returns the successor that it takes, or nil.
+func (t firstTrip) run(b *ir.Block) *ir.Block {
+	var operands []ir.Value
+	for in := range b.Instrs() {
+		if in.Op() == ir.OpPhi {
+			t.values[in] = t.merged(in)
+			continue
+		}
+		// What has several right results may have another when the program runs.
+		if !in.IsPure() || in.Op() == ir.OpFreeze || in.Type().Scalar().IsFloat() {
+			continue
+		}
+		operands = operands[:0]
+		differs := false
+		for _, operand := range in.Operands() {
+			operands = append(operands, t.valueOf(operand))
+			differs = differs || t.values[operand] != nil
+		}
+		if differs {
+			t.values[in] = t.simplified(in, operands)
+		}
+	}
+	if term := b.Terminator(); term.Op() == ir.OpCondBr || term.Op() == ir.OpSwitch {
+		return term.SuccFor(t.valueOf(term.Cond()))
+	}
+	return nil
+}
+
+// merged returns the value that a phi has on all the edges that are taken, or nil.
+func (t firstTrip) merged(phi *ir.Instr) (only ir.Value) {
+	for v, from := range phi.Incoming() {
+		if !t.taken[domtree.Edge{From: from, To: phi.Block()}] {
+			continue
+		}
+		if v = t.valueOf(v); only != nil && only != v || ir.IsUndefined(v) {
+			return nil
+		}
+		only = v
+	}
+	return only
+}
+
+func (t firstTrip) simplified(in *ir.Instr, operands []ir.Value) ir.Value {
+	if v := fold.SimplifyWith(in, operands); v != nil || in.Op() != ir.OpICmp {
+		return v
+	}
+	a, b := operands[0], operands[1]
+	if !t.s.Describes(a.Type()) || !t.loop.IsInvariant(a) || !t.loop.IsInvariant(b) {
+		return nil
+	}
+	outside := t.loop.Parent()
+	if value, ok := t.s.At(t.loop.Preheader()).Decide(in.Predicate(), t.s.OfIn(a, outside), t.s.OfIn(b, outside)); ok {
+		return in.Type().Context().Bool(value)
+	}
+	return nil
+}
