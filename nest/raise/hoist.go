@@ -1,0 +1,158 @@
+package raise
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/alias"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+)
+
+// A hoisted load gives a size or a base. The guard makes it, and checks that the nest cannot change it.
+type hoisted struct {
+	value  *nest.Expr
+	base   *nest.Expr
+	offset affine.Poly
+	// loads are the accesses of the nest that it stands for.
+	loads []*nest.Access
+}
+
+func (h *hoisted) reads(base *nest.Expr, offset affine.Poly, t *ir.Type) bool {
+	return h.value.Type == t && h.offset.Equal(offset) && h.base.Equal(base)
+}
+
+// invariant returns e in a form that the guard can compute, or nil if it may change in the nest.
+func (r *raiser) invariant(e *nest.Expr) *nest.Expr {
+	switch {
+	case r.spend():
+		return nil
+	case e.Kind == nest.Read && r.loads[e.Scalar] != nil:
+		return r.hoist(r.loads[e.Scalar])
+	case isVariable(e) || e.MayTrap() || e.Kind == nest.Test:
+		return nil
+	case e.Kind != nest.Apply:
+		return e
+	}
+	args := make([]*nest.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		if args[i] = r.invariant(arg); args[i] == nil {
+			return nil
+		}
+	}
+	return e.With(args...)
+}
+
+// hoist returns the value of a load as the guard makes it, or nil.
+func (r *raiser) hoist(l *load) *nest.Expr {
+	address := r.resolver.Rewrite(l.address)
+	base, offset, ok := r.pointer(address)
+	if !ok || offset.HasCounter() {
+		return nil
+	}
+	for _, h := range r.hoisted {
+		if h.reads(base, offset, l.in.Type()) {
+			return h.value
+		}
+	}
+	if r.isFrugal || r.isOverwritten(l.in) {
+		return nil
+	}
+	reached := nest.ValueOf(r.ctx.Bool(true))
+	if !r.isReadable(base, offset, l.in) {
+		if reached = r.reachedFirst(l); reached == nil {
+			return nil
+		}
+	}
+	// The old nest's own arithmetic gives the address, since the assumptions are not checked yet.
+	if address = r.invariant(address); address == nil {
+		return nil
+	}
+	value := &nest.Expr{Kind: nest.Early, Type: l.in.Type(), Args: []*nest.Expr{address, reached}, Origin: l.in}
+	r.hoisted = append(r.hoisted, &hoisted{value: value, base: base, offset: offset})
+	return value
+}
+
+// isOverwritten reports whether a store of the nest goes to the object that a load reads, and may hit it.
+func (r *raiser) isOverwritten(in *ir.Instr) bool {
+	object := valuefacts.UnderlyingObject(in.Address())
+	return slices.ContainsFunc(r.stores, func(store *ir.Instr) bool {
+		return valuefacts.UnderlyingObject(store.Address()) == object &&
+			r.alias.Alias(alias.LocationOf(store), alias.LocationOf(in)) != alias.NoAlias
+	})
+}
+
+// isReadable reports whether the guard may make a load whatever the old nest does.
+func (r *raiser) isReadable(base *nest.Expr, offset affine.Poly, in *ir.Instr) bool {
+	bytes, isFixed := offset.Constant()
+	if base.Kind != nest.Outer || !isFixed || bytes < 0 || uint64(bytes)%in.Align() != 0 || r.n.Func.ChecksAccesses() {
+		return false
+	}
+	return r.facts.Dereferenceable(base.Value, uint64(bytes)+r.layout.StoreSize(in.Type()), in.Align())
+}
+
+// reachedFirst returns the condition that the old nest makes a load in the first trip of its loops, or nil.
+func (r *raiser) reachedFirst(l *load) *nest.Expr {
+	var conds []*nest.Expr
+	starts := map[*nest.Scalar]*nest.Expr{}
+	for p := l.path; p != nil; p = cmp.Or(p.parent, p.outer) {
+		if p.cond != nil {
+			conds = append(conds, p.cond)
+		}
+		if p.loop != nil {
+			for _, ind := range p.loop.inductions {
+				starts[ind.during.Scalar] = ind.start
+			}
+		}
+	}
+	slices.Reverse(conds)
+	for _, exit := range l.exits {
+		conds = append(conds, nest.Not(exit))
+	}
+	var first *nest.Rewriter
+	first = &nest.Rewriter{Expr: func(e *nest.Expr) *nest.Expr {
+		if start := starts[e.Scalar]; start != nil {
+			return first.Rewrite(start)
+		}
+		return e
+	}}
+	reached := nest.ValueOf(r.ctx.Bool(true))
+	for _, cond := range conds {
+		if cond = r.invariant(first.Rewrite(cond)); cond == nil {
+			return nil
+		}
+		reached = nest.And(reached, cond)
+	}
+	// The way there, and the address, rest on loads that a store ahead of this one must not change.
+	for _, h := range r.hoisted {
+		mayChange := func(store *ir.Instr) bool { return r.mayAlias(store, h.value.Origin, nil, nil) }
+		if slices.ContainsFunc(l.stores, mayChange) {
+			return nil
+		}
+	}
+	return reached
+}
+
+// replaceHoisted puts the hoisted values in the place of all loads of their cells.
+func (r *raiser) replaceHoisted() {
+	values := map[*nest.Scalar]*nest.Expr{}
+	r.n.Remove(func(s *nest.Stmt) bool {
+		cell := s.Value.Cell
+		for _, h := range r.hoisted {
+			if cell != nil && cell.Address == nil && h.reads(cell.Array.Base, cell.Offset, cell.Type) {
+				values[s.Scalar], h.loads = h.value, append(h.loads, cell)
+				return true
+			}
+		}
+		return false
+	})
+	for _, h := range r.hoisted {
+		if h.loads == nil {
+			fail(h.value.Origin, "the address of a size or a base is not affine")
+		}
+		r.n.Early = append(r.n.Early, h.value)
+	}
+	nest.Replacing(values).Nest(r.n)
+}

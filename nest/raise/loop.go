@@ -1,0 +1,358 @@
+package raise
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+)
+
+// A source is what the first stage knows of a loop.
+type source struct {
+	*loopinfo.Loop
+	node *nest.Loop
+	// goesOn is the condition of the main exit under which the loop is not left.
+	goesOn     *nest.Expr
+	isRotated  bool
+	inductions []*induction
+
+	// The second stage sets these: the counter's first value, and its value when the loop is left.
+	first, last affine.Poly
+	hasLast     bool
+}
+
+// An induction is a header phi that grows by the same step in each trip. Until the second stage, two
+// scalars stand for its value in the loop and when the loop is left.
+type induction struct {
+	loop          *source
+	phi           *ir.Instr
+	start, step   *nest.Expr
+	noWrap        ir.Flags
+	during, after *nest.Expr
+	// value is in terms of the counter.
+	value *nest.Expr
+}
+
+// A carried variable is any other header phi.
+type carried struct {
+	phi   *ir.Instr
+	loop  *nest.Loop
+	start *nest.Stmt
+	// read takes its value at the top of a trip, and update sets it at the bottom.
+	read, update *nest.Stmt
+	path         *path
+	// guard is the If that start has been moved out of.
+	guard *nest.If
+}
+
+// increments returns the additions that lead from a header phi to its next value, last one first, if
+// they add only what the loop does not change.
+func increments(l *loopinfo.Loop, phi *ir.Instr) []*ir.Instr {
+	if t := phi.Type(); !t.IsPointer() && (!t.IsInt() || t.IsBool() || t.Width() > 64) {
+		return nil
+	}
+	var chain []*ir.Instr
+	for v := phi.IncomingFor(l.Latch()); v != ir.Value(phi); {
+		in, ok := v.(*ir.Instr)
+		if !ok || len(chain) == 8 || l.IsInvariant(in) {
+			return nil
+		}
+		_, _, _, isSum := match.Sum(in)
+		if !isSum && in.Op() != ir.OpSub && in.Op() != ir.OpGEP {
+			return nil
+		}
+		v = nil
+		for i, operand := range in.Operands() {
+			if l.IsInvariant(operand) {
+				continue
+			}
+			if v != nil || i > 0 && !isSum {
+				return nil
+			}
+			v = operand
+		}
+		chain = append(chain, in)
+	}
+	return chain
+}
+
+// newInduction returns nil unless the phi is an induction.
+func (r *raiser) newInduction(loop *source, phi *ir.Instr) *induction {
+	chain := increments(loop.Loop, phi)
+	if chain == nil {
+		return nil
+	}
+	t := phi.Type()
+	if t.IsPointer() {
+		t = r.layout.IndexType(t)
+	}
+	ind := &induction{loop: loop, phi: phi, start: r.value(phi.IncomingFor(loop.Preheader())), step: nest.Number(t, 0)}
+	for _, in := range slices.Backward(chain) {
+		sofar := ind.step
+		ind.step = r.operation(in, func(v ir.Value) *nest.Expr {
+			if loop.IsInvariant(v) {
+				return r.value(v)
+			}
+			return sofar
+		})
+		ind.step = asSum(ind.step, sofar, t)
+	}
+	if step, ok := ir.IntValue(chain[0].Operand(1)); ok && len(chain) == 1 && phi.Type().IsInt() {
+		ind.noWrap = chain[0].Flags() & ir.NSW
+		if step.IsPositive() {
+			ind.noWrap = chain[0].Flags() & (ir.NSW | ir.NUW)
+		}
+		if step.IsMinSigned() {
+			ind.noWrap = 0
+		}
+	}
+	ind.during, ind.after = r.standIn(ind), r.standIn(ind)
+	return ind
+}
+
+// asSum returns an increment of the step so far as plain arithmetic that may wrap.
+func asSum(e, sofar *nest.Expr, t *ir.Type) *nest.Expr {
+	switch {
+	case e == sofar:
+		return e
+	case e.Is(ir.OpGEP):
+		return nest.Operation(ir.OpAdd, t, asSum(e.Args[0], sofar, t), e.Args[1])
+	case e.Is(ir.OpSub):
+		return nest.Operation(ir.OpSub, t, e.Args...)
+	}
+	return nest.Operation(ir.OpAdd, t, e.Args...)
+}
+
+func (r *raiser) standIn(ind *induction) *nest.Expr {
+	scalar := &nest.Scalar{Type: ind.phi.Type()}
+	r.inductions[scalar] = ind
+	return nest.ReadOf(scalar)
+}
+
+// exitOf returns where a conditional branch leaves a loop, and whether it does so on true.
+func exitOf(l *loopinfo.Loop, exiting *ir.Block) (exit *ir.Block, onTrue bool) {
+	if l.Contains(exiting.Succ(0)) {
+		return exiting.Succ(1), false
+	}
+	return exiting.Succ(0), true
+}
+
+// chooseExit returns the block whose branch ends the loop's count: of those that every trip passes and
+// that test a counter, the last one that does not lead straight to a panic.
+func (f *Function) chooseExit(l *loopinfo.Loop) *ir.Block {
+	var fallback *ir.Block
+	for b := l.Latch(); b != nil && l.Contains(b); b = f.dom.IDom(b) {
+		term := b.Terminator()
+		if f.loops.LoopOf(b) != l || term.Op() != ir.OpCondBr || !l.IsExiting(b) {
+			continue
+		}
+		budget := 32
+		if counts, _ := testsCounter(l, term.Cond(), &budget); !counts {
+			continue
+		}
+		if exit, _ := exitOf(l, b); exit.Terminator().Op() != ir.OpUnreachable {
+			return b
+		}
+		fallback = cmp.Or(fallback, b)
+	}
+	return fallback
+}
+
+// testsCounter reports whether a value depends on an induction, and whether it may be affine.
+func testsCounter(l *loopinfo.Loop, v ir.Value, budget *int) (counts, plain bool) {
+	in, ok := v.(*ir.Instr)
+	if !ok || l.IsInvariant(v) {
+		return false, true
+	}
+	if *budget--; *budget < 0 {
+		return false, false
+	}
+	if in.Op() == ir.OpPhi {
+		isInduction := in.Block() == l.Header() && increments(l, in) != nil
+		return isInduction, isInduction || in.Block() != l.Header()
+	}
+	for _, operand := range in.Operands() {
+		operandCounts, operandPlain := testsCounter(l, operand, budget)
+		if !operandPlain || operandCounts && in.Op() == ir.OpLoad {
+			return false, false
+		}
+		counts = counts || operandCounts
+	}
+	return counts, true
+}
+
+func (r *raiser) findMainExit(l *loopinfo.Loop) *ir.Block {
+	exiting, ok := r.mainExits[l]
+	if !ok {
+		exiting = r.chooseExit(l)
+		r.mainExits[l] = exiting
+	}
+	return exiting
+}
+
+func (r *raiser) mainExit(l *loopinfo.Loop) *ir.Block {
+	exiting := r.findMainExit(l)
+	if exiting == nil {
+		fail(l.Header().Terminator(), "the number of trips is not known when the loop starts")
+	}
+	return exiting
+}
+
+// loop reads a loop, and gives the values that leave it their expressions after it.
+func (r *raiser) loop(l *loopinfo.Loop, at *path) {
+	if !l.IsSimplified() || r.Name(l) == "" {
+		fail(nil, "an inner loop has been rewritten, or lacks a preheader, one latch or exits of its own")
+	}
+	exiting := r.mainExit(l)
+	node := &nest.Loop{
+		Name: unique(r.loopNames, r.Name(l)), Label: r.Label(l), Counter: r.n.NewCounter(), Marks: nest.Plain,
+		ID: l.ID(), Loc: l.Loc(), Independent: isDeclaredParallel(l),
+	}
+	loop := &source{Loop: l, node: node, isRotated: exiting == l.Latch()}
+	r.sources[node] = loop
+	body := newPath(&node.Body, at)
+	body.loop = loop
+	variables := r.headerPhis(loop, at, body)
+	at.add(node)
+
+	head := r.between(l.Header(), exiting, l)
+	r.region(head, l, body)
+	loop.goesOn = r.value(exiting.Terminator().Cond())
+	if _, onTrue := exitOf(l, exiting); onTrue {
+		loop.goesOn = nest.Not(loop.goesOn)
+	}
+	if loop.isRotated {
+		leaving := r.leavingValues(loop, variables, body)
+		r.updateVariables(l, variables, body)
+		maps.Copy(r.values, leaving)
+		return
+	}
+	r.restOfTrip(loop, body)
+	r.updateVariables(l, variables, body)
+	// The blocks up to the exit run once more than the others.
+	for _, ind := range loop.inductions {
+		r.values[ind.phi] = ind.after
+	}
+	for _, v := range variables {
+		r.values[v.phi] = nest.ReadOf(v.start.Scalar)
+	}
+	r.region(head, l, at)
+}
+
+func (r *raiser) headerPhis(loop *source, at, body *path) []*carried {
+	var variables []*carried
+	for phi := range loop.Header().Phis() {
+		resume := nest.Result{Of: phi}
+		if ind := r.newInduction(loop, phi); ind != nil {
+			loop.inductions = append(loop.inductions, ind)
+			r.values[phi], resume.Value = ind.during, ind.during
+		} else {
+			v := &carried{phi: phi, loop: loop.node, path: at}
+			v.start = &nest.Stmt{Scalar: r.newScalar(phi), Value: r.value(phi.IncomingFor(loop.Preheader()))}
+			at.add(v.start)
+			resume.Value = nest.ReadOf(v.start.Scalar)
+			r.values[phi] = r.pin(phi, resume.Value, body)
+			v.read = (*body.list)[len(*body.list)-1].(*nest.Stmt)
+			r.carried[v.start.Scalar], variables = v, append(variables, v)
+		}
+		if r.isSingle {
+			r.n.Resumable, r.n.Resume = true, append(r.n.Resume, resume)
+		}
+	}
+	return variables
+}
+
+// restOfTrip reads the blocks from a main exit that is not the latch on to the latch.
+func (r *raiser) restOfTrip(loop *source, body *path) {
+	exiting, passed := r.mainExit(loop.Loop), len(r.exits)
+	r.exits = append(r.exits, nest.Not(loop.goesOn))
+	next := exiting.Succ(0)
+	if !loop.Contains(next) {
+		next = exiting.Succ(1)
+	}
+	for phi := range next.Phis() {
+		r.values[phi] = r.value(phi.IncomingFor(exiting))
+	}
+	r.region(r.between(next, loop.Latch(), loop.Loop), loop.Loop, body)
+	r.branch(loop.Latch(), body, []*ir.Block{loop.Header()}, map[*ir.Block][]arrival{})
+	r.exits = slices.Delete(r.exits, passed, passed+1)
+}
+
+// updateVariables ends a trip. Where it can, it sets a variable after those that need its old value.
+func (r *raiser) updateVariables(l *loopinfo.Loop, variables []*carried, body *path) {
+	left := slices.Clone(variables)
+	for _, v := range left {
+		v.update = &nest.Stmt{Scalar: v.start.Scalar, Value: r.value(v.phi.IncomingFor(l.Latch()))}
+	}
+	needs := map[*carried][]*nest.Scalar{}
+	for _, v := range left {
+		nest.Walk(func(e *nest.Expr) {
+			if e.Kind == nest.Read {
+				needs[v] = append(needs[v], e.Scalar)
+			}
+		}, v.update.Value)
+	}
+	for len(left) > 0 {
+		next := max(0, slices.IndexFunc(left, func(v *carried) bool {
+			return !slices.ContainsFunc(left, func(w *carried) bool { return w != v && slices.Contains(needs[w], v.read.Scalar) })
+		}))
+		body.add(left[next].update)
+		left = slices.Delete(left, next, next+1)
+	}
+}
+
+// leavingValues returns the expressions, after a rotated loop, of the values that leave it.
+func (r *raiser) leavingValues(loop *source, variables []*carried, body *path) map[ir.Value]*nest.Expr {
+	final := map[*nest.Scalar]*nest.Expr{}
+	for _, ind := range loop.inductions {
+		final[ind.during.Scalar] = ind.after
+	}
+	isData := func(e *nest.Expr) bool { return e.Kind == nest.Read && r.inductions[e.Scalar] == nil }
+	isInner := func(e *nest.Expr) bool {
+		ind := r.inductions[e.Scalar]
+		return ind != nil && ind.loop != loop && loop.ContainsLoop(ind.loop.Loop)
+	}
+	leaving := map[ir.Value]*nest.Expr{}
+	exit, _ := exitOf(loop.Loop, loop.Latch())
+	for phi := range exit.Phis() {
+		v := phi.IncomingFor(loop.Latch())
+		if loop.IsInvariant(v) || leaving[v] != nil {
+			continue
+		}
+		e := r.value(v)
+		i := slices.IndexFunc(variables, func(c *carried) bool { return c.phi.IncomingFor(loop.Latch()) == v })
+		switch {
+		case i >= 0:
+			leaving[v] = nest.ReadOf(variables[i].start.Scalar)
+		case !e.Contains(isData) && !e.Contains(isInner):
+			leaving[v] = nest.Replacing(final).Rewrite(e)
+		default:
+			leaving[v] = r.pin(v.(*ir.Instr), e, body)
+		}
+	}
+	return leaving
+}
+
+// isDeclaredParallel reports whether the loop's metadata covers all its accesses.
+func isDeclaredParallel(l *loopinfo.Loop) bool {
+	parallel := l.Property("llvm.loop.parallel_accesses")
+	if parallel == nil {
+		return false
+	}
+	isListed := func(group *ir.Metadata) bool { return slices.Contains(parallel.Refs(), group) }
+	for b := range l.AllBlocks() {
+		for in := range b.Instrs() {
+			groups := in.Metadata("llvm.access.group")
+			isCovered := groups != nil && (isListed(groups) || slices.ContainsFunc(groups.Refs(), isListed))
+			if (in.Op() == ir.OpLoad || in.Op() == ir.OpStore) && !isCovered {
+				return false
+			}
+		}
+	}
+	return true
+}

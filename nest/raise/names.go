@@ -1,0 +1,114 @@
+package raise
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/suggest"
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/nest"
+)
+
+// nameLoops labels the loops L1, L2, ... in the order of their headers, outer ones first, and names
+// each after its counter. A name that is taken gets _2, _3, ...
+func (f *Function) nameLoops() {
+	loops := f.loops.Preorder()
+	taken := map[string]int{}
+	for i := range loops {
+		taken["L"+strconv.Itoa(i+1)] = 1
+	}
+	for i, l := range loops {
+		label := "L" + strconv.Itoa(i+1)
+		name := label
+		if counter := counterName(l); counter != "" {
+			name = unique(taken, counter)
+		}
+		f.labels[l.Header()] = [2]string{name, label}
+	}
+}
+
+// Name returns the name of a loop: that of its counter if there is one, and else its label.
+func (f *Function) Name(l *loopinfo.Loop) string { return f.labels[l.Header()][0] }
+
+// Label returns L1, L2, ..., which name the same loops with and without debug information.
+func (f *Function) Label(l *loopinfo.Loop) string { return f.labels[l.Header()][1] }
+
+// Loop returns the loop that has a name or a label.
+func (f *Function) Loop(name string) (*loopinfo.Loop, error) {
+	var names []string
+	for _, l := range f.loops.Preorder() {
+		if f.Name(l) == name || f.Label(l) == name {
+			return l, nil
+		}
+		names = append(names, f.Name(l))
+	}
+	if names == nil {
+		return nil, errors.New("the function has no loop left")
+	}
+	return nil, fmt.Errorf("the function has the loops %s, but no loop %s%s", strings.Join(names, ", "), name, suggest.Hint(name, names))
+}
+
+func counterName(l *loopinfo.Loop) string {
+	latch := l.Latch()
+	if latch == nil {
+		return ""
+	}
+	for phi := range l.Header().Phis() {
+		if increments(l, phi) == nil {
+			continue
+		}
+		if phi.Name() != "" || nest.SourceName(phi) != "" {
+			return identifier(nest.NameOf(phi))
+		}
+		if name := nest.SourceName(phi.IncomingFor(latch).(*ir.Instr)); name != "" {
+			return identifier(name)
+		}
+	}
+	return ""
+}
+
+// identifier makes a name that a schedule file can spell.
+func identifier(name string) string {
+	name = strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			return c
+		}
+		return '_'
+	}, name)
+	if name == "" || unicode.IsDigit([]rune(name)[0]) {
+		return "_" + name
+	}
+	return name
+}
+
+func unique(taken map[string]int, name string) string {
+	candidate := name
+	for taken[candidate] > 0 {
+		taken[name]++
+		candidate = name + "_" + strconv.Itoa(taken[name])
+	}
+	taken[candidate] = 1
+	return candidate
+}
+
+// nameOf returns a name, unique in the nest, for the parameter or the array that an expression gives.
+func (r *raiser) nameOf(e *nest.Expr) string {
+	for e.Kind == nest.Apply {
+		e = e.Args[0]
+	}
+	name := "t"
+	if e.Kind == nest.Outer {
+		name = nest.NameOf(e.Value)
+	} else if e.Origin != nil {
+		name = nest.NameOf(e.Origin)
+	}
+	return unique(r.names, identifier(name))
+}
+
+func (r *raiser) newScalar(in *ir.Instr) *nest.Scalar {
+	return &nest.Scalar{Name: unique(r.names, identifier(nest.NameOf(in))), Type: in.Type()}
+}
