@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -176,14 +177,12 @@ var floatReductions = map[string]string{
 	"llvm.minnum": "fmin", "llvm.maxnum": "fmax", "llvm.minimum": "fminimum", "llvm.maximum": "fmaximum",
 }
 
-// ReductionIntrinsic returns the name of the intrinsic that combines the lanes of a vector as this
-// instruction combines two values, such as "llvm.vector.reduce.add" for an add, or "" if there is none.
-func (in *Instr) ReductionIntrinsic() string {
-	step := in.op.String()
-	if _, ok := in.Traits().Picks(); ok {
-		step = strings.TrimPrefix(in.Intrinsic(), "llvm.")
-	} else if in.op == OpCall {
-		step = floatReductions[in.Intrinsic()]
+// ReductionIntrinsic returns the name of the intrinsic that combines the lanes of a vector as an opcode,
+// or else an intrinsic, combines two values: "llvm.vector.reduce.add" for an add. It is "" if there is none.
+func ReductionIntrinsic(op Opcode, intrinsic string) string {
+	step := op.String()
+	if intrinsic != "" {
+		step = cmp.Or(floatReductions[intrinsic], strings.TrimPrefix(intrinsic, "llvm."))
 	}
 	if row := intrinsicsByName["llvm.vector.reduce."+step]; row != nil {
 		return row.name

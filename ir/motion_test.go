@@ -94,6 +94,7 @@ func TestReductionIntrinsic(t *testing.T) {
 		"call i32 @llvm.smax.i32(i32 %n, i32 0)":              "llvm.vector.reduce.smax",
 		"call double @llvm.minnum.f64(double %x, double 0.0)": "llvm.vector.reduce.fmin",
 	} {
-		assert.Equal(t, want, firstInstr(t, code+"\nret void").ReductionIntrinsic(), code)
+		in := firstInstr(t, code+"\nret void")
+		assert.Equal(t, want, ir.ReductionIntrinsic(in.Op(), in.Intrinsic()), code)
 	}
 }

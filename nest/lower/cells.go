@@ -1,0 +1,194 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+)
+
+// A place is the memory that one load or store touches.
+type place struct {
+	cell    *nest.Access
+	address ir.Value
+	typ     *ir.Type
+	align   int64
+	// offset and size are in bytes. rows holds all subscripts but the last, if the place lies in one row.
+	offset affine.Poly
+	size   int64
+	rows   []affine.Poly
+	// hasGaps says that it takes in cells of other accesses, or of none.
+	hasGaps bool
+}
+
+// A held value is what a place is known to contain, in the lanes of a mask.
+type held struct {
+	place
+	value, mask ir.Value
+	// unread is the store that put it there, as long as no load may have seen that.
+	unread *ir.Instr
+	depth  int
+}
+
+// memory is what the emitter knows of the cells.
+type memory struct {
+	held []*held
+	// waiting holds interleaved stores until the others of their group come.
+	waiting []waitingStore
+	// near lists the pairs of arrays that pass the guard although they overlap.
+	near []nest.Pair
+}
+
+// maxHeld limits the search for a cell.
+const maxHeld = 256
+
+func (x *emitter) mayShare(a, b *nest.Array) bool {
+	return x.n.MayOverlap(a, b) || slices.ContainsFunc(x.near, func(p nest.Pair) bool { return p.Is(a, b) })
+}
+
+func (x *emitter) mayOverlap(a, b place) bool {
+	if a.cell.Array != b.cell.Array || a.size == 0 || b.size == 0 {
+		return x.mayShare(a.cell.Array, b.cell.Array)
+	}
+	if gap, ok := b.offset.Sub(a.offset).Constant(); ok {
+		return -b.size < gap && gap < a.size
+	}
+	for i := range min(len(a.rows), len(b.rows)) {
+		if gap, ok := b.rows[i].Sub(a.rows[i]).Constant(); ok && gap != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// placeOf returns where a cell is for a copy, in one lane. Its size is 0 if the address comes from data.
+func (ev *evaluator) placeOf(cell *nest.Access, lane int) place {
+	p := place{cell: cell, typ: cell.Type, align: cell.Align}
+	if cell.Address != nil {
+		p.address = ev.inLane(cell.Address, lane)
+		return p
+	}
+	at := func(q affine.Poly) affine.Poly {
+		if q = ev.shifted(q); lane != 0 {
+			return advanced(q, ev.lanes.Loop, int64(lane))
+		}
+		return q
+	}
+	p.offset, p.size = at(cell.Offset), cell.Size
+	for _, subscript := range cell.Subscripts[:len(cell.Subscripts)-1] {
+		p.rows = append(p.rows, at(subscript))
+	}
+	p.address = ev.addressOf(cell.Array, p.offset)
+	return p
+}
+
+// cellsFrom returns the place of so many cells in a row, which start some bytes from one place.
+func (x *emitter) cellsFrom(p place, bytes int64, cells int) place {
+	p.offset, p.size = p.offset.Plus(bytes), int64(cells)*p.cell.Size
+	p.address, p.typ = x.addressOf(p.cell.Array, p.offset), x.vectorOf(p.cell.Type, cells)
+	p.align = min(p.align, p.cell.Size&-p.cell.Size)
+	if slices.ContainsFunc(p.rows, func(row affine.Poly) bool { return row.Has(x.lanes.Loop.Counter) }) {
+		p.rows = nil
+	}
+	return p
+}
+
+func (x *emitter) addressOf(a *nest.Array, offset affine.Poly) ir.Value {
+	address := x.baseOf(a)
+	t := x.f.Module().DataLayout().IndexType(address.Type())
+	for _, summand := range append(x.summands(offset), x.int(offset.Offset())) {
+		address = x.offset(address, x.resize(summand, t))
+	}
+	return address
+}
+
+func (x *emitter) baseOf(a *nest.Array) ir.Value {
+	if a.Buffer == nil {
+		base, flags := x.evaluator(copyOf{}).value(a.Base), x.noWrap
+		// No check limits the origin.
+		x.noWrap = 0
+		base = x.offset(base, x.resize(x.poly(a.Origin), x.f.Module().DataLayout().IndexType(base.Type())))
+		x.noWrap = flags
+		return base
+	}
+	if x.buffers[a] == nil {
+		b := ir.AtEnd(x.f.Entry())
+		if first := x.f.Entry().First(); first != nil {
+			b = ir.Before(first)
+		}
+		b.Loc = nil
+		slot := b.Alloca(a.Buffer, nil).Named(a.Name)
+		slot.SetAlign(64)
+		x.buffers[a] = slot
+	}
+	return x.buffers[a]
+}
+
+func (x *emitter) hold(h *held) {
+	h.depth = x.top()
+	x.held = append(x.held[max(len(x.held)-maxHeld, 0):], h)
+}
+
+// reading notes that a place is about to be loaded.
+func (x *emitter) reading(p place) {
+	for _, h := range x.held {
+		if h.unread != nil && x.mayOverlap(h.place, p) {
+			h.unread = nil
+		}
+	}
+}
+
+// writing notes that a place is about to be stored to.
+func (x *emitter) writing(p place) {
+	x.held = slices.DeleteFunc(x.held, func(h *held) bool { return x.mayOverlap(h.place, p) })
+}
+
+// fetch returns what a place holds. The mask may be nil.
+func (x *emitter) fetch(p place, mask ir.Value) ir.Value {
+	for _, h := range x.held {
+		if h.address == p.address && h.typ == p.typ && (h.mask == nil || h.mask == mask) {
+			return h.value
+		}
+	}
+	x.reading(p)
+	var load *ir.Instr
+	if mask == nil {
+		load = x.here().Plain.Load(p.typ, p.address)
+		load.SetAlign(uint64(p.align))
+	} else {
+		load = x.maskedAccess("llvm.masked.load", p, 0, p.address, mask, ir.Poison(p.typ))
+	}
+	x.describe(x.pinned(load), p)
+	x.hold(&held{place: p, value: load, mask: mask})
+	return load
+}
+
+// put stores a value at a place, and takes back a store there that nothing has seen. The mask may be nil.
+func (x *emitter) put(p place, value, mask ir.Value) {
+	for _, h := range x.held {
+		if h.unread != nil && h.address == p.address && h.typ == p.typ && h.mask == mask && h.unread.Block() == x.block() {
+			h.unread.Erase()
+			h.unread = nil
+		}
+	}
+	x.writing(p)
+	var store *ir.Instr
+	if mask == nil {
+		store = x.here().Plain.Store(value, p.address)
+		store.SetAlign(uint64(p.align))
+	} else {
+		store = x.maskedAccess("llvm.masked.store", p, 1, value, p.address, mask)
+	}
+	x.describe(store, p)
+	x.hold(&held{place: p, value: value, mask: mask, unread: store})
+}
+
+// maskedAccess calls an intrinsic whose argument at an index is the address.
+func (x *emitter) maskedAccess(name string, p place, address int, args ...ir.Value) *ir.Instr {
+	call := x.here().Plain.Call(x.f.Module().DeclareIntrinsic(name, p.typ, args[address].Type()), args...)
+	params := make([]*ir.AttrSet, address+1)
+	params[address] = x.ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: uint64(p.align)})
+	call.SetAttrs(x.ctx.AttrList(nil, nil, params...))
+	return x.pinned(call)
+}
