@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopopt/loopopt/nest"
+)
+
+// A chain is a way from a value of one trip to the same value of a later one.
+type chain struct {
+	// scalar carries it, unless memory does.
+	scalar *nest.Scalar
+	// latency is in cycles per trip.
+	latency float64
+	// shared holds the outer loops whose trips all go through the one chain.
+	shared set
+}
+
+// forwarding is the cycles from a store to a load of the same cell.
+const forwarding = 5
+
+func (m *model) findChains(l *loop) {
+	if !l.IsInnermost() {
+		return
+	}
+	for _, scalar := range m.Outliving(l.Loop) {
+		t := m.follow(l, func(e *nest.Expr) bool { return e.Reads(scalar) })
+		c := chain{scalar: scalar, latency: max(t.at(scalar), 0)}
+		for _, outer := range l.parent.path[min(len(m.Scope(scalar)), len(l.parent.path)):] {
+			c.shared |= outer.bit()
+		}
+		l.chains = append(l.chains, c)
+	}
+	for _, load := range m.In(l.Loop) {
+		for _, store := range m.In(l.Loop) {
+			if load.Write || !store.Write || load.Cell == nil || store.Cell == nil {
+				continue
+			}
+			if trips := distance(store.Cell, load.Cell, l.Loop); trips > 0 {
+				t := m.follow(l, func(e *nest.Expr) bool { return e.Cell == load.Cell })
+				l.chains = append(l.chains, chain{latency: max(t.stored[store.Cell]+forwarding, 0) / trips})
+			}
+		}
+	}
+}
+
+// distance returns after how many trips a load reads what a store wrote, or 0 if it is not seen to.
+func distance(store, load *nest.Access, l *nest.Loop) float64 {
+	if store.Array != load.Array || store.Address != nil || load.Address != nil {
+		return 0
+	}
+	stride, gap := store.Stride(l.Counter), store.Offset.Sub(load.Offset)
+	if stride.Is(0) {
+		if gap.Is(0) {
+			return 1
+		}
+		return 0
+	}
+	quotient, rest := gap.Divide(stride)
+	if trips, ok := quotient.Constant(); ok && rest.Is(0) && trips > 0 {
+		return float64(trips)
+	}
+	return 0
+}
+
+// A timing holds how long after a source the values of a trip are ready. It is -Inf for those that do not need it.
+type timing struct {
+	scalars map[*nest.Scalar]float64
+	stored  map[*nest.Access]float64
+}
+
+func (t *timing) at(s *nest.Scalar) float64 {
+	if ready, ok := t.scalars[s]; ok {
+		return ready
+	}
+	return math.Inf(-1)
+}
+
+func (m *model) follow(l *loop, isSource func(*nest.Expr) bool) *timing {
+	t := &timing{map[*nest.Scalar]float64{}, map[*nest.Access]float64{}}
+	var stores []*nest.Access
+	for stmt := range nest.Stmts(l.Body) {
+		ready := map[*nest.Expr]float64{}
+		nest.Walk(func(e *nest.Expr) {
+			at := math.Inf(-1)
+			for _, operand := range e.Operands() {
+				at = max(at, ready[operand]+m.costOf(e, 1).Latency)
+			}
+			switch {
+			case e.Kind == nest.Read:
+				at = t.at(e.Scalar)
+			case e.Kind == nest.Load:
+				if i := slices.IndexFunc(stores, e.Cell.SameCell); i >= 0 {
+					at = t.stored[stores[i]]
+				}
+			}
+			if isSource(e) {
+				at = max(at, 0)
+			}
+			ready[e] = at
+		}, stmt.Value)
+		if stmt.Cell != nil {
+			t.stored[stmt.Cell], stores = ready[stmt.Value], append(stores, stmt.Cell)
+		} else if stmt.Scalar != nil {
+			t.scalars[stmt.Scalar] = max(t.at(stmt.Scalar), ready[stmt.Value])
+		}
+	}
+	return t
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+)
+
+// A group is the accesses, in and below a loop, that walk through an array side by side.
+type group struct {
+	cell *nest.Access
+	// in is the innermost loop around the first, and strides holds its bytes per trip of each loop of that one's path.
+	in        *loop
+	strides   []float64
+	starts    []float64
+	isWritten bool
+}
+
+func moving(p affine.Poly) affine.Poly {
+	return p.Filter(func(t affine.Term) bool { return t.Of.HasCounter() })
+}
+
+// findGroups adds the accesses of a loop's own body to its groups, and to those of the loops around it.
+func (m *model) findGroups(l *loop) {
+	for _, r := range m.In(l.Loop) {
+		if r.Cell == nil || r.Cell.Address != nil || len(r.Loops) != len(l.path) {
+			continue
+		}
+		var strides []float64
+		for _, outer := range l.path {
+			strides = append(strides, math.Abs(m.guess(r.Cell.Stride(outer.Counter), l)))
+		}
+		start := m.guess(r.Cell.Offset.Sub(moving(r.Cell.Offset)), l)
+		for depth, outer := range l.path {
+			i := slices.IndexFunc(outer.groups, func(g *group) bool {
+				return g.cell.Array == r.Cell.Array && walkAlike(g.strides, strides, depth)
+			})
+			if i < 0 {
+				i, outer.groups = len(outer.groups), append(outer.groups, &group{cell: r.Cell, in: l, strides: strides})
+			}
+			g := outer.groups[i]
+			if g.isWritten = g.isWritten || r.Write; !slices.Contains(g.starts, start) {
+				g.starts = append(g.starts, start)
+				slices.Sort(g.starts)
+			}
+		}
+	}
+}
+
+// walkAlike reports whether two accesses have the same strides down to a depth, and the same in some order below that.
+func walkAlike(a, b []float64, depth int) bool {
+	below := func(strides []float64) []float64 {
+		return slices.DeleteFunc(slices.Sorted(slices.Values(strides[depth+1:])), func(s float64) bool { return s == 0 })
+	}
+	return slices.Equal(a[:depth+1], b[:depth+1]) && slices.Equal(below(a), below(b))
+}
+
+// A footprint is some memory, and the number of separate runs that it lies in.
+type footprint struct{ bytes, runs float64 }
+
+// An axis is a direction in which a group walks.
+type axis struct{ stride, length float64 }
+
+// covered returns what a group touches while the loops from a depth on run in full, and those further out one round.
+func (m *model) covered(g *group, depth int) footprint {
+	var buffer [maxDepth + 1]axis
+	axes := buffer[:0]
+	add := func(stride, length float64) {
+		if i := slices.IndexFunc(axes, func(a axis) bool { return a.stride == stride }); i >= 0 {
+			axes[i].length += length - 1
+		} else if stride > 0 && length > 1 {
+			axes = append(axes, axis{stride, length})
+		}
+	}
+	var lengths [maxDepth]float64
+	for d, l := range g.in.path {
+		if lengths[d] = l.trips; d < depth {
+			lengths[d] = min(float64(l.marks.Width*l.marks.Copies()), l.trips)
+		} else {
+			for outer, shift := range l.shifts {
+				lengths[d] += shift * (lengths[outer] - 1)
+			}
+		}
+		add(g.strides[d], lengths[d])
+	}
+	line := float64(m.machine.Caches.Line)
+	// Neighbours in other rows or planes lengthen the axis that leads there.
+	for i := 1; i < len(g.starts); i++ {
+		if gap := g.starts[i] - g.starts[i-1]; gap > line {
+			nearest := slices.MinFunc(g.strides, func(a, b float64) int { return cmp.Compare(math.Abs(a-gap), math.Abs(b-gap)) })
+			if nearest < gap/2 || nearest > gap*2 {
+				nearest = gap
+			}
+			add(nearest, 2)
+		}
+	}
+	slices.SortFunc(axes, func(a, b axis) int { return cmp.Compare(a.stride, b.stride) })
+	run, runs := float64(g.cell.Size), 1.0
+	for _, a := range axes {
+		if runs == 1 && a.stride <= run+line {
+			run += a.stride * (a.length - 1)
+		} else {
+			runs *= a.length
+		}
+	}
+	return footprint{runs * (run + line - float64(g.cell.Size)), runs}
+}
+
+// traffic returns what one run of a loop brings into a cache of a size, and writes back.
+func (m *model) traffic(l *loop, capacity float64) (moved footprint) {
+	depth, resident := len(l.path), 0.0
+	for _, g := range l.groups {
+		resident += m.covered(g, depth).bytes
+	}
+	fits := resident <= capacity || l.isLeaf()
+	rounds := max(l.trips/float64(l.marks.Width*l.marks.Copies()), 1)
+	for _, g := range l.groups {
+		if !fits && g.in != l {
+			continue
+		}
+		all := m.covered(g, depth-1)
+		// Hardware fetches ahead along a run only if the innermost loop follows it.
+		if leaf := g.strides[len(g.strides)-1]; leaf > 4*float64(m.machine.Caches.Line) {
+			across := m.covered(g, len(g.strides)-1)
+			all.runs = all.bytes * across.runs / across.bytes
+		}
+		if g.isWritten {
+			all.bytes *= 1.5
+		}
+		moved.bytes, moved.runs = moved.bytes+all.bytes, moved.runs+all.runs
+	}
+	for _, inner := range l.inner {
+		if !fits {
+			each := m.traffic(inner, capacity)
+			moved.bytes, moved.runs = moved.bytes+rounds*inner.share*each.bytes, moved.runs+rounds*inner.share*each.runs
+		}
+	}
+	return moved
+}
+
+// memoryCycles returns how long an outermost loop waits for the caches.
+func (m *model) memoryCycles(l *loop) (cycles float64) {
+	if l.isLeaf() {
+		return 0
+	}
+	caches := m.machine.Caches
+	for _, level := range []struct{ capacity, perLine, perRun float64 }{
+		{float64(caches.L1), 1.5, 1.5},
+		{float64(caches.L2), 4, 16},
+	} {
+		moved := m.traffic(l, 0.7*level.capacity)
+		cycles += moved.bytes/float64(caches.Line)*level.perLine + moved.runs*level.perRun
+	}
+	return cycles
+}

@@ -1,0 +1,237 @@
+package plan
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+	"github.com/loopopt/loopopt/target"
+)
+
+// A model is a nest without marks, reduced to what decides its price under any marks.
+type model struct {
+	*nest.Survey
+	machine *target.Machine
+	root    *loop
+	loops   []*loop
+	// size is what a parameter is taken to be.
+	size float64
+}
+
+// A loop is one of the model, or its root.
+type loop struct {
+	*nest.Loop
+	parent *loop
+	inner  []*loop
+	// path holds the loops around it and itself, the outermost first.
+	path      []*loop
+	variation *nest.Variation
+	// trips is a guess, unless isExact. share is the part of its parent's trips that reach it.
+	trips, share float64
+	isExact      bool
+	// shifts holds how far its whole range moves with a trip of each loop around it, as that of a tile does.
+	shifts []float64
+	// ops and chains describe its body without the inner loops.
+	ops    []op
+	chains []chain
+	groups []*group
+	// carries is set if the loop's scalars allow vectors.
+	carries   []*nest.Carry
+	hasLanes  bool
+	marks     nest.Marks
+	isSettled bool
+	tallies   map[laneChoice][]tally
+	tails     map[int][]stage
+}
+
+// A set holds loops of one path, by depth.
+type set uint32
+
+func (l *loop) bit() set { return 1 << len(l.path) >> 1 }
+
+func newModel(n *nest.Nest) *model {
+	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), root: &loop{trips: 1, share: 1, marks: nest.Plain}, size: 1000}
+	for _, r := range m.Refs {
+		if r.Cell != nil && dimensions(r) > 2 {
+			m.size = 150
+		}
+	}
+	m.read(m.root, n.Body, 1, 0, map[*nest.Expr]bool{})
+	for _, l := range m.loops {
+		m.findChains(l)
+		m.findGroups(l)
+	}
+	return m
+}
+
+// dimensions returns how many different strides an access has.
+func dimensions(r *nest.Ref) int {
+	var strides []affine.Poly
+	for _, l := range r.Loops {
+		if stride := r.Cell.Stride(l.Counter).Abs(); !stride.Is(0) && !slices.ContainsFunc(strides, stride.Equal) {
+			strides = append(strides, stride)
+		}
+	}
+	return len(strides)
+}
+
+func (m *model) addLoop(parent *loop, node *nest.Loop, share float64) *loop {
+	l := &loop{
+		Loop: node, parent: parent, variation: m.Variation(node), share: share, marks: node.Marks, isSettled: node.Marks != nest.Plain,
+		tallies: map[laneChoice][]tally{}, tails: map[int][]stage{},
+	}
+	l.path = append(slices.Clip(parent.path), l)
+	parent.inner, m.loops = append(parent.inner, l), append(m.loops, l)
+	var misfit *nest.Scalar
+	l.carries, misfit = m.Carries(node)
+	l.hasLanes = misfit == nil
+	m.guessTrips(l)
+	for _, outer := range parent.path {
+		l.shifts = append(l.shifts, float64(shift(node, outer.Counter)))
+	}
+	return l
+}
+
+func shift(l *nest.Loop, outer affine.Var) int64 {
+	for _, lower := range l.Side(1) {
+		for _, upper := range l.Side(-1) {
+			if slope := lower.Slope(outer); slope != 0 && slope == -upper.Slope(outer) {
+				return max(slope, -slope)
+			}
+		}
+	}
+	return 0
+}
+
+// isOverTiles reports whether a loop counts the strips of another.
+func isOverTiles(l *nest.Loop) bool { return strings.Contains(l.Name, ".tile") }
+
+// guessTrips evaluates a loop's bounds with the outer loops halfway through.
+func (m *model) guessTrips(l *loop) {
+	most, isExact := l.MostTrips()
+	if l.isExact = isExact && !isOverTiles(l.Loop); l.isExact {
+		l.trips = float64(max(most, 1))
+		return
+	}
+	first, last := m.limits(l)
+	l.trips = last - first + 1
+	// Two sizes that cancel out are a gap in the guess, not in the program.
+	hasParams := slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool {
+		return b.Filter(func(t affine.Term) bool { return t.Of.Degree() > 0 && !t.Of.HasCounter() }).Content() != 0
+	})
+	if isOverTiles(l.Loop) {
+		l.trips--
+	} else if hasParams && l.trips < m.size/4 {
+		l.trips = m.size / 2
+	}
+	l.trips = max(min(l.trips, float64(most)), 1)
+}
+
+func (m *model) limits(l *loop) (first, last float64) {
+	first, last = math.Inf(-1), math.Inf(1)
+	for _, bound := range l.Bounds {
+		slope := float64(bound.Slope(l.Counter))
+		_, rest := bound.Split(l.Counter)
+		if limit := -m.guess(rest, l.parent) / slope; slope > 0 {
+			first = max(first, limit)
+		} else {
+			last = min(last, limit)
+		}
+	}
+	return first, last
+}
+
+// guess returns a typical value of a polynomial within a loop.
+func (m *model) guess(p affine.Poly, in *loop) (sum float64) {
+	for _, term := range p.Terms() {
+		product := float64(term.Factor)
+		for _, v := range term.Of.Vars() {
+			product *= m.guessVar(v, in)
+		}
+		sum += product
+	}
+	return sum
+}
+
+func (m *model) guessVar(v affine.Var, in *loop) float64 {
+	if v.IsCounter() {
+		l := in.path[slices.IndexFunc(in.path, func(l *loop) bool { return l.Counter == v })]
+		first, _ := m.limits(l)
+		return first + (l.trips-1)/2
+	}
+	param := m.Nest.Params[v.Index()]
+	return min(max(m.size, float64(param.Min)), float64(param.Max))
+}
+
+func (l *loop) isLeaf() bool { return len(l.inner) == 0 }
+
+// varying returns the loops of the path along which a test holds.
+func (l *loop) varying(test func(*nest.Variation) bool) (loops set) {
+	for _, outer := range l.path {
+		if test(outer.variation) {
+			loops |= outer.bit()
+		}
+	}
+	return loops
+}
+
+// An op is an operation of a loop's body.
+type op struct {
+	// One of these is set: an expression, the cell of a store, a branch, or a scalar that is set under one.
+	expr   *nest.Expr
+	stored *nest.Access
+	branch *nest.If
+	set    *nest.Scalar
+	// varies holds the loops along which it changes, and guarded those along which the conditions around it do.
+	varies, guarded set
+	// share is the part of the trips in which it runs, if branches skip it.
+	share float64
+}
+
+func (m *model) read(l *loop, nodes []nest.Node, share float64, guarded set, seen map[*nest.Expr]bool) {
+	for _, node := range nodes {
+		add := func(o op, varies func(*nest.Variation) bool) set {
+			o.varies, o.guarded, o.share = l.varying(varies), guarded, share
+			l.ops = append(l.ops, o)
+			return o.varies
+		}
+		nest.Walk(func(e *nest.Expr) {
+			isSame := func(o op) bool {
+				return o.expr != nil && o.expr.Equal(e) || e.Kind == nest.Load && o.stored != nil && o.stored.SameCell(e.Cell)
+			}
+			if !seen[e] && !slices.ContainsFunc(l.ops, isSame) {
+				add(op{expr: e}, func(v *nest.Variation) bool { return v.Varies(e) })
+			}
+			seen[e] = true
+		}, nest.Roots(node)...)
+		switch node := node.(type) {
+		case *nest.Loop:
+			m.read(m.addLoop(l, node, share), node.Body, 1, guarded, map[*nest.Expr]bool{})
+		case *nest.If:
+			varies := add(op{branch: node}, func(v *nest.Variation) bool { return v.Varies(node.Cond) })
+			taken := likelihood(node)
+			m.read(l, node.Then, share*taken, guarded|varies, seen)
+			m.read(l, node.Else, share*(1-taken), guarded|varies, seen)
+		case *nest.Stmt:
+			switch {
+			case node.Cell != nil:
+				add(op{stored: node.Cell}, func(v *nest.Variation) bool { return v.CellVaries(node.Cell) })
+			case node.Scalar != nil && guarded != 0 && m.Definition(node.Scalar) == nil:
+				add(op{set: node.Scalar}, func(v *nest.Variation) bool { return v.ScalarVaries(node.Scalar) })
+			}
+		}
+	}
+}
+
+// likelihood guesses how often a branch takes its first arm.
+func likelihood(branch *nest.If) float64 {
+	if stmt, ok := branch.Then[0].(*nest.Stmt); ok && stmt.Cell == nil && stmt.Scalar == nil {
+		return 0 // the report of an error
+	}
+	if branch.Cond.IsFixed() && len(branch.Else) == 0 {
+		return 1
+	}
+	return 0.5
+}

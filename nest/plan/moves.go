@@ -1,0 +1,235 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
+	"github.com/loopopt/loopopt/nest/schedule"
+)
+
+// A draft is a schedule that takes a series of steps, and remembers whether any was taken.
+type draft struct {
+	*planner
+	*schedule.Schedule
+}
+
+// try takes a step if it is allowed and legal.
+func (d draft) try(step schedule.Step) bool {
+	return d.allows(step.Op) && d.spend(1) && d.Apply(step) == nil
+}
+
+func (d draft) fork() draft { return draft{d.planner, d.Clone()} }
+
+// A mover lists the shapes that one move reaches from a nest.
+type mover struct {
+	draft
+	*nest.Survey
+	yield func(*schedule.Schedule) bool
+	seen  map[string]bool
+	done  bool
+}
+
+func (p *planner) moves(from *schedule.Schedule) iter.Seq[*schedule.Schedule] {
+	return func(yield func(*schedule.Schedule) bool) {
+		n := from.Nest()
+		m := &mover{draft: draft{p, from}, Survey: n.Survey(), yield: yield, seen: map[string]bool{}}
+		for _, band := range from.Bands() {
+			m.permutations(band)
+		}
+		m.fusions(n.Body)
+		for l := range nest.Loops(n.Body) {
+			m.fusions(l.Body)
+			m.distributions(l)
+			m.splits(l)
+			m.blocks(l)
+			m.skews(l)
+			m.unitStrides(l)
+			m.tiles(l)
+		}
+	}
+}
+
+// move offers the shape that some steps lead to, if they succeed.
+func (m *mover) move(steps func(d draft) bool) {
+	if d := m.fork(); !m.done && steps(d) && !m.seen[d.String()] {
+		m.seen[d.String()] = true
+		m.done = !m.yield(d.Schedule)
+	}
+}
+
+func interchange(a, b string) schedule.Step {
+	return schedule.Step{Op: schedule.Interchange, Loop: a, Other: b}
+}
+
+// permutations moves each loop of a band to each other place, and turns a band of three around.
+func (m *mover) permutations(band []string) {
+	for from := range band {
+		for to := range band {
+			if to == from || to == from+1 {
+				continue
+			}
+			m.move(func(d draft) bool {
+				for at := from; at != to; {
+					if to > at {
+						at++
+					} else {
+						at--
+					}
+					if !d.try(interchange(band[from], band[at])) {
+						return false
+					}
+				}
+				return true
+			})
+		}
+	}
+	if len(band) == 3 {
+		m.move(func(d draft) bool { return d.try(interchange(band[0], band[2])) })
+	}
+}
+
+// distribute takes the step, and returns the names of the loops that stand for the old one.
+func (d draft) distribute(name string) []string {
+	before := d.Nest()
+	if before.Loop(name) == nil {
+		return nil
+	}
+	names := []string{name}
+	if d.try(schedule.Step{Op: schedule.Distribute, Loop: name}) {
+		for l := range nest.Loops(d.Nest().Body) {
+			if before.Loop(l.Name) == nil {
+				names = append(names, l.Name)
+			}
+		}
+	}
+	return names
+}
+
+// sink moves a loop below the loops that it holds, as far as that is legal, by one level or by all.
+func (d draft) sink(name string, levels int) (sunk bool) {
+	for _, part := range d.distribute(name) {
+		l := d.Nest().Loop(part)
+		if l == nil {
+			continue
+		}
+		if inner := nest.Outermost(l.Body); len(inner) == 1 && d.try(interchange(part, inner[0].Name)) {
+			if sunk = true; levels > 1 {
+				d.sink(part, levels-1)
+			}
+		}
+	}
+	return sunk
+}
+
+// stripLength is the trips of a strip whose scalars are expanded.
+const stripLength = 1024
+
+func (m *mover) distributions(l *nest.Loop) {
+	if l.Inner() != nil {
+		return
+	}
+	m.move(func(d draft) bool { return len(d.distribute(l.Name)) > 1 })
+	if l.IsInnermost() {
+		return
+	}
+	m.move(func(d draft) bool { return d.sink(l.Name, 1) })
+	m.move(func(d draft) bool {
+		tile := schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: stripLength}
+		most, _ := l.MostTrips()
+		return m.hasTies(l) && (most <= stripLength || d.try(tile)) && d.try(schedule.Step{Op: schedule.Expand, Loop: l.Name}) && d.sink(l.Name, 1)
+	})
+}
+
+// hasTies reports whether a scalar of each trip is used in an inner loop.
+func (m *mover) hasTies(l *nest.Loop) bool {
+	depth := len(m.Place(l).Loops) + 1
+	return slices.ContainsFunc(m.In(l), func(r *nest.Ref) bool {
+		return r.Scalar != nil && len(r.Loops) > depth && len(m.Scope(r.Scalar)) == depth
+	})
+}
+
+// fusions joins each loop with the next that shares an array, with the least lag that is legal.
+func (m *mover) fusions(nodes []nest.Node) {
+	loops := nest.Outermost(nodes)
+	for i, first := range loops {
+		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return m.shareArray(first, l) })
+		if next < 0 {
+			continue
+		}
+		second := loops[i+1+next]
+		m.move(func(d draft) bool { return d.fuse(first.Name, second.Name) })
+		m.move(func(d draft) bool {
+			inner := nest.Outermost(second.Body)
+			return len(inner) == 1 && !first.IsInnermost() && d.sink(second.Name, 1) && d.fuse(first.Name, inner[0].Name)
+		})
+	}
+}
+
+func (d draft) fuse(first, second string) bool {
+	for lag := range 3 {
+		if d.try(schedule.Step{Op: schedule.Fuse, Loop: first, Other: second, Factor: lag}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *mover) shareArray(a, b *nest.Loop) bool {
+	return slices.ContainsFunc(m.In(a), func(x *nest.Ref) bool {
+		return x.Cell != nil && slices.ContainsFunc(m.In(b), func(y *nest.Ref) bool { return y.Cell != nil && y.Cell.Array == x.Cell.Array })
+	})
+}
+
+// skews lets jammed rows of a recurrence run a trip or two behind one another.
+func (m *mover) skews(l *nest.Loop) {
+	inner := nest.Outermost(l.Body)
+	if len(inner) != 1 || !inner[0].IsInnermost() || !m.allows(schedule.Skew) {
+		return
+	}
+	jam := schedule.Step{Op: schedule.Jam, Loop: l.Name, Factor: 2}
+	m.move(func(d draft) bool {
+		skew := schedule.Step{Op: schedule.Skew, Loop: inner[0].Name, Other: l.Name, Factor: 1}
+		return !d.fork().try(jam) && d.try(skew) && d.fork().try(jam)
+	})
+}
+
+// unitStrides assumes that the unknown stride of a single loop is one cell.
+func (m *mover) unitStrides(l *nest.Loop) {
+	if !m.Survey.Nest.Resumable || !m.allows(schedule.Vectorize) && !m.allows(schedule.Assume) {
+		return
+	}
+	m.move(func(d draft) (assumed bool) {
+		var params []affine.Var
+		for _, r := range m.In(l) {
+			if r.Cell == nil || r.Cell.Address != nil {
+				continue
+			}
+			terms := r.Cell.Stride(l.Counter).Terms()
+			if len(terms) != 1 || terms[0].Of.Degree() != 1 || terms[0].Factor != r.Cell.Size || slices.Contains(params, terms[0].Of[0]) {
+				continue
+			}
+			// A stride that also limits a loop, or leads to a column, is the length of a row.
+			if v := terms[0].Of[0]; !l.BoundsHave(v) && r.Cell.Array.Origin.Is(0) {
+				params = append(params, v)
+				assumed = d.Assume(m.Survey.Nest.Params[v.Index()].Name, 1) == nil || assumed
+			}
+		}
+		return assumed
+	})
+}
+
+// tiles cuts an inner loop into strips, and runs the loops around it for one strip at a time.
+func (m *mover) tiles(l *nest.Loop) {
+	around := m.Place(l).Loops
+	if most, _ := l.MostTrips(); len(around) == 0 || around[len(around)-1].Inner() != l || most <= stripLength || isOverTiles(l) {
+		return
+	}
+	for _, size := range []int{64, 256} {
+		m.move(func(d draft) bool {
+			return d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: size}) &&
+				d.try(interchange(around[len(around)-1].Name, l.Name+".tile"))
+		})
+	}
+}

@@ -1,0 +1,166 @@
+// Package plan chooses the steps for a nest.
+//
+// It knows reuse and dependences, and no kernels. From the nest's shape it lists moves, such as putting
+// another loop outermost, and takes the best for as long as one gains. Each shape is judged with the best
+// vector and jammed loops that it allows. The price comes from a model of the target: its ports, chains of
+// latency, registers and caches, at a typical size for each unknown one.
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/schedule"
+)
+
+// Options narrow the choice. The zero value allows all.
+type Options struct {
+	// Only lists the kinds of step that may be taken, unless it is nil. Vectorize brings Unroll and Assume with it.
+	Only []schedule.Op
+	// Loop, unless empty, names the only loop that may get marks.
+	Loop string
+	// Width and Interleave fix the lanes and the copies of a vector loop.
+	Width, Interleave int
+	// Forced takes the best legal marks even if they gain nothing.
+	Forced bool
+	// MustFuse drops the plan unless it fuses outermost loops.
+	MustFuse bool
+}
+
+func (o Options) allows(op schedule.Op) bool { return o.Only == nil || slices.Contains(o.Only, op) }
+
+// onlyReshapes reports whether no marks are allowed. Shapes are then judged as if a later pass vectorised their innermost loops.
+func (o Options) onlyReshapes() bool { return !o.allows(schedule.Vectorize) && !o.allows(schedule.Jam) }
+
+// A Plan is what the planner has chosen.
+type Plan struct {
+	// Schedule is nil if the nest is best left as it is, or to the plans for its innermost loops.
+	Schedule *schedule.Schedule
+	// Gain is how many times as fast as before the nest is expected to run.
+	Gain float64
+	// Obstacle is the reason for the first refusal of a step that would have gained, or nil.
+	Obstacle error
+}
+
+const (
+	// maxSteps is how many steps the planner may try on one nest.
+	maxSteps = 600
+	// clearGain is what a plan must gain to be worth its guard and its code.
+	clearGain = 1.15
+	// maxSize is the most instructions that a plan may be expected to have.
+	maxSize = 6000
+)
+
+type planner struct {
+	Options
+	spent    int
+	obstacle error
+}
+
+// spend counts steps that are tried, and reports whether the budget allows more.
+func (p *planner) spend(steps int) bool {
+	p.spent += steps
+	return p.spent < maxSteps
+}
+
+func (p *planner) note(refusal error) { p.obstacle = cmp.Or(p.obstacle, refusal) }
+
+// A candidate is a shape of the nest, and the same with its best marks.
+type candidate struct {
+	shape, marked *schedule.Schedule
+	price         price
+}
+
+// judge finds the marks for a shape. It returns nil if they cannot bring its price below a limit.
+func (p *planner) judge(shape *schedule.Schedule, m *model, limit float64) *candidate {
+	k := &marker{planner: p, model: m, schedule: shape.Clone(), isHopeful: true, innermostOnly: p.onlyReshapes()}
+	if limit > 0 && k.choose().value() >= limit {
+		return nil
+	}
+	k.isHopeful = false
+	c := &candidate{shape, k.schedule, k.choose()}
+	if limit > 0 && (c.price.value() >= limit || c.price.size > maxSize) {
+		return nil
+	}
+	return c
+}
+
+// Best plans further steps for a schedule, which it does not change.
+func Best(start *schedule.Schedule, options Options) Plan {
+	p := &planner{Options: options}
+	m := newModel(start.Finished())
+	before := m.price()
+	// The plan for a whole nest competes with those for its innermost loops, which need smaller guards.
+	rival := before
+	if (len(m.loops) > 1 || p.onlyReshapes()) && !p.Forced {
+		rival = (&marker{planner: p, model: m, schedule: start.Clone(), innermostOnly: true}).choose()
+	}
+	best := p.judge(start, m, 0)
+	for !p.Forced {
+		better := p.improve(best)
+		if better == nil {
+			break
+		}
+		best = better
+	}
+	if p.onlyReshapes() {
+		before, best.marked = rival, best.shape
+	}
+	plan := Plan{Obstacle: p.obstacle, Gain: before.cycles / best.price.cycles}
+	isNew := len(best.marked.Steps()) > len(start.Steps())
+	gains := p.Forced || best.price.value()*clearGain < rival.value()
+	if isNew && gains && (!p.MustFuse || fusesOutermost(best.marked, start.Nest())) {
+		plan.Schedule = best.marked
+	}
+	return plan
+}
+
+// Inner plans vectors for the innermost loops that are still plain, and nothing else.
+func Inner(start *schedule.Schedule) Plan {
+	k := &marker{planner: &planner{}, model: newModel(start.Finished()), schedule: start.Clone(), innermostOnly: true}
+	before := k.price()
+	return Plan{Gain: before.cycles / k.choose().cycles, Schedule: k.schedule, Obstacle: k.obstacle}
+}
+
+// improve returns the best shape that one move reaches, or nil if none is better.
+func (p *planner) improve(from *candidate) (best *candidate) {
+	limit := from.price.value() / 1.06
+	for shape := range p.moves(from.shape) {
+		n := shape.Finished()
+		if !p.spend(1) {
+			break
+		}
+		if depthOf(n.Body) >= maxDepth {
+			continue
+		}
+		if c := p.judge(shape, newModel(n), limit); c != nil {
+			best, limit = c, c.price.value()/1.01
+		}
+	}
+	return best
+}
+
+func depthOf(nodes []nest.Node) (depth int) {
+	for _, l := range nest.Outermost(nodes) {
+		depth = max(depth, 1+depthOf(l.Body))
+	}
+	return depth
+}
+
+// fusesOutermost reports whether one outermost loop holds accesses from two of the old ones.
+func fusesOutermost(s *schedule.Schedule, old *nest.Nest) bool {
+	survey, n := old.Survey(), s.Nest()
+	now := n.Survey()
+	return slices.ContainsFunc(nest.Outermost(n.Body), func(l *nest.Loop) bool {
+		sources := 0
+		for _, source := range nest.Outermost(old.Body) {
+			if slices.ContainsFunc(survey.In(source), func(a *nest.Ref) bool {
+				return a.Cell != nil && slices.ContainsFunc(now.In(l), func(b *nest.Ref) bool { return b.Cell != nil && b.Cell.Origin == a.Cell.Origin })
+			}) {
+				sources++
+			}
+		}
+		return sources > 1
+	})
+}
