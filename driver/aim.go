@@ -32,11 +32,8 @@ func (f *aimFlags) isSet() bool { return f.functions != nil || f.loops != nil }
 // apply refuses a selector that matches nothing in m, and selects the loops.
 func (f *aimFlags) apply(m *ir.Module) error {
 	for _, name := range f.functions {
-		switch function := m.Func(name); {
-		case function == nil:
+		if function := m.Func(name); function == nil || function.IsDeclaration() {
 			return fmt.Errorf("-only-function: %w", noSuchFunction(m, name))
-		case function.IsDeclaration():
-			return fmt.Errorf("-only-function: the input declares '%s', but has no body for it", name)
 		}
 	}
 	if f.loops == nil {
@@ -51,6 +48,9 @@ func (f *aimFlags) apply(m *ir.Module) error {
 func noSuchFunction(m *ir.Module, name string) error {
 	var names []string
 	for f := range m.Functions() {
+		if f.Name() == name {
+			return fmt.Errorf("the input declares '%s', but has no body for it", name)
+		}
 		names = append(names, f.Name())
 	}
 	return fmt.Errorf("the input has no function '%s'%s", name, suggest.Hint(name, names))

@@ -112,7 +112,7 @@ func (s *session) run(ctx context.Context) (err error) {
 	if handled, err := s.runWithPlugins(ctx); handled {
 		return err
 	}
-	if s.registry, err = passmgr.NewRegistry(append([]passmgr.Plugin{builtins(s.Dir)}, s.Plugins...)...); err != nil {
+	if s.registry, err = passmgr.NewRegistry(append([]passmgr.Plugin{builtins(s.Dir, &s.flags.schedule.script)}, s.Plugins...)...); err != nil {
 		return err
 	}
 	set, err := s.parseFlags()
@@ -128,6 +128,9 @@ func (s *session) run(ctx context.Context) (err error) {
 		return s.print(s.passList())
 	case f.newPlugin != "":
 		return s.newPlugin()
+	}
+	if s.flags.passes == "" && s.flags.schedule.input != "" {
+		s.flags.passes = "default<O3>"
 	}
 	pipeline, err := s.registry.Parse(s.flags.passes, s.options)
 	if err != nil {

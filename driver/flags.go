@@ -40,6 +40,7 @@ type flags struct {
 	cpuProfile, memProfile string
 	execute                executeFlags
 	aim                    aimFlags
+	schedule               scheduleFlags
 	machine                machineFlags
 	aliasing               aliasFlags
 	wantsHotness           bool
@@ -64,6 +65,7 @@ func (s *session) defineFlags() (*flagSet, error) {
 	s.flags.defineBasics(set)
 	s.flags.aim.define(set)
 	s.flags.aliasing.define(set)
+	s.flags.schedule.define(set)
 	s.flags.defineChecks(set)
 	s.flags.execute.define(set)
 	s.defineViews(set)

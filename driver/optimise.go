@@ -10,6 +10,7 @@ import (
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
+	"github.com/loopopt/loopopt/transforms/nestopt"
 )
 
 // optimise is the main job: read, verify, run the pipeline, verify, write.
@@ -51,8 +52,12 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	w.phase("running passes")
 	m.ReuseErased()
 	err = w.run(ctx, pipeline, m)
+	if inScript, ok := errors.AsType[nestopt.ScriptError](err); ok {
+		return inScript
+	}
 	if err == nil {
 		removeMarks(m)
+		err = s.finishScript(ctx)
 	}
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")
@@ -89,6 +94,9 @@ func (s *session) prepare(m *ir.Module, warn func(message string)) error {
 		return errors.New("-pass-remarks-with-hotness: the input has a profile, but remarks have no hotness here")
 	}
 	if err := s.flags.machine.apply(m, warn); err != nil {
+		return err
+	}
+	if err := s.startScript(m); err != nil {
 		return err
 	}
 	alias.Disable(m, s.flags.aliasing.disabled...)

@@ -15,7 +15,7 @@ type namedFile struct{ flag, path string }
 func (f *flags) outputs() []namedFile {
 	files := []namedFile{
 		{"report", f.report}, {"pass-remarks-output", f.remarksFile}, {"reproducer", f.reproducer},
-		{"cpuprofile", f.cpuProfile}, {"memprofile", f.memProfile},
+		{"cpuprofile", f.cpuProfile}, {"memprofile", f.memProfile}, {"print-schedule", f.schedule.output},
 	}
 	if f.writesFile() {
 		files = append(files, namedFile{"o", f.output})
@@ -29,7 +29,7 @@ func (s *session) otherInputs() []namedFile {
 	for _, path := range s.flags.execute.linked {
 		files = append(files, namedFile{"run-link", path})
 	}
-	if path := s.options["schedule"]; path != "" {
+	if path := s.flags.schedule.input; path != "" {
 		files = append(files, namedFile{"schedule", path})
 	}
 	return files

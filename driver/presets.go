@@ -63,7 +63,7 @@ func (l level) ahead() string {
 		"save-functions",
 		clearLitter(),
 		l.inlining(),
-		group("function", l.prepareLoops()),
+		group("function", l.prepareLoops(), "nest-opt<ahead>"),
 		"restore-functions",
 		extension(passmgr.OptimizerLast),
 	)
@@ -128,8 +128,8 @@ func (level) prepareLoops() string {
 }
 
 // scheduleLoops reorders and vectorises.
-func (level) scheduleLoops() string {
-	return ""
+func (l level) scheduleLoops() string {
+	return [...]string{"nest-opt<pragmas>", "nest-opt<pragmas>", "nest-opt<inner>", "nest-opt"}[l.speed]
 }
 
 // finishLoops copies loops and their bodies, which would hide a nest from the nest optimiser.

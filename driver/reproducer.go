@@ -160,7 +160,7 @@ func (s *session) replayCommand(passes, path string) string {
 		words = append(words, "-"+name+"="+s.options[name])
 	}
 	words = append(words, f.execute.replayWords()...)
-	words = slices.Concat(words, f.aim.replayWords(), f.machine.replayWords(), f.aliasing.replayWords())
+	words = slices.Concat(words, f.aim.replayWords(), f.machine.replayWords(), f.aliasing.replayWords(), f.schedule.replayWords())
 	if f.verifyEach {
 		words = append(words, "-verify-each")
 	}
