@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(product C)
+add_library(product SHARED product.c)
+add_executable(program main.c)
+target_link_libraries(program product)

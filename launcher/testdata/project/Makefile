@@ -1,0 +1,4 @@
+CFLAGS = -O3 -MMD
+program: main.o product.o
+	$(CC) $^ -o $@
+-include *.d

@@ -1,0 +1,1 @@
+void product(int n, const float *a, const float *b, float *c);
