@@ -111,7 +111,7 @@ func (w *watch) run(ctx context.Context, pipeline *passmgr.Pipeline, m *ir.Modul
 		add(instrument.Dump(config.Out, m, f.dumps))
 	}
 	if f.report != "" {
-		w.report = report.NewRecorder(m, f.dumps.Functions, f.jobs)
+		w.report = report.NewRecorder(m, f.dumps.Functions, w.Dir, f.jobs)
 		add(w.report.Instrument())
 	}
 	if w.timer != nil {

@@ -121,6 +121,9 @@ func (j job) frontEnd(bitcode string, positions bool) job {
 	if positions && !j.has("-Rpass*") {
 		words = append(words, "-Rpass-missed=^$") // any -R flag makes clang track positions, and emit none of them
 	}
+	if words.has("-Rpass*", "-opt-record-file") { // loops and arrays are then called as in the source
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "-discard-value-names" })
+	}
 	return append(words, "-o", bitcode, "-x", j.language(), j.input())
 }
 

@@ -31,6 +31,11 @@ type Remark struct {
 	Function string
 	Position Position
 	Args     []RemarkArg
+	// Site tells which remarks are about the same code. Its parts may since have been erased, or be in
+	// the hands of another worker: compare them, but do not follow them.
+	Site Site
+	// Details is what [Context.Describe] was given, or nil.
+	Details fmt.Stringer
 }
 
 // RemarkArg is a piece of a remark's message. Plain text has the key "String".
@@ -64,10 +69,13 @@ type Site struct {
 	Function *ir.Function
 	// Loc is a DILocation. If it is nil, the function's own position is used.
 	Loc *ir.Metadata
+	// Block is the instruction's block, or the loop's header. It is nil for a function, and Instr for a loop too.
+	Block *ir.Block
+	Instr *ir.Instr
 }
 
 // At returns the site of an instruction.
-func At(in *ir.Instr) Site { return Site{in.Func(), in.Loc()} }
+func At(in *ir.Instr) Site { return Site{in.Func(), in.Loc(), in.Block(), in} }
 
 // In returns the site of a function as a whole.
 func In(f *ir.Function) Site { return Site{Function: f} }
@@ -110,6 +118,14 @@ func (c *Context) Warn(at Site, name, message string, args ...any) {
 	c.remark(RemarkWarning, at, name, message, args)
 }
 
+// Describe reports facts as an analysis remark whose text is that of details. They stay with the remark,
+// for a reader that knows their type, as opt's -report knows a summary.Nest.
+func (c *Context) Describe(at Site, name string, details fmt.Stringer) {
+	if c.Wants(RemarkAnalysis) {
+		c.send(Remark{Kind: RemarkAnalysis, Name: name, Site: at, Args: []RemarkArg{{"String", details.String()}}, Details: details})
+	}
+}
+
 // Wants reports whether remarks of a kind are wanted from this pass. Ask it when the arguments
 // of a remark are costly to compute.
 func (c *Context) Wants(kind RemarkKind) bool {
@@ -117,16 +133,20 @@ func (c *Context) Wants(kind RemarkKind) bool {
 }
 
 func (c *Context) remark(kind RemarkKind, at Site, name, message string, args []any) {
-	if !c.Wants(kind) {
-		return
+	if c.Wants(kind) {
+		c.send(Remark{Kind: kind, Name: name, Site: at, Args: fillIn(message, args)})
 	}
-	if at.Function == nil {
-		at.Function = c.function
+}
+
+// send fills in where a remark comes from, and passes it on.
+func (c *Context) send(r Remark) {
+	if r.Site.Function == nil {
+		r.Site.Function = c.function
 	}
-	r := Remark{Kind: kind, Pass: c.pass.def.remarkName, Name: name, Position: at.Position(), Args: fillIn(message, args)}
-	if at.Function != nil {
-		r.Function = at.Function.Name()
+	if r.Site.Function != nil {
+		r.Function = r.Site.Function.Name()
 	}
+	r.Pass, r.Position = c.pass.def.remarkName, r.Site.Position()
 	report := c.run.Remark
 	c.out.call(func() { report(r) })
 }

@@ -20,4 +20,6 @@ var Analysis = &passmgr.FunctionAnalysis[*Info]{
 }
 
 // Site returns the place for remarks about l. Take it before a transform takes the loop apart.
-func (l *Loop) Site() passmgr.Site { return passmgr.Site{Function: l.Func(), Loc: l.Loc()} }
+func (l *Loop) Site() passmgr.Site {
+	return passmgr.Site{Function: l.Func(), Loc: l.Loc(), Block: l.header}
+}

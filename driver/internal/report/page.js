@@ -1,8 +1,7 @@
-"use strict";
 // Text from the module only ever becomes a text node.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const functions = data.functions.map((f, index) => ({ ...f, index, name: f.name || "(unnamed)" }));
+const functions = data.functions.map((f, index) => ({ ...f, index, name: f.name || "(unnamed)", nests: f.nests ?? [] }));
 const byId = (id) => document.getElementById(id);
 
 function fill(node, attributes, children) {
@@ -35,9 +34,9 @@ function paged(items, size, holder, makeRow, anchor) {
 // The list of functions.
 
 const filters = {
-  changed: (f) => f.passes.length > 0,
+  "with loops": (f) => f.nests.length + f.loops[0] + f.loops[1] > 0,
+  changed: (f) => f.passes.length > 0 && f.status !== "restored",
   all: () => true,
-  "with loops": (f) => f.loops[0] + f.loops[1] > 0,
   "with remarks": (f) => f.remarks > 0,
 };
 const passes = new Map();
@@ -58,10 +57,14 @@ function sizes(f) {
 }
 const status = (f) => f.status && html("span", { class: f.status }, " · " + f.status);
 
+const isShown = (f) => f.status !== "deleted" || byId("deleted").checked;
+const shorten = (name) => (name.length > 70 ? name.slice(0, 70) + "…" : name);
+const baseName = (path) => path?.split(/[\\/]/).pop();
+
 function showList() {
   const query = byId("search").value.trim().toLowerCase();
   const chosen = functions
-    .filter((f) => filters[byId("show").value](f) && f.name.toLowerCase().includes(query))
+    .filter((f) => isShown(f) && filters[byId("show").value](f) && `${f.name} ${f.symbol ?? ""}`.toLowerCase().includes(query))
     .sort(orders[byId("order").value]);
   byId("count").textContent = `${number(chosen.length)} of ${count(functions.length, "function")}`;
   const rows = html("div", {});
@@ -74,7 +77,7 @@ function showList() {
 
 function markCurrent() {
   for (const link of byId("list").querySelectorAll("a")) {
-    link.ariaCurrent = link.hash === location.hash ? "page" : null;
+    link.ariaCurrent = link.hash === location.hash.split("/")[0] ? "page" : null;
   }
 }
 
@@ -94,11 +97,12 @@ function overview() {
     return link;
   };
   const grown = functions.filter((f) => growth(f) > 0).sort(orders.growth).slice(0, 10);
-  const shorten = (name) => (name.length > 70 ? name.slice(0, 70) + "…" : name);
   return [
     html("h1", {}, data.module),
     html("p", {}, dim("Pipeline "), html("code", {}, data.pipeline || "(empty)")),
     data.failure && html("pre", { class: "failure" }, data.failure),
+    html("h2", {}, "Loop nests"),
+    nestList(),
     html("h2", {}, "Totals"),
     table(["", "before", "after"], [
       ["Functions", without("new"), without("deleted")],
@@ -150,7 +154,7 @@ function nestPicture(shape) {
     const x = 10 + indent * (l.depth - 1);
     const box = svg("rect", { x, y, width: width - x - gap * l.depth, rx: 5 }, svg("title", {}, `${l.header} ${l.position ?? ""}`));
     const header = l.header.length > 30 ? l.header.slice(0, 29) + "…" : l.header;
-    const line = l.position?.split(/[\\/]/).pop();
+    const line = baseName(l.position);
     picture.append(box,
       svg("text", { x: x + indent, y: y + 16 }, header, line && svg("tspan", { dx: 8, "fill-opacity": 0.65 }, line)),
       svg("text", { class: "dim", x: x + indent, y: y + 31 }, `${count(l.blocks, "block")}, ${count(l.instrs, "instruction")}, ${count(l.exits, "exit")}`));
@@ -182,22 +186,26 @@ function remarksView(remarks) {
   const words = { Passed: "done", Missed: "missed", Analysis: "note", Failure: "warning" };
   const rows = html("table", { class: "remarks" });
   const row = (r) => html("tr", {}, html("td", { class: r.kind }, words[r.kind]), html("td", {}, r.pass),
-    html("td", { class: "dim", title: r.position ?? "" }, r.position?.split(/[\\/]/).pop()), html("td", {}, r.message));
+    html("td", { class: "dim", title: r.position ?? "" }, baseName(r.position)),
+    html("td", {}, r.message, r.times > 1 && dim(` (${r.times} times)`)));
   return paged(remarks, remarks.length > 200 ? 100 : 12, rows, row, html("div", {}, rows));
 }
 
-async function functionView(f) {
+async function functionView(f, chosen) {
   const d = await detailsOf(f.index);
-  const steps = d.steps ?? [], remarks = d.remarks ?? [], list = html("div", {});
+  const steps = d.steps ?? [], remarks = d.remarks ?? [], list = html("div", {}), cards = html("div", {});
   const nest = (title, shape) => html("div", {}, html("h3", {}, title),
     shape.blocks ? nestPicture(shape) : dim(f.status === "broken" ? "The function is not valid IR." : "No such function."));
   return [
     html("h1", {}, f.name),
     html("p", { class: "dim" }, d.position && d.position + " · ", sizes(f), status(f)),
-    html("h2", {}, "Loop nest"),
-    html("div", { class: "nests" }, nest("Before", d.before), nest("After", d.after)),
-    html("h2", {}, "Remarks"),
+    f.symbol && html("p", { class: "dim name" }, f.symbol),
+    f.status === "restored" && html("p", {}, "No nest of this function was scheduled, so LLVM gets it as its front end wrote it."),
+    paged(d.nests ?? [], Math.max(50, chosen + 1), cards, (nest) => nestCard(nest, d.nests.indexOf(nest)), html("div", {}, cards)),
+    html("h2", {}, d.nests ? "Other remarks" : "Remarks"),
     remarks.length ? remarksView(remarks) : dim("None."),
+    html("h2", {}, "Loops in the IR"),
+    html("div", { class: "pair" }, nest("Before", d.before), nest("After", d.after)),
     html("h2", {}, "Changes"),
     steps.length ? paged(steps, 200, list, (step) => stepView(step, steps.length <= 2), html("div", {}, list))
       : dim(f.status === "optnone" ? "None: passes skip a function that is marked optnone." : "No pass changed this function."),
@@ -205,17 +213,22 @@ async function functionView(f) {
 }
 
 async function showMain() {
-  const hash = location.hash, f = functions[hash.slice(1)];
-  const parts = f?.name ? await functionView(f) : overview();
+  const hash = location.hash, [index, nest] = hash.slice(1).split("/"), f = functions[index];
+  const parts = f?.name ? await functionView(f, Number(nest) || 0) : overview();
   if (hash !== location.hash) return;
   byId("main").replaceChildren(...parts.filter(Boolean));
   byId("main").scrollTop = 0;
+  if (nest > 0) byId("nest" + nest)?.scrollIntoView();
   markCurrent();
 }
 
 document.title = "opt report: " + data.module;
 byId("show").append(...Object.keys(filters).map((name) => html("option", { value: name }, name)));
-if (passes.size === 0) byId("show").value = "all";
+byId("show").value = Object.keys(filters).find((name) => functions.some((f) => isShown(f) && filters[name](f))) ?? "all";
+const deleted = functions.filter((f) => f.status === "deleted").length;
+byId("deleted").after(` Show ${count(deleted, "deleted function")}`);
+byId("deleted").parentNode.hidden = deleted === 0;
+byId("deleted").oninput = () => { showList(); showMain(); };
 for (const id of ["search", "show", "order"]) byId(id).oninput = showList;
 window.onhashchange = showMain;
 showList();

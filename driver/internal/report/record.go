@@ -3,7 +3,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
@@ -13,6 +12,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
+	"github.com/loopopt/loopopt/transforms/tentative"
 )
 
 // stepBudget limits the instructions printed for the separate steps of one function. Each step
@@ -21,22 +21,26 @@ const stepBudget = 1_000_000
 
 // Recorder follows one run.
 type Recorder struct {
-	filter []string
-	jobs   int
+	filter  []string
+	jobs    int
+	sources sources
 
 	mu        sync.Mutex
 	histories map[*ir.Function]*history
 	original  []*ir.Function
-	remarks   map[string][]remark
+	remarks   map[string][]passmgr.Remark
+	// loopPasses are those that have run on a loop.
+	loopPasses map[string]bool
 }
 
 // history is what happened to one function. Only the worker that owns the function touches it.
 type history struct {
-	name       string
-	position   string
-	isNew      bool
-	isOptNone  bool
-	isDeleted  bool
+	name      string
+	position  string
+	isNew     bool
+	isOptNone bool
+	// isRestored tells that an ahead preset has given it its old body back.
+	isRestored bool
 	view       irdump.View
 	before     shape
 	text       string // as of the last step
@@ -55,16 +59,12 @@ type step struct {
 	Diff   string `json:"diff"`
 }
 
-type remark struct {
-	Kind     string `json:"kind"`
-	Pass     string `json:"pass"`
-	Position string `json:"position,omitempty"`
-	Message  string `json:"message"`
-}
-
-// NewRecorder notes how the functions that filter selects look before the run.
-func NewRecorder(m *ir.Module, filter []string, jobs int) *Recorder {
-	r := &Recorder{filter: filter, jobs: jobs, histories: map[*ir.Function]*history{}, remarks: map[string][]remark{}}
+// NewRecorder notes how the functions that filter selects look before the run. Source files are sought from dir.
+func NewRecorder(m *ir.Module, filter []string, dir string, jobs int) *Recorder {
+	r := &Recorder{
+		filter: filter, jobs: jobs, sources: sources{dir: dir, files: map[string][]string{}},
+		histories: map[*ir.Function]*history{}, remarks: map[string][]passmgr.Remark{}, loopPasses: map[string]bool{},
+	}
 	for f := range m.Functions() {
 		if !f.IsDeclaration() && instrument.Selects(filter, f) {
 			r.original = append(r.original, f)
@@ -82,13 +82,6 @@ func NewRecorder(m *ir.Module, filter []string, jobs int) *Recorder {
 
 func newHistory(f *ir.Function) *history {
 	return &history{name: f.Name(), position: position(passmgr.In(f).Position()), isOptNone: f.HasAttr(ir.AttrOptNone)}
-}
-
-func position(p passmgr.Position) string {
-	if p.File == "" {
-		return ""
-	}
-	return strings.TrimSuffix(p.String(), ":0")
 }
 
 func isGone(f *ir.Function) bool { return !f.InModule() || f.IsDeclaration() }
@@ -118,6 +111,13 @@ func (r *Recorder) Instrument() passmgr.Instrument {
 		functions, unit := slices.Clone(x.Unit.Functions()), ""
 		if x.Level() == "loop" {
 			unit = r.historyOf(functions[0]).loopName(x.Unit.(looppass.Unit).Loop)
+			r.mu.Lock()
+			r.loopPasses[x.Pass()] = true
+			r.mu.Unlock()
+		}
+		var entries map[*ir.Function]*ir.Block
+		if x.Pass() == tentative.RestorePass.Name {
+			entries = entriesOf(functions)
 		}
 		return func(p passmgr.Preserved, err error) error {
 			if failure, ok := err.(*passmgr.Error); ok && failure.Stack != nil || p.IsUnchanged() && err == nil {
@@ -128,12 +128,24 @@ func (r *Recorder) Instrument() passmgr.Instrument {
 			}
 			parallel.For(x.Context.Jobs(), len(functions), func(_, i int) {
 				if h := r.historyOf(functions[i]); h != nil {
+					h.isRestored = h.isRestored || entries != nil && !isGone(functions[i]) && entries[functions[i]] != functions[i].Entry()
 					h.record(functions[i], x.Pass(), unit)
 				}
 			})
 			return nil
 		}
 	}}
+}
+
+// entriesOf tells bodies apart: a function that gets another one has another entry block.
+func entriesOf(functions []*ir.Function) map[*ir.Function]*ir.Block {
+	entries := map[*ir.Function]*ir.Block{}
+	for _, f := range functions {
+		if !isGone(f) {
+			entries[f] = f.Entry()
+		}
+	}
+	return entries
 }
 
 func (h *history) loopName(l *loopinfo.Loop) string {
@@ -159,16 +171,10 @@ func (h *history) addStep(f *ir.Function, pass, unit string) {
 	case now == h.text:
 		return
 	case isGone(f):
-		h.isDeleted = true
 		h.steps = append(h.steps, step{Pass: pass, Unit: "deleted the function", Before: h.size})
 		size = 0
 	default:
 		h.steps = append(h.steps, step{pass, unit, h.size, size, instrument.Diff(h.text, now)})
 	}
 	h.text, h.size = now, size
-}
-
-// Remark fits passmgr.Config.Remark.
-func (r *Recorder) Remark(m passmgr.Remark) {
-	r.remarks[m.Function] = append(r.remarks[m.Function], remark{m.Kind.String(), m.Pass, position(m.Position), m.Message()})
 }

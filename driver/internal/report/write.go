@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	_ "embed" // for the page
 	"encoding/json"
@@ -11,6 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/scev"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -23,6 +27,8 @@ var (
 	pageCSS string
 	//go:embed page.js
 	pageJS string
+	//go:embed page.nests.js
+	nestsJS string
 )
 
 // chunkSize is the number of functions whose details are packed together. The page unpacks a
@@ -31,21 +37,24 @@ const chunkSize = 32
 
 // page is the data of the page. All text in it reaches the screen as text, never as markup.
 type page struct {
-	Module    string    `json:"module"`
-	Pipeline  string    `json:"pipeline"`
-	Failure   string    `json:"failure,omitempty"`
-	Functions []summary `json:"functions"`
-	ChunkSize int       `json:"chunkSize"`
-	Chunks    [][]byte  `json:"chunks"` // each is a gzipped list of details
+	Module    string   `json:"module"`
+	Pipeline  string   `json:"pipeline"`
+	Failure   string   `json:"failure,omitempty"`
+	Functions []entry  `json:"functions"`
+	ChunkSize int      `json:"chunkSize"`
+	Chunks    [][]byte `json:"chunks"` // each is a gzipped list of details
 }
 
-type summary struct {
-	Name    string   `json:"name"`
-	Status  string   `json:"status,omitempty"` // "new", "deleted", "optnone" or "broken"
-	Instrs  [2]int   `json:"instrs"`           // before and after
-	Loops   [2]int   `json:"loops"`
-	Passes  []string `json:"passes"`
-	Remarks int      `json:"remarks"`
+// entry is what the page knows of a function before it is opened.
+type entry struct {
+	Name    string     `json:"name"`
+	Symbol  string     `json:"symbol,omitempty"` // if that is not the name
+	Status  string     `json:"status,omitempty"` // "new", "deleted", "restored", "optnone" or "broken"
+	Instrs  [2]int     `json:"instrs"`           // before and after
+	Loops   [2]int     `json:"loops"`
+	Passes  []string   `json:"passes"`
+	Remarks int        `json:"remarks"`
+	Nests   []headline `json:"nests,omitempty"`
 }
 
 type details struct {
@@ -53,7 +62,8 @@ type details struct {
 	Before   shape    `json:"before"`
 	After    shape    `json:"after"`
 	Steps    []step   `json:"steps"`
-	Remarks  []remark `json:"remarks"`
+	Nests    []*card  `json:"nests"`
+	Remarks  []remark `json:"remarks"` // those that are about no nest
 }
 
 // Write writes the page for a run that ended with runErr.
@@ -65,8 +75,8 @@ func (r *Recorder) Write(w io.Writer, m *ir.Module, pipeline string, runErr erro
 		}
 	}
 	p := page{
-		Module: m.Name, Pipeline: pipeline, ChunkSize: chunkSize,
-		Functions: make([]summary, len(functions)), Chunks: make([][]byte, (len(functions)+chunkSize-1)/chunkSize),
+		Module: cmp.Or(m.SourceFilename, m.Name), Pipeline: pipeline, ChunkSize: chunkSize,
+		Functions: make([]entry, len(functions)), Chunks: make([][]byte, (len(functions)+chunkSize-1)/chunkSize),
 	}
 	if runErr != nil {
 		p.Failure = runErr.Error()
@@ -83,14 +93,18 @@ func (r *Recorder) Write(w io.Writer, m *ir.Module, pipeline string, runErr erro
 	if err = errors.Join(append(errs, err)...); err != nil {
 		return err
 	}
-	_, err = strings.NewReplacer("/*STYLE*/", pageCSS, "/*SCRIPT*/", pageJS, "/*DATA*/", string(data)).WriteString(w, pageHTML)
+	parts := strings.NewReplacer("/*STYLE*/", pageCSS, "/*SCRIPT*/", nestsJS+pageJS, "/*DATA*/", string(data))
+	_, err = parts.WriteString(w, pageHTML)
 	return err
 }
 
-func (r *Recorder) finish(f *ir.Function, mayBeBroken bool) (summary, details) {
+func (r *Recorder) finish(f *ir.Function, mayBeBroken bool) (entry, details) {
 	h := r.histories[f]
-	s := summary{Name: h.name, Passes: []string{}, Remarks: len(r.remarks[h.name])}
-	d := details{Position: h.position, Before: h.before, Remarks: r.remarks[h.name]}
+	s := entry{Name: readable(h.name), Passes: []string{}}
+	if s.Name != h.name {
+		s.Symbol = h.name
+	}
+	d := details{Position: h.position, Before: h.before}
 	for _, step := range h.steps {
 		if !slices.Contains(s.Passes, step.Pass) {
 			s.Passes = append(s.Passes, step.Pass)
@@ -109,14 +123,24 @@ func (r *Recorder) finish(f *ir.Function, mayBeBroken bool) (summary, details) {
 	default:
 		h.addStep(f, "other changes", "made after a pass had finished, or not reported by it")
 	}
+	var facts *scev.Info
 	if !isBroken && !isGone(f) {
+		dom := domtree.New(f)
+		facts = scev.New(dom, loopinfo.New(dom))
 		d.After = shapeOf(f, &h.view)
+	}
+	d.Nests, d.Remarks = r.explain(f, facts)
+	s.Remarks = len(d.Remarks)
+	for _, nest := range d.Nests {
+		s.Nests, s.Remarks = append(s.Nests, nest.headline()), s.Remarks+len(nest.Remarks)
 	}
 	switch {
 	case isBroken:
 		s.Status = "broken"
-	case h.isDeleted:
+	case isGone(f):
 		s.Status = "deleted"
+	case h.isRestored:
+		s.Status = "restored"
 	case h.isNew:
 		s.Status = "new"
 	case h.isOptNone:
