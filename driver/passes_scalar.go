@@ -6,11 +6,12 @@ import (
 	"github.com/loopopt/loopopt/transforms/instsimplify"
 	"github.com/loopopt/loopopt/transforms/jumpthreading"
 	"github.com/loopopt/loopopt/transforms/lowering"
+	"github.com/loopopt/loopopt/transforms/sink"
 )
 
 // scalarPasses tidy the values and branches of a function.
 func scalarPasses() []passmgr.Pass {
 	return []passmgr.Pass{
-		instsimplify.Pass, instcombine.Pass, jumpthreading.Pass, lowering.ExpectPass, lowering.ConstantPass,
+		instsimplify.Pass, instcombine.Pass, jumpthreading.Pass, lowering.ExpectPass, lowering.ConstantPass, sink.Pass,
 	}
 }

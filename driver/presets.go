@@ -93,7 +93,7 @@ func clearLitter() string {
 func (l level) inlining(more ...string) string {
 	inliner := "inline"
 	if l.speed == 3 {
-		inliner += "<threshold=400>"
+		inliner += "<threshold=250>"
 	}
 	return list(
 		// Callees first: each function is simplified before its callers look at it.
@@ -110,19 +110,18 @@ func (l level) simplify() string {
 		// A loop must be rid of its iterator's flags before it is rotated, or they end up in its phis.
 		"jump-threading", "correlated-propagation", simplifyCFG, "instcombine",
 		// Rotation gives a loop the guard under which invariants can be hoisted.
-		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch",
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests;no-widen>", "loop-deletion",
 			// Longer loops are the nest optimiser's to judge.
 			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=4>")),
 		// Unrolling leaves constant indices, which free arrays from the stack.
-		"sroa", "early-cse", tidy(),
+		"sroa", "gvn<no-loop-carried>", "instcombine", "jump-threading", "dse", tidy(),
 	)
 }
 
 // prepareLoops leaves counted loops, each in one copy: rotated, in simplified form and in LCSSA form.
 func (level) prepareLoops() string {
 	return list(
-		"widen-counters",
-		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", extension(passmgr.LateLoopOptimizations)),
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests>", "loop-deletion", extension(passmgr.LateLoopOptimizations)),
 		extension(passmgr.VectorizerStart),
 	)
 }
@@ -139,10 +138,11 @@ func (l level) finishLoops() string {
 		unswitch += "<nontrivial>"
 	}
 	return list(
-		group("loop-mssa", unswitch, extension(passmgr.LoopOptimizerEnd)),
-		l.from(2, "loop-unroll<"+l.name+";partial;runtime>"),
+		l.from(2, group("loop", "irce<only-fatal>")),
+		group("loop-mssa", "loop-idiom", "indvars", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
+		l.from(2, "loop-unroll<"+l.name+">"),
 		extension(passmgr.ScalarOptimizerLate),
-		"sroa", "early-cse", tidy(),
+		"sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink", tidy(),
 	)
 }
 

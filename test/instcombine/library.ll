@@ -99,7 +99,7 @@ define ptr @find() {
 }
 
 ; CHECK-LABEL: @copy(
-; CHECK-NEXT:   call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr @abc, i64 4, i1 false)
+; CHECK-NEXT:    store i32 6513249, ptr %p, align 1
 ; CHECK-NEXT:   ret ptr %p
 define ptr @copy(ptr %p) {
   %r = call ptr @strcpy(ptr %p, ptr @abc)

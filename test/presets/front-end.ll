@@ -7,7 +7,7 @@
 ; CHECK-NOT:   @total
 ; CHECK-LABEL: define i32 @sum(
 ; CHECK-NEXT:  entry:
-; CHECK-NEXT:    ret i32 6
+; CHECK-NEXT:    ret i32 12
 
 ; SMALL-NOT: alloca
 ; SMALL:     phi i32
@@ -30,7 +30,8 @@ test:
   %total = load i32, ptr %field
   br i1 %more, label %body, label %done
 body:
-  %added = add nsw i32 %total, %i
+  %square = mul i32 %total, %total
+  %added = add nsw i32 %square, %i
   store i32 %added, ptr %field
   %next = add nsw i32 %i, 1
   store i32 %next, ptr %state

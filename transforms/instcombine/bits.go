@@ -38,7 +38,7 @@ func (c *combiner) dropUnseen(in *ir.Instr, seen apint.Int) ir.Value {
 	return c.setOperand(in, 0, v)
 }
 
-// sameIn returns an operand of v that agrees with v in some bits, or nil.
+// sameIn returns a plainer value that agrees with v in some bits, or nil.
 func (c *combiner) sameIn(v ir.Value, seen apint.Int) ir.Value {
 	in, ok := v.(*ir.Instr)
 	if !ok {
@@ -54,6 +54,14 @@ func (c *combiner) sameIn(v ir.Value, seen apint.Int) ir.Value {
 			if c.possibleBits(in.Operand(i), 0).And(seen).IsZero() {
 				return in.Operand(1 - i)
 			}
+		}
+	case ir.OpSub:
+		if k, ok := match.Int(in.Operand(0)); ok && !k.IsZero() && k.TrailingZeros() >= seen.BitLen() && in.HasOneUse() {
+			return c.b.Neg(in.Operand(1))
+		}
+	case ir.OpAShr:
+		if x, n, ok := shifted(match.OneUse(v), ir.OpAShr); ok && seen.LeadingZeros() >= n {
+			return c.b.Binary(ir.OpLShr, in.Flags(), x, in.Operand(1))
 		}
 	case ir.OpAdd:
 		if x, k, ok := match.BinaryInt(v, ir.OpAdd); ok && k.TrailingZeros() >= seen.BitLen() {

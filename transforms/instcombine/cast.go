@@ -42,31 +42,31 @@ func (c *combiner) cast(in *ir.Instr) ir.Value {
 
 func (c *combiner) castOfCast(outer, inner *ir.Instr) ir.Value {
 	x, to := inner.Operand(0), outer.Type()
-	type pair struct{ first, second ir.Opcode }
-	switch (pair{inner.Op(), outer.Op()}) {
-	case pair{ir.OpZExt, ir.OpZExt}, pair{ir.OpZExt, ir.OpSExt}, pair{ir.OpSExt, ir.OpSExt}:
+	type casts struct{ first, second ir.Opcode }
+	switch (casts{inner.Op(), outer.Op()}) {
+	case casts{ir.OpZExt, ir.OpZExt}, casts{ir.OpZExt, ir.OpSExt}, casts{ir.OpSExt, ir.OpSExt}:
 		return c.b.Cast(inner.Op(), inner.Flags(), x, to)
-	case pair{ir.OpTrunc, ir.OpTrunc}, pair{ir.OpBitCast, ir.OpBitCast}, pair{ir.OpFPExt, ir.OpFPExt}:
+	case casts{ir.OpTrunc, ir.OpTrunc}, casts{ir.OpBitCast, ir.OpBitCast}, casts{ir.OpFPExt, ir.OpFPExt}:
 		return c.b.Cast(inner.Op(), inner.Flags()&outer.Flags(), x, to)
-	case pair{ir.OpZExt, ir.OpTrunc}, pair{ir.OpSExt, ir.OpTrunc}:
+	case casts{ir.OpZExt, ir.OpTrunc}, casts{ir.OpSExt, ir.OpTrunc}:
 		return c.b.Resize(inner.Op(), x, to)
-	case pair{ir.OpSExt, ir.OpZExt}:
+	case casts{ir.OpSExt, ir.OpZExt}:
 		if outer.Has(ir.NonNeg) {
 			return c.b.Cast(ir.OpZExt, ir.NonNeg, x, to)
 		}
-	case pair{ir.OpTrunc, ir.OpZExt}:
+	case casts{ir.OpTrunc, ir.OpZExt}:
 		if inner.Has(ir.NUW) || c.possibleBits(x, 0).BitLen() <= widthOf(inner) {
 			return c.b.Resize(ir.OpZExt, x, to)
 		}
-	case pair{ir.OpTrunc, ir.OpSExt}:
+	case casts{ir.OpTrunc, ir.OpSExt}:
 		if inner.Has(ir.NSW) || c.fitsSigned(x, widthOf(inner)) {
 			return c.b.Resize(ir.OpSExt, x, to)
 		}
-	case pair{ir.OpSExt, ir.OpSIToFP}:
+	case casts{ir.OpSExt, ir.OpSIToFP}:
 		if widthOf(x) >= 32 {
 			return c.b.Cast(ir.OpSIToFP, 0, x, to)
 		}
-	case pair{ir.OpPtrToInt, ir.OpIntToPtr}:
+	case casts{ir.OpPtrToInt, ir.OpIntToPtr}:
 		if x.Type() == to && c.holdsAddress(inner.Type(), to) {
 			return x
 		}

@@ -68,19 +68,62 @@ func edgeCondition(from, to *ir.Block) (cond ir.Value, holds bool) {
 	return cond, holds
 }
 
-// settleFlags replaces the entries of a phi that are flags which the branch on their edge has just tested.
-func (c *combiner) settleFlags(phi *ir.Instr) ir.Value {
-	if !phi.Type().IsInt() || phi.NumOperands() >= wide {
+// testOf returns the truth value that tells whether a flag is 0 or 1: the flag itself, or its truncation. For
+// any other value it returns nil.
+func testOf(flag ir.Value) ir.Value {
+	local, ok := flag.(ir.Local)
+	switch {
+	case !ok || !flag.Type().IsInt() || widthOf(flag) > 8:
 		return nil
+	case isBools(flag):
+		return flag
 	}
-	for i, v := range phi.Operands() {
-		cond, holds := edgeCondition(phi.IncomingBlock(i), phi.Block())
-		isTested := cond == v || match.Operand(match.Flagged(cond, ir.NUW), ir.OpTrunc) == v
-		if isTested && !ir.IsConstant(v) {
-			return c.setOperand(phi, i, c.b.Cast(ir.OpZExt, 0, truth(v, holds), v.Type()))
+	for u, n := local.FirstUse(), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {
+		if user := u.User(); user.Op() == ir.OpTrunc && user.Has(ir.NUW) && isBools(user) {
+			return user
 		}
 	}
 	return nil
+}
+
+// settleFlags replaces the entries of a phi, or the arms of a select, that are flags which a branch has tested.
+func (c *combiner) settleFlags(in *ir.Instr) ir.Value {
+	if !in.Type().IsInt() || widthOf(in) > 8 || in.NumOperands() >= wide || c.dom == nil {
+		return nil
+	}
+	for i, v := range in.Operands() {
+		test := testOf(v)
+		if test == nil || v.Type() != in.Type() {
+			continue
+		}
+		var value, ok bool
+		if in.Op() == ir.OpSelect {
+			value, ok = c.facts.Tested(test)
+		} else {
+			value, ok = c.testedOnEdge(test, in.IncomingBlock(i), in.Block())
+		}
+		if ok {
+			return c.setOperand(in, i, c.b.Cast(ir.OpZExt, 0, truth(v, value), v.Type()))
+		}
+	}
+	return nil
+}
+
+// testedOnEdge returns the value that a condition has on an edge, if a branch has tested it.
+func (c *combiner) testedOnEdge(cond ir.Value, from, to *ir.Block) (value, ok bool) {
+	// Several edges from one block must bring one value.
+	if op := from.Terminator().Op(); !c.dom.Reachable(from) || op != ir.OpBr && op != ir.OpCondBr {
+		return false, false
+	}
+	given, holds := edgeCondition(from, to)
+	if given != nil {
+		if value, ok = valuefacts.Implies(given, holds, cond); ok {
+			return value, true
+		}
+	} else if from.NumSuccs() > 1 {
+		return false, false
+	}
+	return valuefacts.At(from.Terminator(), c.dom).Tested(cond)
 }
 
 // firstTripOnly simplifies the test at the head of a loop that can fail on the first trip alone, because the test
@@ -108,18 +151,27 @@ func (c *combiner) firstTripOnly(cmp *ir.Instr) ir.Value {
 	return nil
 }
 
-// impliesNext returns the value of "next p bound" where next is a + 1, and cond having a value says a < bound.
+// impliesNext returns the value of "next p bound" where next is a + 1 and cond having a value says a < bound, or
+// next is a - 1 and it says a > bound.
 func impliesNext(cond ir.Value, holds bool, p ir.Predicate, next, bound ir.Value) (value, ok bool) {
 	if plain := match.Not(cond); plain != nil {
 		cond, holds = plain, !holds
 	}
 	given, a, b, isCompare := match.ICmp(cond)
-	if !isCompare || bound != b || !match.IsOne(match.Other(next, ir.OpAdd, a)) || isBools(a) {
+	if !isCompare || isBools(a) {
 		return false, false
+	}
+	if a == bound {
+		given, a, b = given.Swapped(), b, a
 	}
 	if !holds {
 		given = given.Inverse()
 	}
-	p, ok = withoutIncrement(p)
-	return p == given, ok && given.Unsigned() == ir.ULT && (p == given || p == given.Inverse())
+	step := match.Other(next, ir.OpAdd, a)
+	approaches := given.Unsigned() == ir.ULT && match.IsOne(step) || given.Unsigned() == ir.UGT && match.IsAllOnes(step)
+	if !approaches || b != bound {
+		return false, false
+	}
+	orEqual := given.Swapped().Inverse()
+	return p == orEqual, p == orEqual || p == orEqual.Inverse()
 }

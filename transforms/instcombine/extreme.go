@@ -19,6 +19,22 @@ func (c *combiner) extreme(cond, x, y ir.Value) ir.Value {
 	return c.extremeWhere(p.Inverse(), a, b, y, x)
 }
 
+// guardedExtreme finds an extreme behind another test, as in "wrapped || n > most ? most : n".
+func (c *combiner) guardedExtreme(cond, x, y ir.Value) ir.Value {
+	op, first, second := match.Logical(match.OneUse(cond))
+	if op == ir.OpInvalid {
+		return nil
+	}
+	inner := c.extreme(match.OneUse(second), x, y)
+	switch {
+	case inner == nil:
+		return nil
+	case op == ir.OpOr:
+		return c.b.Select(first, x, inner)
+	}
+	return c.b.Select(first, inner, y)
+}
+
 // extremeWhere is extreme for "a p b ? x : y", in one order of the arms.
 func (c *combiner) extremeWhere(p ir.Predicate, a, b, x, y ir.Value) ir.Value {
 	if k, ok := match.Int(b); ok {

@@ -202,6 +202,8 @@ func (c *combiner) rewrite(in *ir.Instr) ir.Value {
 		return c.unreadAllocation(in)
 	case ir.OpExtractValue:
 		return c.extractValue(in)
+	case ir.OpInsertValue:
+		return c.reuseAggregate(in)
 	case ir.OpCall:
 		return c.call(in)
 	case ir.OpSwitch:

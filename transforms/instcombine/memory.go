@@ -126,19 +126,44 @@ func (c *combiner) transfer(in *ir.Instr, name string) ir.Value {
 		return in
 	}
 	size, ok := match.Int(length)
-	if !ok || !size.IsPowerOfTwo() || size.BitLen() > 4 || name != "llvm.memset" {
+	if !ok || !size.IsPowerOfTwo() || size.BitLen() > 4 {
 		return nil
 	}
-	fill, ok := match.Int(source)
-	if !ok {
+	word := c.wordOf(in, to.Type().Context().Int(8*int(size.Uint64())))
+	if word == nil {
 		return nil
 	}
-	t := to.Type().Context().Int(8 * int(size.Uint64()))
-	store := c.b.Plain.Store(ir.NewBits(t, apint.New(t.Width(), fill.Uint64()*0x0101010101010101)), to)
-	align, _ := in.ArgAttr(0, ir.AttrAlign)
-	store.SetAlign(max(align.Int, 1))
-	keepScopes(store, in)
+	standIn(c.b.Plain.Store(word, to), in, 0)
 	return c.erase(in)
+}
+
+// wordOf returns what a short copy or fill writes as one integer, or nil.
+func (c *combiner) wordOf(in *ir.Instr, t *ir.Type) ir.Value {
+	access, _ := in.BulkAccess()
+	if access.Source == nil {
+		fill, ok := match.Int(access.Byte)
+		if !ok {
+			return nil
+		}
+		return ir.NewBits(t, apint.New(t.Width(), fill.Uint64()*0x0101010101010101))
+	}
+	// sroa finds better types for what is on the stack.
+	if isOnStack(access.Source) || isOnStack(access.Dest) || c.layout.HasNonIntegralPointers() {
+		return nil
+	}
+	return c.b.Fold(standIn(c.b.Plain.Load(t, access.Source), in, 1))
+}
+
+// standIn gives a load or store what a copy or fill says of one of its arguments.
+func standIn(access, call *ir.Instr, arg int) *ir.Instr {
+	align, _ := call.ArgAttr(arg, ir.AttrAlign)
+	access.SetAlign(max(align.Int, 1))
+	keepScopes(access, call)
+	return access
+}
+
+func isOnStack(pointer ir.Value) bool {
+	return ir.AsInstr(valuefacts.UnderlyingObject(pointer), ir.OpAlloca) != nil
 }
 
 func isConstantMemory(pointer ir.Value) bool {

@@ -16,6 +16,9 @@ func (c *combiner) choice(in *ir.Instr) ir.Value {
 	} else if plain := match.Not(cond); plain != nil {
 		return c.swapArms(in, plain)
 	}
+	if v := c.settleFlags(in); v != nil {
+		return v
+	}
 	for arm := 1; arm <= 2 && cond.Type().IsBool(); arm++ {
 		if c.assumeInOperand(in, arm, cond, arm == 1, 0) {
 			return in
@@ -23,6 +26,9 @@ func (c *combiner) choice(in *ir.Instr) ir.Value {
 	}
 	if in.Type().Scalar().IsInt() && in.Type().IsVector() == cond.Type().IsVector() && !isBools(in) {
 		if v := c.extreme(cond, x, y); v != nil {
+			return v
+		}
+		if v := c.guardedExtreme(cond, x, y); v != nil {
 			return v
 		}
 		if v := c.countingChoice(cond, x, y); v != nil {
@@ -127,7 +133,10 @@ func implies(cond ir.Value, holds bool, other ir.Value) (value, ok bool) {
 		return value, true
 	}
 	if p, next, bound, ok := match.ICmp(other); ok {
-		return impliesNext(cond, holds, p, next, bound)
+		if value, ok = impliesNext(cond, holds, p, next, bound); ok {
+			return value, true
+		}
+		return impliesNext(cond, holds, p.Swapped(), bound, next)
 	}
 	return false, false
 }

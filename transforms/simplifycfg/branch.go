@@ -4,6 +4,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/fold"
 )
@@ -114,6 +115,9 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	if second.Succ(shared) != common || b.First().Op() == ir.OpPhi || isPredictable(first) || !canSkip(pred, b, common) {
 		return false
 	}
+	if !s.anyPair && !testSameValue(first.Cond(), second.Cond()) {
+		return false
+	}
 	// The second condition itself comes free.
 	if total, ok := speculationCost(b, first); !ok || total > s.bonus+1 {
 		return false
@@ -136,6 +140,20 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	cfgedit.BranchTo(pred, b)
 	s.absorb(b)
 	return true
+}
+
+// testSameValue reports whether two conditions compare one value, so that they may become one compare.
+func testSameValue(first, second ir.Value) bool {
+	x := comparedValue(first)
+	return x != nil && x == comparedValue(second)
+}
+
+func comparedValue(cond ir.Value) ir.Value {
+	_, x, _, _ := match.ICmp(cond)
+	if base, _, ok := match.BinaryInt(x, ir.OpAdd); ok {
+		return base
+	}
+	return x
 }
 
 func combineWeights(first, second *ir.Instr, onward, shared int) {

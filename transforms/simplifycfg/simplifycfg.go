@@ -40,8 +40,8 @@ func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
 }
 
 type options struct {
-	speculate, combineBranches, rangeToCompare, keepLoops, hoist bool
-	bonus                                                        int
+	speculate, combineBranches, rangeToCompare, keepLoops, hoist, anyPair bool
+	bonus                                                                 int
 }
 
 func readOptions(s *passmgr.Setup) options {
@@ -57,6 +57,7 @@ func readOptions(s *passmgr.Setup) options {
 		rangeToCompare:  s.Params.Bool("switch-range-to-icmp", false, "turn a switch on one range of values into a compare"),
 		keepLoops:       s.Params.Bool("keep-loops", true, "keep empty blocks that give a loop one entry or one back edge"),
 		hoist:           s.Params.Bool("hoist-common-insts", false, "move what both sides of a branch start with ahead of it"),
+		anyPair:         s.Params.Bool("combine-unrelated", true, "combine branches also where they test different values"),
 		bonus:           s.Params.Uint("bonus-inst-threshold", 1, "extra instructions that may run to combine two branches"),
 	}
 }

@@ -6,11 +6,12 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 )
 
 func (s *simplifier) simplifySwitch(sw *ir.Instr) bool {
-	return s.switchOnSelect(sw) || s.pruneCases(sw) || s.switchToBranch(sw)
+	return s.switchOnSelect(sw) || s.pruneCases(sw) || s.switchToBranch(sw) || s.switchOnOrder(sw)
 }
 
 // removeCases removes the cases of a switch that drop selects, and reports whether there were any. Their
@@ -151,4 +152,31 @@ func (s *simplifier) testRange(sw *ir.Instr, values []apint.Int) ir.Value {
 		v = at.Add(v, ir.NewBits(v.Type(), first.Neg()))
 	}
 	return at.Cmp(ir.ULE, v, ir.NewBits(v.Type(), span))
+}
+
+// switchOnOrder turns a switch on a three-way comparison into two branches, which need no number for the outcome.
+func (s *simplifier) switchOnOrder(sw *ir.Instr) bool {
+	order := ir.AsInstr(match.OneUse(sw.Cond()), ir.OpCall)
+	if order == nil || order.Intrinsic() != "llvm.ucmp" && order.Intrinsic() != "llvm.scmp" || isAnnotated(sw) {
+		return false
+	}
+	below := ir.ULT
+	if order.Intrinsic() == "llvm.scmp" {
+		below = ir.SLT
+	}
+	b, x, y := sw.Block(), order.Operand(0), order.Operand(1)
+	less, equal, greater := sw.SuccFor(ir.NewInt(order.Type(), -1)), sw.SuccFor(ir.Zero(order.Type())), sw.SuccFor(ir.NewInt(order.Type(), 1))
+	if less == equal || less == greater || equal == greater {
+		return false
+	}
+	rest := s.f.AddBlock(cfgedit.Suffixed(b, ".rest"))
+	rest.MoveAfter(b)
+	test := ir.AtEnd(rest).Cmp(ir.EQ, x, y)
+	test.SetLoc(sw.Loc())
+	ir.AtEnd(rest).CondBr(test, equal, greater).SetLoc(sw.Loc())
+	copyEdge(rest, b, equal)
+	copyEdge(rest, b, greater)
+	sw.AddCase(ir.NewInt(order.Type(), -2), rest)
+	s.replaceByBranch(sw, ir.Before(sw).Cmp(below, x, y), less, rest)
+	return true
 }
