@@ -71,6 +71,8 @@ func (r *raiser) resolve(e *nest.Expr) *nest.Expr {
 	switch {
 	case ind == nil:
 		return e
+	case ind.value == nil:
+		fail(ind.phi, "a bound depends on the counter of an inner loop")
 	case e.Scalar == ind.during.Scalar:
 		return ind.value
 	case !ind.loop.hasLast:
