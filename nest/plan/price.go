@@ -89,8 +89,10 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 			rounds = min(left, 1)
 		case step == 1:
 			rounds = left
-		case !l.isExact:
-			rounds = max(left-(step-1)/2, left*left/step/4) / step
+		case !l.isExact && left >= step:
+			rounds = (left - (step-1)/2) / step
+		case !l.isExact: // the trips are an average, so some runs still have enough
+			rounds = left * left / (2 * step * step)
 		}
 		if left = max(left-rounds*step, 0); rounds == 0 {
 			continue
