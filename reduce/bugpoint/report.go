@@ -96,16 +96,20 @@ func (c *command) reproduction(r *reduce.Result, out outputs) string {
 	default:
 		optimised := out.stem + ".opt.ll"
 		wrong = []string{c.opt() + " " + cli.Quote(append(c.optFlags(), "-S", "-passes="+r.Passes, out.module, "-o", optimised)...)}
-		if r.Failure.Kind == reduce.Miscompilation {
+		if showsInARun(r.Failure) {
 			wrong, right = append(wrong, c.runCommands(r, out, optimised)...), c.runCommands(r, out, out.module)
 		}
 	}
 	text := "\nTo reproduce it:\n  " + strings.Join(wrong, "\n  ") + "\n"
-	if r.Failure.Kind == reduce.Miscompilation {
+	if showsInARun(r.Failure) {
 		text += "For the right behaviour:\n  " + strings.Join(right, "\n  ") + "\n"
 	}
 	return text
 }
+
+// showsInARun reports whether the program must run to show f. What -verify-semantics finds has its
+// pass as signature, and opt alone shows it.
+func showsInARun(f *reduce.Failure) bool { return f.Kind == reduce.Miscompilation && f.Signature == "" }
 
 // opt is the command that runs the same passes as this one did.
 func (c *command) opt() string {
