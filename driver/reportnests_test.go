@@ -58,10 +58,14 @@ func TestReportOpensOnTheLoops(t *testing.T) {
 	assert.Regexp(t, `href="#0/0"[^>]*>product\(int, float const\*, float const\*, float\*\)</a>.*nests.cpp:4`, overview)
 	assert.Contains(t, overview, "Show 1 deleted function")
 	assert.NotContains(t, overview, "cell(")
+	assert.Regexp(t, `1 of 2 scheduled.*expected [\d.]+ times as fast.*scatter.*loop x is left as it is: .*note`, overview)
 
 	product := render(t, url+"#0/0")
 	assert.Contains(t, product, "float sum = 0; // &lt;b&gt;not bold&lt;/b&gt;\n")
 	assert.NotContains(t, product, "void product")
+	assert.Regexp(t, `(?s)<code class="far">n</code>.*the assignment to sum at nests.cpp:7.*>Before<.*>After<.*, vectorize 8.*do not overlap`, product)
+	assert.NotContains(t, product, "Obstacles", "those of the fallback are not the nest's")
+	assert.Regexp(t, `(?s)>Obstacles<.*is left as it is.*>Loops<.*irregular`, render(t, url+"#2/0"))
 }
 
 // reported is what the page holds of a function.
@@ -82,6 +86,12 @@ func (s sandbox) reported(t *testing.T) (functions []reported) {
 	require.NoError(t, err)
 	require.NoError(t, json.NewDecoder(chunk).Decode(&functions))
 	return functions
+}
+
+func TestReportTellsOfLoopsThatAreLeftToLLVM(t *testing.T) {
+	scatter := reportOnNests(t, "ahead<O3>").reported(t)[2]
+	require.Len(t, scatter.Nests, 1)
+	assert.Equal(t, []struct{ Message string }{{"loop x holds no other, and is left to LLVM's passes"}}, scatter.Nests[0].Remarks)
 }
 
 func TestReportDescribesLoopsWithoutTheNestOptimiser(t *testing.T) {

@@ -125,7 +125,11 @@ func (w *walker) loop(l *loopinfo.Loop) error {
 	case w.hasWishes(l):
 		return w.grant(l)
 	}
-	for _, r := range w.runs(l) {
+	runs := w.runs(l)
+	if len(runs) == 0 {
+		w.passOver(l)
+	}
+	for _, r := range runs {
 		s, err := w.raise(r)
 		if err != nil {
 			if len(r) == 1 {

@@ -57,7 +57,8 @@ type headline struct {
 	Depth       int     `json:"depth"`
 	IsScheduled bool    `json:"isScheduled,omitempty"`
 	Gain        float64 `json:"gain,omitempty"`
-	Obstacle    string  `json:"obstacle,omitempty"`
+	// Reason tells why a nest is not scheduled.
+	Reason string `json:"reason,omitempty"`
 }
 
 func (r *Recorder) newCard(n *summary.Nest) *card {
@@ -88,8 +89,8 @@ func (c *card) headline() headline {
 	for _, l := range c.Loops {
 		h.Depth = max(h.Depth, l.Depth)
 	}
-	if !h.IsScheduled && len(c.Remarks) > 0 && c.Remarks[0].isObstacle {
-		h.Obstacle = c.Remarks[0].Message
+	if i := slices.IndexFunc(c.Remarks, func(r remark) bool { return r.isVerdict }); i >= 0 && !h.IsScheduled {
+		h.Reason = c.Remarks[i].Message
 	}
 	return h
 }
@@ -98,11 +99,11 @@ func (c *card) headline() headline {
 // the nest optimiser has met, or else the loops that are left. Facts is nil if there is no valid body.
 func (r *Recorder) explain(f *ir.Function, facts *scev.Info) (cards []*card, others []remark) {
 	h := r.histories[f]
-	var remarks []passmgr.Remark
-	for _, m := range r.remarks[h.name] {
+	var remarks []heard
+	for _, m := range withoutFallbacks(r.remarks[h.name]) {
 		if n, ok := m.Details.(*summary.Nest); ok {
 			cards = append(cards, r.newCard(n))
-		} else if !h.isRestored || isAboutNests(m.Pass) { // what the others did has been undone
+		} else if !h.isRestored || m.isAboutNests { // what the others did has been undone
 			remarks = append(remarks, m)
 		}
 	}
@@ -121,9 +122,28 @@ func (r *Recorder) explain(f *ir.Function, facts *scev.Info) (cards []*card, oth
 	return cards, deal(stillTrue(remarks, end), cards)
 }
 
+// withoutFallbacks drops what the nest optimiser says of the old loops of a scheduled nest. They run only if its guard fails.
+func withoutFallbacks(remarks []heard) []heard {
+	var kept []heard
+	// replacedAt holds the header of the scheduled nest that an old block belongs to.
+	replacedAt := map[*ir.Block]*ir.Block{}
+	for _, m := range remarks {
+		if header := replacedAt[m.Site.Block]; header != nil && header != m.Site.Block && m.isAboutNests {
+			continue
+		}
+		if n, ok := m.Details.(*summary.Nest); ok && n.After != "" {
+			for _, b := range n.Blocks {
+				replacedAt[b] = m.Site.Block
+			}
+		}
+		kept = append(kept, m)
+	}
+	return kept
+}
+
 // deal gives each remark to the smallest nest that it is about, and returns the rest.
 // What other passes missed in a scheduled nest is untrue of the code that now runs.
-func deal(remarks []passmgr.Remark, cards []*card) []remark {
+func deal(remarks []heard, cards []*card) []remark {
 	byBlock, byLoc := map[*ir.Block]*card{}, map[*ir.Metadata]*card{}
 	largestFirst := func(a, b *card) int { return len(b.nest.Blocks) - len(a.nest.Blocks) }
 	for _, c := range slices.SortedStableFunc(slices.Values(cards), largestFirst) {
@@ -134,13 +154,13 @@ func deal(remarks []passmgr.Remark, cards []*card) []remark {
 			byLoc[loc] = c
 		}
 	}
-	dealt := map[*card][]passmgr.Remark{}
+	dealt := map[*card][]heard{}
 	for _, m := range remarks {
 		c := byBlock[m.Site.Block]
 		if c == nil {
 			c = byLoc[m.Site.Loc]
 		}
-		if c == nil || !c.isScheduled() || m.Kind != passmgr.RemarkMissed || isAboutNests(m.Pass) {
+		if c == nil || !c.isScheduled() || m.Kind != passmgr.RemarkMissed || m.isAboutNests {
 			dealt[c] = append(dealt[c], m)
 		}
 	}

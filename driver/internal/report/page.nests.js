@@ -15,7 +15,7 @@ function nestList() {
   const rows = html("table", { class: "verdicts" }, headings("function", "source", "depth", "what happened"));
   const row = (n) => cellsOf(
     html("a", { class: "name", href: `#${n.f.index}/${n.index}`, title: n.f.name }, n.f.name), dim(place(n.file, n.line)), number(n.depth),
-    n.isScheduled ? html("span", { class: "Passed" }, gainText(n.gain)) : n.obstacle ?? dim("not scheduled"));
+    n.isScheduled ? html("span", { class: "Passed" }, gainText(n.gain)) : n.reason ?? dim("not scheduled"));
   const scheduled = nests.filter((n) => n.isScheduled).length;
   return paged(nests, 30, rows, row, html("div", {}, html("p", { class: "dim" }, `${number(scheduled)} of ${number(nests.length)} scheduled`), rows));
 }
@@ -45,7 +45,9 @@ function stridesView(nest) {
 function dependencesView(nest) {
   if (!nest.before) return dim("Not known: this nest was not raised to a tree.");
   if (nest.dependences.length === 0) return dim("No loop carries one.");
-  const row = (d) => cellsOf(code(d.carriedBy), d.from, d.to, html("span", {}, code(d.distance), d.isVague && dim(" could not be ruled out")));
+  const withoutFolder = (reference) => reference.replace(/ at .*[\\/]/, " at ");
+  const row = (d) => cellsOf(code(d.carriedBy), withoutFolder(d.from), withoutFolder(d.to),
+    html("span", {}, code(d.distance), d.isVague && dim(" could not be ruled out")));
   return html("div", { class: "scrolls" }, html("table", {}, headings("carried by", "from", "to", "distance in trips"), ...nest.dependences.map(row)));
 }
 

@@ -28,9 +28,9 @@ type Recorder struct {
 	mu        sync.Mutex
 	histories map[*ir.Function]*history
 	original  []*ir.Function
-	remarks   map[string][]passmgr.Remark
-	// loopPasses are those that have run on a loop.
-	loopPasses map[string]bool
+	remarks   map[string][]heard
+	// loopPasses are those that have run on a loop, and nestPasses those that have described a nest.
+	loopPasses, nestPasses map[string]bool
 }
 
 // history is what happened to one function. Only the worker that owns the function touches it.
@@ -63,7 +63,8 @@ type step struct {
 func NewRecorder(m *ir.Module, filter []string, dir string, jobs int) *Recorder {
 	r := &Recorder{
 		filter: filter, jobs: jobs, sources: sources{dir: dir, files: map[string][]string{}},
-		histories: map[*ir.Function]*history{}, remarks: map[string][]passmgr.Remark{}, loopPasses: map[string]bool{},
+		histories: map[*ir.Function]*history{}, remarks: map[string][]heard{},
+		loopPasses: map[string]bool{}, nestPasses: map[string]bool{},
 	}
 	for f := range m.Functions() {
 		if !f.IsDeclaration() && instrument.Selects(filter, f) {

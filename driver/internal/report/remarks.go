@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/nest/summary"
 	"github.com/loopopt/loopopt/passmgr"
 )
 
@@ -18,31 +19,43 @@ type remark struct {
 	// Times counts the copies of a remark, such as those for the copies of a loop.
 	Times int `json:"times"`
 
-	// isObstacle tells that it says why a nest was not scheduled.
-	isObstacle bool
+	// isVerdict tells that it says what became of a nest, and why.
+	isVerdict bool
+}
+
+// heard is a remark as a pass has made it.
+type heard struct {
+	passmgr.Remark
+	// isAboutNests tells that the pass is one of the nest optimiser's, which describe a nest before they speak of it.
+	isAboutNests bool
 }
 
 // Remark fits passmgr.Config.Remark.
-func (r *Recorder) Remark(m passmgr.Remark) { r.remarks[m.Function] = append(r.remarks[m.Function], m) }
+func (r *Recorder) Remark(m passmgr.Remark) {
+	if _, ok := m.Details.(*summary.Nest); ok {
+		r.nestPasses[m.Pass] = true
+	}
+	r.remarks[m.Function] = append(r.remarks[m.Function], heard{m, r.nestPasses[m.Pass]})
+}
 
 // present returns remarks as the page shows them: the obstacles first, and each text once.
-func present(remarks []passmgr.Remark) []remark {
+func present(remarks []heard) []remark {
 	rank := map[passmgr.RemarkKind]int{passmgr.RemarkWarning: 0, passmgr.RemarkMissed: 2, passmgr.RemarkPassed: 4, passmgr.RemarkAnalysis: 6}
-	rankOf := func(m passmgr.Remark) int {
-		if isAboutNests(m.Pass) {
+	rankOf := func(m heard) int {
+		if m.isAboutNests {
 			return rank[m.Kind]
 		}
 		return rank[m.Kind] + 1
 	}
 	shown, index := []remark{}, map[remark]int{}
-	byRank := func(a, b passmgr.Remark) int { return cmp.Compare(rankOf(a), rankOf(b)) }
+	byRank := func(a, b heard) int { return cmp.Compare(rankOf(a), rankOf(b)) }
 	for _, m := range slices.SortedStableFunc(slices.Values(remarks), byRank) {
 		var message strings.Builder
 		for _, arg := range m.Args {
 			message.WriteString(brief(arg.Value))
 		}
 		key := remark{Kind: m.Kind.String(), Pass: m.Pass, Position: position(m.Position), Message: strings.TrimSpace(message.String())}
-		key.isObstacle = m.Kind == passmgr.RemarkWarning || m.Kind == passmgr.RemarkMissed && isAboutNests(m.Pass)
+		key.isVerdict = m.Kind == passmgr.RemarkWarning || m.isAboutNests
 		if _, seen := index[key]; !seen {
 			index[key] = len(shown)
 			shown = append(shown, key)
@@ -52,9 +65,7 @@ func present(remarks []passmgr.Remark) []remark {
 	return shown
 }
 
-func isAboutNests(pass string) bool { return strings.HasPrefix(pass, "nest") }
-
-func argument(m passmgr.Remark, key string) string {
+func argument(m heard, key string) string {
 	for _, arg := range m.Args {
 		if arg.Key == key {
 			return arg.Value
@@ -71,7 +82,7 @@ type subject struct {
 	block        *ir.Block
 }
 
-func subjectOf(m passmgr.Remark) subject {
+func subjectOf(m heard) subject {
 	s := subject{pass: m.Pass, callee: argument(m, "Callee")}
 	switch at := m.Site; {
 	case at.Loc != nil && at.Loc.Line() > 0:
@@ -86,8 +97,8 @@ func subjectOf(m passmgr.Remark) subject {
 
 // stillTrue drops the missed remarks that a later step has made untrue: the pass has since succeeded
 // in the same place, or the call, the loop or the instruction in it is gone.
-func stillTrue(remarks []passmgr.Remark, end *remains) []passmgr.Remark {
-	var kept []passmgr.Remark
+func stillTrue(remarks []heard, end *remains) []heard {
+	var kept []heard
 	succeeded := map[subject]bool{}
 	for _, m := range slices.Backward(remarks) {
 		s := subjectOf(m)
@@ -95,7 +106,7 @@ func stillTrue(remarks []passmgr.Remark, end *remains) []passmgr.Remark {
 			succeeded[s] = true
 		}
 		// The nest optimiser reports on a nest once, and may schedule a part of what it has refused as a whole.
-		isUntrue := m.Kind == passmgr.RemarkMissed && !isAboutNests(m.Pass) && (succeeded[s] || !end.holds(m))
+		isUntrue := m.Kind == passmgr.RemarkMissed && !m.isAboutNests && (succeeded[s] || !end.holds(m))
 		if !isUntrue {
 			kept = append(kept, m)
 		}
@@ -148,7 +159,7 @@ func remainsOf(f *ir.Function, loops *loopinfo.Info, loopPasses map[string]bool)
 }
 
 // holds reports whether the subject of a remark may still be there.
-func (end *remains) holds(m passmgr.Remark) bool {
+func (end *remains) holds(m heard) bool {
 	at, callee := m.Site, argument(m, "Callee")
 	switch {
 	case end == nil:
