@@ -169,3 +169,12 @@ func (g *global) Attachments() iter.Seq2[string, *Metadata] {
 		}
 	}
 }
+
+// The kinds of attachment that concern loops.
+const (
+	// LoopIDKind holds the properties of a loop, on the terminators of its latches.
+	LoopIDKind = "llvm.loop"
+	// AccessGroupKind and ParallelAccessKind mark the accesses that are independent in a parallel loop.
+	AccessGroupKind    = "llvm.access.group"
+	ParallelAccessKind = "llvm.mem.parallel_loop_access"
+)

@@ -72,7 +72,7 @@ func (in *Instr) MemoryEffects() MemoryEffects {
 	callee := in.calleeAttrs().Fn().MemoryEffects()
 	for _, span := range in.bundleSpans() {
 		switch {
-		case in.Intrinsic() == "llvm.assume", span.tag == "ptrauth", span.tag == "kcfi", span.tag == "convergencectrl":
+		case in.Intrinsic() == IntrinsicAssume, span.tag == "ptrauth", span.tag == "kcfi", span.tag == "convergencectrl":
 		case span.tag == "deopt", span.tag == "funclet":
 			callee |= Everywhere(Reads)
 		default:

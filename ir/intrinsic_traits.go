@@ -117,6 +117,14 @@ func (t Traits) Picks() (p Predicate, ok bool) {
 	return 0, false
 }
 
+// TraitsOf returns what is known of the intrinsic of a name, as [Instr.Intrinsic] gives it.
+func TraitsOf(intrinsic string) Traits {
+	if row := intrinsicsByName[intrinsic]; row != nil {
+		return row.traits
+	}
+	return 0
+}
+
 // Traits returns what is known of the function as an intrinsic.
 func (f *Function) Traits() Traits {
 	if f.row == nil {

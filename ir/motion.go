@@ -19,7 +19,21 @@ func (in *Instr) CanDuplicate() bool {
 	if in.op.IsCall() {
 		return !in.HasFnAttr(AttrNoDuplicate) && !in.HasTrait(Uncopyable)
 	}
-	return in.op != OpIndirectBr
+	return in.op != OpIndirectBr && !in.isSlotMarkedElsewhere()
+}
+
+// isSlotMarkedElsewhere reports whether a copy of an alloca would reach a lifetime marker through a phi, which
+// no marker may name. The entry block gets no copy in its function.
+func (in *Instr) isSlotMarkedElsewhere() bool {
+	if in.op != OpAlloca || in.Block() == nil || in.Block().IsEntry() {
+		return false
+	}
+	for u := range in.Uses() {
+		if marker := u.User(); marker.Block() != in.Block() && marker.HasTrait(Lifetime) {
+			return true
+		}
+	}
+	return false
 }
 
 // CanMove reports whether the instruction only computes a value, from its operands and perhaps from memory. It
@@ -95,7 +109,7 @@ func (in *Instr) CanMerge() bool {
 	if in.op.IsTerminator() || in.op.IsPad() || in.op == OpPhi || in.op == OpAlloca || in.typ.IsTokenLike() {
 		return false
 	}
-	isPinned := in.Has(MustTail) || in.HasFnAttr(AttrNoMerge) || in.Intrinsic() == "llvm.experimental.deoptimize"
+	isPinned := in.Has(MustTail) || in.HasFnAttr(AttrNoMerge) || in.Intrinsic() == IntrinsicDeoptimize
 	return !isPinned && !in.IsConvergent() && !in.HasTrait(Suspends|Uncopyable)
 }
 

@@ -74,7 +74,7 @@ func dropNamedMetadata(d *draft, nodes []namedNode) {
 // metadataFields lists the properties of loops, and the optional references of distinct debug-info nodes.
 func metadataFields(m *ir.Module) (edits []edit) {
 	for in := range allInstrs(m) {
-		for i := len(in.Metadata("llvm.loop").Refs()) - 1; i > 0; i-- { // last first, so that positions hold
+		for i := len(in.Metadata(ir.LoopIDKind).Refs()) - 1; i > 0; i-- { // last first, so that positions hold
 			edits = append(edits, func(d *draft) { dropLoopProperty(copyOf(d, in), i) })
 		}
 	}
@@ -92,9 +92,9 @@ func metadataFields(m *ir.Module) (edits []edit) {
 }
 
 func dropLoopProperty(latch *ir.Instr, i int) {
-	id := latch.Func().Module().DistinctNode(ir.MetadataTuple, except(latch.Metadata("llvm.loop").Refs(), i, i+1), nil)
+	id := latch.Func().Module().DistinctNode(ir.MetadataTuple, except(latch.Metadata(ir.LoopIDKind).Refs(), i, i+1), nil)
 	id.SetRef(0, id)
-	latch.SetMetadata("llvm.loop", id)
+	latch.SetMetadata(ir.LoopIDKind, id)
 }
 
 // reachableNodes lists the nodes that named metadata and the attachments of globals lead to.

@@ -214,9 +214,9 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 	effects, tags := call.MemoryEffects(), tagged(call)
 	object := valuefacts.UnderlyingObject(loc.Ptr)
 	switch name := call.Intrinsic(); {
-	case name == "llvm.invariant.start", name == "llvm.experimental.guard":
+	case name == ir.IntrinsicInvariantStart, name == ir.IntrinsicGuard:
 		return ir.Reads
-	case name == "llvm.stackrestore":
+	case name == ir.IntrinsicStackRestore:
 		if slot, ok := object.(*ir.Instr); ok && !slot.IsStaticAlloca() {
 			return ir.ReadsWrites
 		}

@@ -126,7 +126,7 @@ func (a *Info) isRenewed(domain *ir.Metadata) bool {
 		a.renewed = map[*ir.Metadata]bool{}
 		for b := range a.loop.AllBlocks() {
 			for in := range b.Instrs() {
-				if in.Intrinsic() != "llvm.experimental.noalias.scope.decl" {
+				if in.Intrinsic() != ir.IntrinsicScopeDeclaration {
 					continue
 				}
 				list, _ := in.Operand(0).(ir.MetadataOperand)

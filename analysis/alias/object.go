@@ -214,7 +214,7 @@ func leaks(u *ir.Use) bool {
 		return i != 0
 	case ir.OpCall, ir.OpInvoke:
 		if i >= user.NumArgs() {
-			return user.Intrinsic() != "llvm.assume"
+			return user.Intrinsic() != ir.IntrinsicAssume
 		}
 		return user.ArgCaptures(i)&ir.CapturesProvenance != 0 || user.HasArgAttr(i, ir.AttrReturned)
 	}

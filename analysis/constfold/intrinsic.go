@@ -10,15 +10,15 @@ import (
 
 func intrinsic(callee *ir.Function, call *ir.Instr, args []ir.Constant) ir.Constant {
 	t, name, traits := call.Type(), callee.Intrinsic(), callee.Traits()
-	if name == "llvm.fmuladd" && target.Of(call.Func()).FMA {
-		name = "llvm.fma"
+	if name == ir.IntrinsicFMulAdd && target.Of(call.Func()).FMA {
+		name = ir.IntrinsicFMA
 	}
 	switch {
 	case name == "" || len(args) == 0 || len(args) > len(lane{}) || call.HasFnAttr(ir.AttrStrictFP):
 		return nil
 	case traits.Has(ir.Expects):
 		return args[0]
-	case name == "llvm.is.constant":
+	case name == ir.IntrinsicIsConstant:
 		if c, ok := args[0].(*ir.Const); ok && !c.MentionsGlobal() {
 			return t.Context().Bool(true)
 		}
@@ -71,41 +71,41 @@ func intIntrinsic(name string, t *ir.Type, x lane) ir.Constant {
 	var result apint.Int
 	poison := false
 	switch name {
-	case "llvm.umin":
+	case ir.IntrinsicUMin:
 		result = a.UMin(b)
-	case "llvm.umax":
+	case ir.IntrinsicUMax:
 		result = a.UMax(b)
-	case "llvm.smin":
+	case ir.IntrinsicSMin:
 		result = a.SMin(b)
-	case "llvm.smax":
+	case ir.IntrinsicSMax:
 		result = a.SMax(b)
-	case "llvm.uadd.sat":
+	case ir.IntrinsicUAddSat:
 		result = a.UAddSat(b)
-	case "llvm.sadd.sat":
+	case ir.IntrinsicSAddSat:
 		result = a.SAddSat(b)
-	case "llvm.usub.sat":
+	case ir.IntrinsicUSubSat:
 		result = a.USubSat(b)
-	case "llvm.ssub.sat":
+	case ir.IntrinsicSSubSat:
 		result = a.SSubSat(b)
-	case "llvm.ucmp":
+	case ir.IntrinsicUCmp:
 		result = count(a.Cmp(b))
-	case "llvm.scmp":
+	case ir.IntrinsicSCmp:
 		result = count(a.SCmp(b))
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		result, poison = a.Abs(), a.IsMinSigned() && b.IsOne()
-	case "llvm.ctpop":
+	case ir.IntrinsicCtpop:
 		result = count(a.OnesCount())
-	case "llvm.ctlz":
+	case ir.IntrinsicCtlz:
 		result, poison = count(a.LeadingZeros()), a.IsZero() && b.IsOne()
-	case "llvm.cttz":
+	case ir.IntrinsicCttz:
 		result, poison = count(a.TrailingZeros()), a.IsZero() && b.IsOne()
-	case "llvm.bswap":
+	case ir.IntrinsicBSwap:
 		result = a.ReverseBytes()
-	case "llvm.bitreverse":
+	case ir.IntrinsicBitReverse:
 		result = a.ReverseBits()
-	case "llvm.fshl", "llvm.fshr":
+	case ir.IntrinsicFShl, ir.IntrinsicFShr:
 		n := int(args[2].URem(count(width)).Uint64())
-		if name == "llvm.fshr" {
+		if name == ir.IntrinsicFShr {
 			n = width - n
 		}
 		result = a.Shl(n).Or(b.LShr(width - n))
@@ -117,7 +117,7 @@ func intIntrinsic(name string, t *ir.Type, x lane) ir.Constant {
 
 // floatIntrinsic covers the functions whose result is exactly defined, so that the host does not matter.
 func floatIntrinsic(name string, t *ir.Type, x lane) ir.Constant {
-	if name == "llvm.fabs" || name == "llvm.copysign" {
+	if name == ir.IntrinsicFAbs || name == ir.IntrinsicCopySign {
 		return withSign(t, x[0], x[1])
 	}
 	var args [len(x)]float64
@@ -128,25 +128,25 @@ func floatIntrinsic(name string, t *ir.Type, x lane) ir.Constant {
 		}
 	}
 	switch a, b := args[0], args[1]; name {
-	case "llvm.sqrt":
+	case ir.IntrinsicSqrt:
 		return floatResult(t, math.Sqrt(a))
-	case "llvm.floor":
+	case ir.IntrinsicFloor:
 		return floatResult(t, math.Floor(a))
-	case "llvm.ceil":
+	case ir.IntrinsicCeil:
 		return floatResult(t, math.Ceil(a))
-	case "llvm.trunc":
+	case ir.IntrinsicTrunc:
 		return floatResult(t, math.Trunc(a))
-	case "llvm.round":
+	case ir.IntrinsicRound:
 		return floatResult(t, math.Round(a))
-	case "llvm.roundeven", "llvm.rint", "llvm.nearbyint":
+	case ir.IntrinsicRoundEven, ir.IntrinsicRInt, ir.IntrinsicNearbyInt:
 		return floatResult(t, math.RoundToEven(a))
-	case "llvm.minnum", "llvm.minimum", "llvm.minimumnum":
+	case ir.IntrinsicMinNum, ir.IntrinsicMinimum, ir.IntrinsicMinimumNum:
 		return floatResult(t, min(a, b))
-	case "llvm.maxnum", "llvm.maximum", "llvm.maximumnum":
+	case ir.IntrinsicMaxNum, ir.IntrinsicMaximum, ir.IntrinsicMaximumNum:
 		return floatResult(t, max(a, b))
-	case "llvm.fma":
+	case ir.IntrinsicFMA:
 		return fused(t, a, b, args[2])
-	case "llvm.fmuladd": // unfused, as on a target without the instruction
+	case ir.IntrinsicFMulAdd: // unfused, as on a target without the instruction
 		if product := floatBinary(t, ir.OpFMul, x[0], x[1]); product != nil {
 			return floatBinary(t, ir.OpFAdd, product, x[2])
 		}

@@ -66,7 +66,7 @@ func despitePoison(in *ir.Instr, ops []ir.Constant) ir.Constant {
 		return Cast(layout, op, 0, ops[0], t)
 	}
 	switch name := in.Intrinsic(); name {
-	case "llvm.abs", "llvm.ctlz", "llvm.cttz":
+	case ir.IntrinsicAbs, ir.IntrinsicCtlz, ir.IntrinsicCttz:
 		return intrinsic(in.CalledFunc(), in, []ir.Constant{ops[0], t.Context().Bool(false)})
 	}
 	return nil

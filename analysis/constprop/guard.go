@@ -105,7 +105,7 @@ func (g *guards) walkBlock(b *ir.Block) {
 		for i := 0; i < in.NumOperands() && len(g.scope) > 0; i++ {
 			g.bind(in, i)
 		}
-		if in.Op() == ir.OpCall && in.Intrinsic() == "llvm.assume" {
+		if in.Op() == ir.OpCall && in.Intrinsic() == ir.IntrinsicAssume {
 			g.assume(in.Operand(0), true, 0)
 		}
 	}

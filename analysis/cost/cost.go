@@ -101,11 +101,11 @@ func call(in *ir.Instr) int {
 		if IsCall(in) {
 			return 1 + in.NumArgs()
 		}
-	case "llvm.fabs", "llvm.fmuladd", "llvm.ctlz":
+	case ir.IntrinsicFAbs, ir.IntrinsicFMulAdd, ir.IntrinsicCtlz:
 		return 2
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		return 3
-	case "llvm.memcpy", "llvm.scmp", "llvm.ucmp":
+	case ir.IntrinsicMemcpy, ir.IntrinsicSCmp, ir.IntrinsicUCmp:
 		return expensive
 	}
 	return 1
@@ -137,7 +137,7 @@ func IsEphemeral(in *ir.Instr) bool {
 }
 
 func onlyAssumed(in *ir.Instr, budget *int) bool {
-	if in.Op() == ir.OpCall && in.Intrinsic() == "llvm.assume" {
+	if in.Op() == ir.OpCall && in.Intrinsic() == ir.IntrinsicAssume {
 		return true
 	}
 	if !in.HasUses() || in.Op() == ir.OpPhi || in.Op().IsTerminator() {

@@ -109,7 +109,7 @@ func stepOf(in *ir.Instr, onChain func(ir.Value) bool) (operation, bool) {
 		name := selectedExtreme(in)
 		return operation{ir.OpCall, name}, name != "" && either(1, 2)
 	case ir.OpCall:
-		if name := in.Intrinsic(); name == "llvm.fmuladd" || name == "llvm.fma" {
+		if name := in.Intrinsic(); name == ir.IntrinsicFMulAdd || name == ir.IntrinsicFMA {
 			return operation{op: ir.OpFAdd}, !onChain(in.Operand(0)) && !onChain(in.Operand(1))
 		}
 		isExtreme := in.HasTrait(ir.Minimum|ir.Maximum) && !in.HasTrait(ir.Reduction)

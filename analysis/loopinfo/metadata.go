@@ -7,8 +7,6 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-const idKind = "llvm.loop"
-
 // ID returns the loop's !llvm.loop node: a node that starts with itself, and goes on with source
 // locations and properties. It is nil unless all latches carry the same one.
 func (l *Loop) ID() *ir.Metadata {
@@ -17,7 +15,7 @@ func (l *Loop) ID() *ir.Metadata {
 		if !l.Contains(p) {
 			continue
 		}
-		own := p.Terminator().Metadata(idKind)
+		own := p.Terminator().Metadata(ir.LoopIDKind)
 		if own == nil || own.Ref(0) != own || id != nil && id != own {
 			return nil
 		}
@@ -30,7 +28,7 @@ func (l *Loop) ID() *ir.Metadata {
 func (l *Loop) SetID(id *ir.Metadata) {
 	for p := range l.header.Preds() {
 		if l.Contains(p) {
-			p.Terminator().SetMetadata(idKind, id)
+			p.Terminator().SetMetadata(ir.LoopIDKind, id)
 		}
 	}
 }

@@ -72,9 +72,9 @@ func (l *Loop) isParallel() bool {
 	listed := func(group *ir.Metadata) bool { return slices.Contains(groups, group) }
 	for b := range l.AllBlocks() {
 		for in := range b.Instrs() {
-			own := in.Metadata("llvm.access.group")
+			own := in.Metadata(ir.AccessGroupKind)
 			if in.Access() != ir.NoAccess && !listed(own) && !slices.ContainsFunc(own.Refs(), listed) &&
-				!slices.Contains(in.Metadata("llvm.mem.parallel_loop_access").Refs(), id) {
+				!slices.Contains(in.Metadata(ir.ParallelAccessKind).Refs(), id) {
 				return false
 			}
 		}

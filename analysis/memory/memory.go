@@ -51,7 +51,11 @@ func touchesProgramMemory(call *ir.Instr) bool {
 }
 
 // DiesWithFrame reports whether nobody can read an object once a call has unwound through the function.
+// The frame of a coroutine outlives that.
 func DiesWithFrame(aliases *alias.Info, object ir.Value) bool {
+	if local, ok := object.(ir.Local); ok && local.Func().HasAttr(ir.AttrPresplitCoroutine) {
+		return false
+	}
 	if param, ok := object.(*ir.Param); ok {
 		return param.Attrs().Has(ir.AttrByVal) || param.Attrs().Has(ir.AttrDeadOnUnwind)
 	}
@@ -84,7 +88,7 @@ func isInert(in *ir.Instr) bool {
 }
 
 func declaresScope(in *ir.Instr) bool {
-	return in.Intrinsic() == "llvm.experimental.noalias.scope.decl"
+	return in.Intrinsic() == ir.IntrinsicScopeDeclaration
 }
 
 // Disturbs reports whether writer may change the result of a call that only reads. It relies on no metadata, so

@@ -99,7 +99,7 @@ func (c guardCollector) addAssumptions(b *ir.Block) {
 	const reach = 16
 	in := b.Last()
 	for n := 0; in != nil && n < reach; in, n = in.Prev(), n+1 {
-		if in.Op() == ir.OpCall && in.Intrinsic() == "llvm.assume" {
+		if in.Op() == ir.OpCall && in.Intrinsic() == ir.IntrinsicAssume {
 			c.addCondition(in.Operand(0), true, 0)
 		}
 	}

@@ -97,11 +97,11 @@ func (q Query) instrBits(in *ir.Instr, width, depth int) known {
 		return q.phiBits(in, depth)
 	case ir.OpCall:
 		switch in.Intrinsic() {
-		case "llvm.ctpop", "llvm.ctlz", "llvm.cttz":
+		case ir.IntrinsicCtpop, ir.IntrinsicCtlz, ir.IntrinsicCttz:
 			return upTo(uint64(width))
-		case "llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax":
+		case ir.IntrinsicUMin, ir.IntrinsicUMax, ir.IntrinsicSMin, ir.IntrinsicSMax:
 			return operand(0).meet(operand(1))
-		case "llvm.expect":
+		case ir.IntrinsicExpect:
 			return operand(0)
 		}
 	}

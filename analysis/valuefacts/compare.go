@@ -117,7 +117,7 @@ func derivedOutcomes(x, y ir.Value) outcomes {
 		if p, ok := in.Traits().Picks(); ok {
 			return outcomesOf(p) | equal
 		}
-		if in.Intrinsic() == "llvm.uadd.sat" {
+		if in.Intrinsic() == ir.IntrinsicUAddSat {
 			return above | equal
 		}
 	}

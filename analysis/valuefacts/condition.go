@@ -48,7 +48,7 @@ func (q Query) tested(cond ir.Value, depth int) (value, ok bool) {
 				return false, true
 			}
 		case user.Op() == ir.OpCall:
-			if u.Index() == 0 && user.Intrinsic() == "llvm.assume" && q.follows(user) {
+			if u.Index() == 0 && user.Intrinsic() == ir.IntrinsicAssume && q.follows(user) {
 				return true, true
 			}
 		case Negated(user) == cond:

@@ -131,30 +131,30 @@ func shiftRange(in *ir.Instr, x, amount apint.Range) apint.Range {
 func intrinsicRange(in *ir.Instr, operand func(i int) apint.Range) apint.Range {
 	width := in.Type().Scalar().Width()
 	switch in.Intrinsic() {
-	case "llvm.umin":
+	case ir.IntrinsicUMin:
 		return operand(0).UMinWith(operand(1))
-	case "llvm.umax":
+	case ir.IntrinsicUMax:
 		return operand(0).UMaxWith(operand(1))
-	case "llvm.smin":
+	case ir.IntrinsicSMin:
 		return operand(0).SMinWith(operand(1))
-	case "llvm.smax":
+	case ir.IntrinsicSMax:
 		return operand(0).SMaxWith(operand(1))
-	case "llvm.uadd.sat":
+	case ir.IntrinsicUAddSat:
 		x, y := operand(0), operand(1)
 		return apint.Between(x.UMin().UAddSat(y.UMin()), x.UMax().UAddSat(y.UMax()))
-	case "llvm.usub.sat":
+	case ir.IntrinsicUSubSat:
 		x, y := operand(0), operand(1)
 		return apint.Between(x.UMin().USubSat(y.UMax()), x.UMax().USubSat(y.UMin()))
-	case "llvm.ctpop", "llvm.ctlz", "llvm.cttz":
+	case ir.IntrinsicCtpop, ir.IntrinsicCtlz, ir.IntrinsicCttz:
 		return apint.Between(apint.Zero(width), apint.New(width, uint64(width)))
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		x := operand(0)
 		r := apint.Between(apint.Zero(width), x.SMin().Abs().UMax(x.SMax().Abs()))
 		if minIsPoison, _ := ir.IntValue(in.Operand(1)); minIsPoison.IsOne() {
 			return r.Intersect(nonNegative(width))
 		}
 		return r
-	case "llvm.scmp", "llvm.ucmp":
+	case ir.IntrinsicSCmp, ir.IntrinsicUCmp:
 		return apint.Between(apint.AllOnes(width), apint.One(width))
 	}
 	if in.HasTrait(ir.Expects) {

@@ -42,7 +42,7 @@ func HoldsSelected(f *ir.Function) bool {
 }
 
 func isMarked(latch *ir.Instr) bool {
-	return slices.ContainsFunc(latch.Metadata("llvm.loop").Refs(), func(entry *ir.Metadata) bool {
+	return slices.ContainsFunc(latch.Metadata(ir.LoopIDKind).Refs(), func(entry *ir.Metadata) bool {
 		return entry.Is(ir.MetadataTuple) && entry.Ref(0).Text() == selectedMark
 	})
 }
@@ -91,11 +91,11 @@ func Unselect(m *ir.Module) {
 			if latch == nil || !isMarked(latch) {
 				continue
 			}
-			id := latch.Metadata("llvm.loop")
+			id := latch.Metadata(ir.LoopIDKind)
 			if unmarked[id] == nil {
 				unmarked[id] = loopinfo.NewID(m, id, selectedMark)
 			}
-			latch.SetMetadata("llvm.loop", unmarked[id])
+			latch.SetMetadata(ir.LoopIDKind, unmarked[id])
 		}
 	}
 }

@@ -116,7 +116,7 @@ func (n *numberer) visit(in *ir.Instr) {
 	if in.Op() != ir.OpPhi && n.equal.rewriteOperands(in, &n.unused) {
 		n.changed = true
 	}
-	if in.Intrinsic() == "llvm.assume" {
+	if in.Intrinsic() == ir.IntrinsicAssume {
 		n.equal.learn(in.Operand(0), true, 0)
 	}
 	if !in.HasUses() {

@@ -105,7 +105,7 @@ func callHook(name string, at *ir.Instr, loc *ir.Metadata) {
 	var args []ir.Value
 	var types []*ir.Type
 	if takesAddresses(name) {
-		from := build.Call(m.DeclareIntrinsic("llvm.returnaddress"), ir.Zero(ctx.Int(32)))
+		from := build.Call(m.DeclareIntrinsic(ir.IntrinsicReturnAddress), ir.Zero(ctx.Int(32)))
 		calls, args, types = append(calls, from), []ir.Value{f, from}, []*ir.Type{f.Type(), from.Type()}
 	}
 	// The module may declare the hook with another type, or define it as an alias.

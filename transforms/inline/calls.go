@@ -7,8 +7,6 @@ import (
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
-const deoptimize = "llvm.experimental.deoptimize"
-
 // rewriteCalls lists the inlined call sites, and gives them what held for the call as a whole.
 func (s *splicer) rewriteCalls() {
 	if len(s.cloned.Calls) == 0 {
@@ -28,7 +26,7 @@ func (s *splicer) rewriteCalls() {
 			in = s.forwardVarArgs(in)
 		}
 		in.SetFlags(weakerTail(in.Flags(), s.call.Flags()))
-		if noUnwind && in.Op() == ir.OpCall && in.MayThrow() && in.Intrinsic() != deoptimize {
+		if noUnwind && in.Op() == ir.OpCall && in.MayThrow() && in.Intrinsic() != ir.IntrinsicDeoptimize {
 			addFnAttr(in, ir.AttrNoUnwind)
 		}
 		s.calls = append(s.calls, cloning.Copy{Original: original, Instr: in})
@@ -99,10 +97,10 @@ func (s *splicer) keepFinalReturns() {
 	result := s.caller.Signature().Result()
 	for i, site := range s.calls {
 		old := site.Instr
-		if old.Intrinsic() != deoptimize || old.Type() == result {
+		if old.Intrinsic() != ir.IntrinsicDeoptimize || old.Type() == result {
 			continue
 		}
-		callee := s.module.DeclareIntrinsic(deoptimize, result)
+		callee := s.module.DeclareIntrinsic(ir.IntrinsicDeoptimize, result)
 		in := rebuildCall(old, ir.OpCall, callee.Signature(), old.Args(), callee)
 		in.SetAttrs(in.Attrs().WithRet(s.module.Context(), nil))
 		ret := old.Next()

@@ -2,12 +2,6 @@ package inline
 
 import "github.com/loopopt/loopopt/ir"
 
-const (
-	convergenceEntry  = "llvm.experimental.convergence.entry"
-	convergenceAnchor = "llvm.experimental.convergence.anchor"
-	convergenceLoop   = "llvm.experimental.convergence.loop"
-)
-
 // convergence says how the convergent calls of some code learn which threads take part. A function has one way.
 type convergence uint8
 
@@ -21,14 +15,15 @@ func convergenceOf(in *ir.Instr) convergence {
 	switch name := in.Intrinsic(); {
 	case !in.IsConvergent():
 		return noConvergentCalls
-	case name == convergenceEntry, name == convergenceAnchor, bundleOperand(in, "convergencectrl") != nil:
+	case name == ir.IntrinsicConvergenceEntry, name == ir.IntrinsicConvergenceAnchor,
+		bundleOperand(in, "convergencectrl") != nil:
 		return withTokens
 	}
 	return withoutTokens
 }
 
 func mayHaveTokens(m *ir.Module) bool {
-	return m.Lookup(convergenceEntry) != nil || m.Lookup(convergenceAnchor) != nil
+	return m.Lookup(ir.IntrinsicConvergenceEntry) != nil || m.Lookup(ir.IntrinsicConvergenceAnchor) != nil
 }
 
 func checkConvergence(call *ir.Instr, body *summary) error {
@@ -59,7 +54,7 @@ func keepTokenFirst(call *ir.Instr) {
 		if !in.IsConvergent() {
 			continue
 		}
-		if name := in.Intrinsic(); name == convergenceEntry || name == convergenceLoop {
+		if name := in.Intrinsic(); name == ir.IntrinsicConvergenceEntry || name == ir.IntrinsicConvergenceLoop {
 			in.MoveBefore(call)
 		}
 		return

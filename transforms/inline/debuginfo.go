@@ -43,8 +43,8 @@ func (s *splicer) rewriteDebugInfo() {
 		if !in.HasAttachments() {
 			continue
 		}
-		if id := in.Metadata("llvm.loop"); id != nil {
-			in.SetMetadata("llvm.loop", s.inlinedLoopID(id, inlinedAt))
+		if id := in.Metadata(ir.LoopIDKind); id != nil {
+			in.SetMetadata(ir.LoopIDKind, s.inlinedLoopID(id, inlinedAt))
 		}
 	}
 }

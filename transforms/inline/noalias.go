@@ -10,8 +10,6 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-const scopeDeclaration = "llvm.experimental.noalias.scope.decl"
-
 // rewriteAliasInfo restates for the inlined code what was promised about memory for one call.
 func (s *splicer) rewriteAliasInfo() {
 	if s.body.hasScopes {
@@ -22,7 +20,7 @@ func (s *splicer) rewriteAliasInfo() {
 	}
 	for kind, node := range s.call.Attachments() {
 		switch kind {
-		case "llvm.access.group", "llvm.mem.parallel_loop_access":
+		case ir.AccessGroupKind, ir.ParallelAccessKind:
 			if s.body.hasAllocas || len(s.allocas) > 0 { // all iterations will share these slots
 				continue
 			}
@@ -69,7 +67,7 @@ func (s *splicer) refreshScopes() {
 				in.SetMetadata(kind, s.freshList(list))
 			}
 		}
-		if in.Intrinsic() != scopeDeclaration {
+		if in.Intrinsic() != ir.IntrinsicScopeDeclaration {
 			continue
 		}
 		if list, ok := in.Operand(0).(ir.MetadataOperand); ok {
@@ -252,7 +250,8 @@ func (s *splicer) addParameterScopes(facts *noAliasFacts) {
 			name = s.callee.Name() + ": argument " + strconv.Itoa(i)
 		}
 		scopes[i] = s.selfReferential(domain, m.MetadataString(name))
-		s.intrinsic(s.call, m.DeclareIntrinsic(scopeDeclaration), m.Context().MetadataOperand(m.Tuple(scopes[i])))
+		list := m.Context().MetadataOperand(m.Tuple(scopes[i]))
+		s.intrinsic(s.call, m.DeclareIntrinsic(ir.IntrinsicScopeDeclaration), list)
 	}
 	extend := func(in *ir.Instr, kind string, set paramSet) {
 		list := picked[:0]

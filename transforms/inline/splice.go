@@ -7,7 +7,7 @@ func (s *splicer) addNormalJump() {
 	if call := s.call; call.Op() == ir.OpInvoke {
 		jump := s.caller.NewInstr(ir.OpBr, s.module.Context().Void(), call.Succ(0))
 		jump.SetLoc(call.Loc())
-		jump.SetMetadata("llvm.loop", call.Metadata("llvm.loop"))
+		jump.SetMetadata(ir.LoopIDKind, call.Metadata(ir.LoopIDKind))
 		jump.MoveAfter(call)
 	}
 }
@@ -56,7 +56,7 @@ func (s *splicer) splice() {
 func keepFrameInEntry(call *ir.Instr) {
 	for in := call.Next(); in != nil; {
 		next := in.Next()
-		if in.IsStaticAlloca() || in.Op() == ir.OpCall && in.Intrinsic() == "llvm.localescape" {
+		if in.IsStaticAlloca() || in.Op() == ir.OpCall && in.Intrinsic() == ir.IntrinsicLocalEscape {
 			in.MoveBefore(call)
 		}
 		in = next

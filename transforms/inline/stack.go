@@ -75,18 +75,18 @@ func (s *splicer) rewriteStack(byVal []byValCopy) {
 	start, end, returns := s.entry.First(), s.call.Next(), len(s.returns) > 0
 	if s.cloned.HasDynamicAllocas {
 		pointer := s.module.Context().PtrIn(s.module.DataLayout().AllocaAddrSpace())
-		saved := s.intrinsic(start, s.module.DeclareIntrinsic("llvm.stacksave", pointer)).Named("savedstack")
+		saved := s.intrinsic(start, s.module.DeclareIntrinsic(ir.IntrinsicStackSave, pointer)).Named("savedstack")
 		if returns {
-			s.intrinsic(end, s.module.DeclareIntrinsic("llvm.stackrestore", pointer), saved)
+			s.intrinsic(end, s.module.DeclareIntrinsic(ir.IntrinsicStackRestore, pointer), saved)
 		}
 	}
 	for _, slot := range s.allocas {
 		if s.NoLifetimeMarkers || !needsLifetime(slot) {
 			continue
 		}
-		s.intrinsic(start, s.module.DeclareIntrinsic("llvm.lifetime.start", slot.Type()), slot)
+		s.intrinsic(start, s.module.DeclareIntrinsic(ir.IntrinsicLifetimeStart, slot.Type()), slot)
 		if returns {
-			s.intrinsic(end, s.module.DeclareIntrinsic("llvm.lifetime.end", slot.Type()), slot)
+			s.intrinsic(end, s.module.DeclareIntrinsic(ir.IntrinsicLifetimeEnd, slot.Type()), slot)
 		}
 	}
 	for _, c := range byVal {
@@ -109,7 +109,7 @@ func needsLifetime(slot *ir.Instr) bool {
 func (s *splicer) copyByVal(c byValCopy, pos *ir.Instr) {
 	ctx := s.module.Context()
 	size := ir.NewInt(ctx.Int(64), int64(s.module.DataLayout().StoreSize(c.slot.ElemType())))
-	memcpy := s.module.DeclareIntrinsic("llvm.memcpy", c.slot.Type(), c.source.Type(), size.Type())
+	memcpy := s.module.DeclareIntrinsic(ir.IntrinsicMemcpy, c.slot.Type(), c.source.Type(), size.Type())
 	in := s.intrinsic(pos, memcpy, c.slot, c.source, size, ctx.Bool(false))
 	aligned := func(bytes uint64) *ir.AttrSet { return ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: max(bytes, 1)}) }
 	in.SetAttrs(ctx.AttrList(in.Attrs().Fn(), nil, aligned(c.slot.Align()), aligned(c.sourceAlign)))

@@ -145,19 +145,19 @@ func (s *summary) noteCall(in *ir.Instr) {
 		for i := range in.NumArgs() {
 			s.passesVectors = s.passesVectors || hasVector(in.Operand(i).Type())
 		}
-	case "llvm.assume":
+	case ir.IntrinsicAssume:
 		s.hasAssumptions = true
-	case deoptimize:
+	case ir.IntrinsicDeoptimize:
 		s.deoptimizesOddly = s.deoptimizesOddly || in.CalledFunc().CallConv != ir.CallConvC
-	case "llvm.va_start":
+	case ir.IntrinsicVAStart:
 		s.obstacle = errVarArgs
-	case "llvm.localescape", "llvm.icall.branch.funnel":
+	case ir.IntrinsicLocalEscape, ir.IntrinsicBranchFunnel:
 		s.obstacle = errIntrinsic
-	case scopeDeclaration:
+	case ir.IntrinsicScopeDeclaration:
 		s.hasScopes = true
-	case "llvm.seh.scope.begin", "llvm.seh.try.begin":
+	case ir.IntrinsicSEHScopeBegin, ir.IntrinsicSEHTryBegin:
 		s.hasSEHScopes = true
-	case convergenceEntry:
+	case ir.IntrinsicConvergenceEntry:
 		s.convergenceEntry = in
 	}
 }

@@ -212,7 +212,7 @@ func (w *walker) visitAlloca(in *ir.Instr) {
 func (w *walker) visitCall(in *ir.Instr) bool {
 	switch name := in.Intrinsic(); {
 	case name == "":
-	case name == "llvm.is.constant":
+	case name == ir.IntrinsicIsConstant:
 		w.trial.Assume(in, in.Type().Context().Bool(w.trial.Constant(in.Operand(0)) != nil))
 		return true
 	case in.HasTrait(ir.Expects), in.HasTrait(ir.SameObject) && in.HasTrait(ir.NoCode):

@@ -21,19 +21,19 @@ func (c *combiner) call(in *ir.Instr) ir.Value {
 		return c.checked(in, in.Traits().Op(), in.HasTrait(ir.Signed))
 	}
 	switch name {
-	case "llvm.memcpy", "llvm.memmove", "llvm.memset":
+	case ir.IntrinsicMemcpy, ir.IntrinsicMemmove, ir.IntrinsicMemset:
 		return c.transfer(in, name)
-	case "llvm.assume":
+	case ir.IntrinsicAssume:
 		return c.assume(in)
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		if x := match.Neg(in.Operand(0)); x != nil {
 			return c.b.Intrinsic(name, x, in.Operand(1))
 		}
-	case "llvm.pow":
+	case ir.IntrinsicPow:
 		return c.power(in)
-	case "llvm.fmuladd", "llvm.fma":
+	case ir.IntrinsicFMulAdd, ir.IntrinsicFMA:
 		return c.multiplyAdd(in)
-	case "llvm.usub.sat":
+	case ir.IntrinsicUSubSat:
 		if atLeast, _ := c.facts.Compare(ir.UGE, in.Operand(0), in.Operand(1)); atLeast {
 			return c.b.Binary(ir.OpSub, ir.NUW, in.Operand(0), in.Operand(1))
 		}

@@ -40,14 +40,14 @@ func (c *combiner) libraryResult(in *ir.Instr, name string) ir.Value {
 		return c.strchr(in, x)
 	case "strcpy":
 		if text, ok := c.cString(in.Operand(1)); ok {
-			c.bulk(in, "llvm.memcpy", in.Operand(1), ir.NewInt(c.layout.IndexType(x.Type()), int64(len(text)+1)))
+			c.bulk(in, ir.IntrinsicMemcpy, in.Operand(1), ir.NewInt(c.layout.IndexType(x.Type()), int64(len(text)+1)))
 			return x
 		}
 	case "memcpy", "memmove":
 		c.bulk(in, "llvm."+name, in.Operand(1), in.Operand(2))
 		return x
 	case "memset":
-		c.bulk(in, "llvm.memset", c.b.Cast(ir.OpTrunc, 0, in.Operand(1), c.f.Context().Int(8)), in.Operand(2))
+		c.bulk(in, ir.IntrinsicMemset, c.b.Cast(ir.OpTrunc, 0, in.Operand(1), c.f.Context().Int(8)), in.Operand(2))
 		return x
 	case "free":
 		if ir.IsZero(x) {
@@ -184,7 +184,7 @@ func (c *combiner) callLibrary(name string, args ...ir.Value) ir.Value {
 func (c *combiner) bulk(call *ir.Instr, name string, source, length ir.Value) {
 	to := call.Operand(0)
 	types := []*ir.Type{to.Type(), source.Type(), length.Type()}
-	if name == "llvm.memset" {
+	if name == ir.IntrinsicMemset {
 		types = []*ir.Type{to.Type(), length.Type()}
 	}
 	c.push(c.b.Plain.Call(c.f.Module().DeclareIntrinsic(name, types...), to, source, length, c.f.Context().Bool(false)))

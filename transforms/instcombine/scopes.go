@@ -13,7 +13,7 @@ const (
 func (c *combiner) dropIdleScopes() {
 	var declarations []*ir.Instr
 	for _, in := range c.work {
-		if in.Op() == ir.OpCall && in.Block() != nil && in.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
+		if in.Op() == ir.OpCall && in.Block() != nil && in.Intrinsic() == ir.IntrinsicScopeDeclaration {
 			declarations = append(declarations, in)
 		}
 	}

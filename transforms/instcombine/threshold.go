@@ -100,7 +100,7 @@ func (c *combiner) compareThrough(p ir.Predicate, x *ir.Instr, k apint.Int, r ap
 // compareOrdering replaces the test of a three-way comparison by a plain one.
 func (c *combiner) compareOrdering(call *ir.Instr, r apint.Range) ir.Value {
 	name := call.Intrinsic()
-	if name != "llvm.scmp" && name != "llvm.ucmp" {
+	if name != ir.IntrinsicSCmp && name != ir.IntrinsicUCmp {
 		return nil
 	}
 	set := 0
@@ -113,7 +113,7 @@ func (c *combiner) compareOrdering(call *ir.Instr, r apint.Range) ir.Value {
 		return nil
 	}
 	p := orders[set]
-	if name == "llvm.scmp" {
+	if name == ir.IntrinsicSCmp {
 		p = p.Signed()
 	}
 	return c.b.Cmp(p, call.Operand(0), call.Operand(1))

@@ -24,7 +24,7 @@ func (m *mover) hoistFrom(blocks []*ir.Block) {
 				m.hoistStore(in)
 			case in.CanMove():
 				m.hoistValue(in)
-			case in.Intrinsic() == "llvm.assume" && in.NumBundles() == 0 && m.alwaysRuns(in):
+			case in.Intrinsic() == ir.IntrinsicAssume && in.NumBundles() == 0 && m.alwaysRuns(in):
 				m.hoist(in)
 			}
 		}
@@ -152,7 +152,7 @@ func (m *mover) isDeclaredInvariant(load *ir.Instr) bool {
 		return false
 	}
 	for u, n := ptr.FirstUse(), 0; u != nil && n < maxUses; u, n = u.Next(), n+1 {
-		if marker := u.User(); marker.Intrinsic() == "llvm.invariant.start" && !marker.HasUses() {
+		if marker := u.User(); marker.Intrinsic() == ir.IntrinsicInvariantStart && !marker.HasUses() {
 			size, _ := ir.IntValue(marker.Operand(0))
 			if size.IsPositive() && size.Uint64() >= loc.Size && m.Dom.DominatesInstr(marker, m.entry) {
 				return true

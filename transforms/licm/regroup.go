@@ -1,11 +1,14 @@
 package licm
 
 import (
+	"path"
+
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/fold"
 )
@@ -205,18 +208,15 @@ func (m *mover) combineBounds(in *ir.Instr) bool {
 	if x == nil || x != y || p != q {
 		return false
 	}
-	below := p.Unsigned() == ir.ULT || p.Unsigned() == ir.ULE
-	name := "umax"
-	if below == (op == ir.OpAnd) {
-		name = "umin"
-	}
-	if p.IsSigned() {
-		name = "s" + name[1:]
+	picks := p // the tighter bound where both must hold, and else the looser
+	if op == ir.OpOr {
+		picks = p.Swapped()
 	}
 	if in.Op() == ir.OpSelect { // which hid a poison b whenever the first comparison decided
 		b = simplified(m.ahead().Freeze(b))
 	}
-	bound := simplified(m.ahead().Call(m.Module().DeclareIntrinsic("llvm."+name, x.Type()), a, b).Named("invariant." + name))
+	name := match.MinMaxName(picks)
+	bound := simplified(m.ahead().Call(m.Module().DeclareIntrinsic(name, x.Type()), a, b).Named("invariant" + path.Ext(name)))
 	in.ReplaceWith(ir.Before(in).Cmp(p, x, bound).Named(in.Name()))
 	fold.Erase(first)
 	fold.Erase(second)

@@ -23,9 +23,9 @@ func runConstant(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) 
 	for in := range f.Instrs() {
 		switch {
 		case in.Op() != ir.OpCall:
-		case in.Intrinsic() == "llvm.objectsize":
+		case in.Intrinsic() == ir.IntrinsicObjectSize:
 			sizes = append(sizes, in)
-		case in.Intrinsic() == "llvm.is.constant":
+		case in.Intrinsic() == ir.IntrinsicIsConstant:
 			tests = append(tests, in)
 		}
 	}

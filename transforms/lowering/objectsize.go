@@ -153,5 +153,5 @@ func (s *sizer) computed(pointer ir.Value) ir.Value {
 	for _, each := range terms {
 		offset = b.Add(offset, b.Mul(b.Resize(ir.OpSExt, each.index, t), ir.NewInt(t, each.scale)))
 	}
-	return b.Intrinsic("llvm.usub.sat", size, offset)
+	return b.Intrinsic(ir.IntrinsicUSubSat, size, offset)
 }

@@ -82,7 +82,7 @@ func (r *rotation) hoistInvariants() {
 func (r *rotation) splitScopes() {
 	declares, start := false, r.body.InsertionPoint()
 	for in := range r.header.Instrs() {
-		if in.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
+		if in.Intrinsic() == ir.IntrinsicScopeDeclaration {
 			in.Func().CloneInstr(in, nil).MoveBefore(start)
 			declares = true
 		}
@@ -100,8 +100,8 @@ func (r *rotation) splitScopes() {
 // in the iteration before the body that may depend on them.
 func (r *rotation) leaveAccessGroups() {
 	for in := range r.header.Instrs() {
-		in.SetMetadata("llvm.access.group", nil)
-		in.SetMetadata("llvm.mem.parallel_loop_access", nil)
+		in.SetMetadata(ir.AccessGroupKind, nil)
+		in.SetMetadata(ir.ParallelAccessKind, nil)
 	}
 }
 

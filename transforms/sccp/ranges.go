@@ -108,7 +108,7 @@ func intrinsicForm(in *ir.Instr, operand func(int) apint.Range) form {
 		}
 		return nil
 	}
-	if in.Intrinsic() == "llvm.abs" {
+	if in.Intrinsic() == ir.IntrinsicAbs {
 		return absoluteForm(in, operand(0))
 	}
 	if !traits.Has(ir.Checked | ir.Saturating) {

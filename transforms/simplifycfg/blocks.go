@@ -9,16 +9,14 @@ import (
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
-const loopMetadata = "llvm.loop"
-
 func hasLoopProperties(term *ir.Instr) bool {
-	return loopinfo.HasProperties(term.Metadata(loopMetadata))
+	return loopinfo.HasProperties(term.Metadata(ir.LoopIDKind))
 }
 
 // passLoopID gives a terminator the loop ID of another, unless its own has properties.
 func passLoopID(from, to *ir.Instr) {
-	if id := from.Metadata(loopMetadata); id != nil && !hasLoopProperties(to) {
-		to.SetMetadata(loopMetadata, id)
+	if id := from.Metadata(ir.LoopIDKind); id != nil && !hasLoopProperties(to) {
+		to.SetMetadata(ir.LoopIDKind, id)
 	}
 }
 
@@ -207,7 +205,7 @@ func (s *simplifier) branchTo(b, dest *ir.Block) {
 // replaceTerminator puts a terminator that was just added ahead of the old one in its place.
 func replaceTerminator(old, with *ir.Instr) {
 	cond := old.Operand(0)
-	with.SetMetadata(loopMetadata, old.Metadata(loopMetadata))
+	with.SetMetadata(ir.LoopIDKind, old.Metadata(ir.LoopIDKind))
 	with.TakeDebugRecords(old)
 	old.Erase()
 	fold.EraseDead(cond)

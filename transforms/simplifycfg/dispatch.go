@@ -79,7 +79,7 @@ func (s *simplifier) mergeDispatch(b *ir.Block) bool {
 // isAnnotated reports whether a terminator has metadata other than debug information.
 func isAnnotated(term *ir.Instr) bool {
 	for kind := range term.Attachments() {
-		if kind != loopMetadata || hasLoopProperties(term) {
+		if kind != ir.LoopIDKind || hasLoopProperties(term) {
 			return true
 		}
 	}

@@ -114,7 +114,7 @@ func (s *simplifier) threadEdge(pred, b, dest *ir.Block) {
 		if in == b.Last() {
 			copied = ir.AtEnd(twin).Br(dest)
 			copied.SetLoc(in.Loc())
-			copied.SetMetadata(loopMetadata, in.Metadata(loopMetadata))
+			copied.SetMetadata(ir.LoopIDKind, in.Metadata(ir.LoopIDKind))
 		} else {
 			copied = s.f.CloneInstr(in, remap).Named(in.Name())
 			twin.Append(copied)

@@ -38,7 +38,7 @@ func isUndefinedBehaviour(in *ir.Instr) bool {
 		return false
 	case in.Op() == ir.OpStore:
 		target = in.Address()
-	case in.Intrinsic() == "llvm.assume":
+	case in.Intrinsic() == ir.IntrinsicAssume:
 		c, ok := in.Operand(0).(*ir.Const)
 		return ok && (c.IsZero() || c.IsUndefined())
 	default:

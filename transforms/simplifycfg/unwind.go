@@ -14,9 +14,9 @@ func (s *simplifier) invokeToCall(invoke *ir.Instr) *ir.Instr {
 	call.SetAttrs(invoke.Attrs())
 	call.SetBundles(slices.Collect(invoke.Bundles())...)
 	call.CopyMetadata(invoke)
-	call.KeepMetadata(func(kind string) bool { return kind != "prof" && kind != loopMetadata })
+	call.KeepMetadata(func(kind string) bool { return kind != "prof" && kind != ir.LoopIDKind })
 	call.TakeDebugRecords(invoke)
-	at.Br(invoke.Succ(0)).SetMetadata(loopMetadata, invoke.Metadata(loopMetadata))
+	at.Br(invoke.Succ(0)).SetMetadata(ir.LoopIDKind, invoke.Metadata(ir.LoopIDKind))
 	s.dropEdge(invoke.Block(), invoke.UnwindDest())
 	invoke.ReplaceWith(call)
 	return call

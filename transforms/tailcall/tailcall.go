@@ -135,7 +135,7 @@ func inspectFrame(f *ir.Function) (fr frame, obstacle string) {
 		case in.HasTrait(ir.FrameBound):
 			return fr, "the function looks at its own frame"
 		case in.Op() != ir.OpAlloca: // nothing may come between a musttail call and its return
-			fr.isReusable = fr.isReusable && !in.Has(ir.MustTail) && in.Intrinsic() != "llvm.experimental.deoptimize"
+			fr.isReusable = fr.isReusable && !in.Has(ir.MustTail) && in.Intrinsic() != ir.IntrinsicDeoptimize
 		case alias.Escapes(in):
 			return fr, escapes
 		default:

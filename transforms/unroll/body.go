@@ -44,7 +44,7 @@ func newBody(evolution *scev.Info, l *loopinfo.Loop) (*body, error) {
 	if err := cloning.CanDuplicate(b.blocks...); err != nil {
 		return nil, err
 	}
-	if b.contains(func(in *ir.Instr) bool { return in.Intrinsic() == "llvm.experimental.convergence.loop" }) {
+	if b.contains(func(in *ir.Instr) bool { return in.Intrinsic() == ir.IntrinsicConvergenceLoop }) {
 		return nil, errors.New("its trips are counted by a convergence token")
 	}
 	for phi := range b.header.Phis() {

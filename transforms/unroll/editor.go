@@ -174,7 +174,7 @@ func (e *editor) copyTrip(entry *ir.Block, inputs []ir.Value, suffix string, dec
 		}
 	}
 	backEdge := copies[e.latchIndex].Terminator()
-	backEdge.SetMetadata(loopIDKind, nil)
+	backEdge.SetMetadata(ir.LoopIDKind, nil)
 	if jump := e.jumps[e.latchIndex]; jump != nil && jump != entry {
 		return nil
 	}
@@ -228,7 +228,7 @@ func (e *editor) chain(count int, decide func(copyIndex, exiting int) verdict) (
 		}
 	}
 	e.latch.Terminator().ReplaceSucc(e.header, second)
-	e.latch.Terminator().SetMetadata(loopIDKind, nil)
+	e.latch.Terminator().SetMetadata(ir.LoopIDKind, nil)
 	for _, phi := range e.phis {
 		phi.RemoveIncomingIf(func(_ ir.Value, from *ir.Block) bool { return from == e.latch })
 	}

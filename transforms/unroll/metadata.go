@@ -8,7 +8,6 @@ import (
 )
 
 const (
-	loopIDKind   = "llvm.loop"
 	unrollPrefix = "llvm.loop.unroll."
 	peeledCount  = "llvm.loop.peeled.count"
 	followUpAll  = unrollPrefix + "followup_all"

@@ -104,7 +104,7 @@ func (b *body) unrollAtRuntime(options Options) (Result, error) {
 		latch = s.withEpilog()
 	}
 	if latch != nil {
-		latch.SetMetadata(loopIDKind, s.inherited.dividedID(count))
+		latch.SetMetadata(ir.LoopIDKind, s.inherited.dividedID(count))
 		s.weights.apply(latch, b.header, s.weights.trips/count)
 	}
 	result := s.finish(Result{Count: count, Runtime: true})
@@ -278,6 +278,6 @@ func (s *split) hasExtra(at *ir.Builder) ir.Value {
 
 func (s *split) markRemainder(latch *ir.Instr, header *ir.Block) {
 	s.remainder = header
-	latch.SetMetadata(loopIDKind, s.inherited.remainderID(s.count))
+	latch.SetMetadata(ir.LoopIDKind, s.inherited.remainderID(s.count))
 	s.weights.apply(latch, header, s.count/2)
 }

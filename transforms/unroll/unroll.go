@@ -139,7 +139,7 @@ func (b *body) unrollPartly(count int) (Result, error) {
 	e := b.startEditing()
 	latch := e.repeat(count, func(copyIndex, exiting int) verdict { return exits[exiting].inCopy(copyIndex, count) })
 	if latch != nil {
-		latch.SetMetadata(loopIDKind, heritage.unrolledID(count))
+		latch.SetMetadata(ir.LoopIDKind, heritage.unrolledID(count))
 		if exits[b.latchIndex].staysInSomeCopy(count) {
 			profile.apply(latch, b.header, profile.trips/count)
 		}

@@ -236,11 +236,11 @@ func (h *hoister) hoistCases(test *ir.Instr) {
 	if targets[test.Succ(0)] == nil {
 		outer = slices.Insert(outer, 0, entering)
 	}
-	cond, id := test.Cond(), test.Metadata("llvm.loop")
+	cond, id := test.Cond(), test.Metadata(ir.LoopIDKind)
 	buildSwitch(replacing(guard.Terminator(), test), cond, outer)
 	// If the default has gone, no value is left for it, and the first case may take its place.
 	rest := buildSwitch(replacing(test, test), cond, inner)
-	rest.SetMetadata("llvm.loop", id)
+	rest.SetMetadata(ir.LoopIDKind, id)
 	if only := cfgedit.KnownSucc(rest); only != nil {
 		cfgedit.BranchTo(b, only)
 	}

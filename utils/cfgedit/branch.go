@@ -2,8 +2,6 @@ package cfgedit
 
 import "github.com/loopopt/loopopt/ir"
 
-const loopMetadata = "llvm.loop"
-
 func appendBranch(b, dest *ir.Block, loc *ir.Metadata) *ir.Instr {
 	br := ir.AtEnd(b).Br(dest)
 	br.SetLoc(loc)
@@ -33,10 +31,10 @@ func KnownSucc(term *ir.Instr) *ir.Block {
 func BranchTo(b, dest *ir.Block) {
 	term := b.Terminator()
 	dropPhiEntries(b, dest)
-	loc, id := term.Loc(), term.Metadata(loopMetadata)
+	loc, id := term.Loc(), term.Metadata(ir.LoopIDKind)
 	term.Erase()
 	if br := appendBranch(b, dest, loc); id != nil {
-		br.SetMetadata(loopMetadata, id)
+		br.SetMetadata(ir.LoopIDKind, id)
 	}
 }
 

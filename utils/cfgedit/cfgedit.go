@@ -150,7 +150,7 @@ func (e Editor) MergeIntoPred(b *ir.Block) bool {
 func startsConvergence(b *ir.Block) bool {
 	for in := range b.Instrs() {
 		if in.IsConvergent() {
-			return in.Intrinsic() == "llvm.experimental.convergence.loop"
+			return in.Intrinsic() == ir.IntrinsicConvergenceLoop
 		}
 	}
 	return false

@@ -184,12 +184,12 @@ func (s *predSplit) track(b *ir.Block, preds []*ir.Block) {
 
 func (s *predSplit) moveLoopMetadata(l *loopinfo.Loop, latches []*ir.Block, to *ir.Block) {
 	for _, latch := range latches {
-		id := latch.Terminator().Metadata(loopMetadata)
+		id := latch.Terminator().Metadata(ir.LoopIDKind)
 		if inner := s.Loops.LoopOf(latch); id != nil && (inner == l || !inner.IsLatch(latch)) {
-			if jump := to.Terminator(); loopinfo.HasProperties(id) || jump.Metadata(loopMetadata) == nil {
-				jump.SetMetadata(loopMetadata, id)
+			if jump := to.Terminator(); loopinfo.HasProperties(id) || jump.Metadata(ir.LoopIDKind) == nil {
+				jump.SetMetadata(ir.LoopIDKind, id)
 			}
-			latch.Terminator().SetMetadata(loopMetadata, nil)
+			latch.Terminator().SetMetadata(ir.LoopIDKind, nil)
 		}
 	}
 }

@@ -4,15 +4,13 @@ import "github.com/loopopt/loopopt/ir"
 
 // Some metadata names one execution of a piece of code, and must not be shared with a copy.
 
-const scopeDeclaration = "llvm.experimental.noalias.scope.decl"
-
 // FreshScopes puts a new alias scope into the map for each one that the blocks declare, so that
 // instructions remapped afterwards make no promise about the originals' accesses. The suffix is
 // added to the scopes' names. [CloneBlocks] and [CloneLoop] do this themselves.
 func FreshScopes(blocks []*ir.Block, values *Map, suffix string) {
 	for _, b := range blocks {
 		for in := b.First(); in != nil; in = in.Next() {
-			if in.Op() != ir.OpCall || in.Intrinsic() != scopeDeclaration {
+			if in.Op() != ir.OpCall || in.Intrinsic() != ir.IntrinsicScopeDeclaration {
 				continue
 			}
 			if list, ok := in.Operand(0).(ir.MetadataOperand); ok {

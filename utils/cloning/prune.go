@@ -224,7 +224,7 @@ func (p *pruner) copyJump(b *ir.Block) {
 	jump := p.into.NewInstr(ir.OpBr, original.Type(), p.of(state.jump).copy)
 	jump.CopyMetadata(original)
 	if original.Op() != ir.OpBr {
-		jump.KeepMetadata(func(kind string) bool { return kind == "llvm.loop" && p.isHeader(state.jump) })
+		jump.KeepMetadata(func(kind string) bool { return kind == ir.LoopIDKind && p.isHeader(state.jump) })
 	}
 	p.remapDetails(jump)
 	p.records = state.records

@@ -23,7 +23,7 @@ func (x *extraction) call() {
 		if top := x.fn.Entry().First(); top != slot {
 			slot.MoveBefore(top)
 		}
-		x.markLifetime(build, "llvm.lifetime.start", slot)
+		x.markLifetime(build, ir.IntrinsicLifetimeStart, slot)
 		args = append(args, slot)
 	}
 	x.redeclareScopes(build)
@@ -34,7 +34,7 @@ func (x *extraction) call() {
 	for i, output := range x.stored() {
 		slot := args[len(x.inputs)+i]
 		x.replaceOutside(output, build.Load(output.Type(), slot).Named(cfgedit.Suffixed(output, ".reload")))
-		x.markLifetime(build, "llvm.lifetime.end", slot)
+		x.markLifetime(build, ir.IntrinsicLifetimeEnd, slot)
 	}
 	x.branchToExits(build)
 }
@@ -73,7 +73,7 @@ func (x *extraction) redeclareScopes(build *ir.Builder) {
 		return
 	}
 	for in := range x.instrs {
-		if in.Intrinsic() == "llvm.experimental.noalias.scope.decl" {
+		if in.Intrinsic() == ir.IntrinsicScopeDeclaration {
 			x.addCall(build, in.CalledFunc(), in.Args()...)
 		}
 	}

@@ -38,7 +38,7 @@ func survey(f *ir.Function) facts {
 	var resuming, funclets []*ir.Block
 	for in := range f.Instrs() {
 		switch {
-		case in.Op() == ir.OpResume, in.Intrinsic() == "llvm.eh.typeid.for":
+		case in.Op() == ir.OpResume, in.Intrinsic() == ir.IntrinsicTypeIDFor:
 			resuming = append(resuming, in.Block())
 		case in.Op().IsPad() && in.Op() != ir.OpLandingPad:
 			funclets = append(funclets, in.Block())

@@ -158,7 +158,7 @@ func (r *region) noteCall(in *ir.Instr) error {
 	case deopt:
 		return errDeopt
 	}
-	r.startsVarArgs = r.startsVarArgs || in.Intrinsic() == "llvm.va_start"
+	r.startsVarArgs = r.startsVarArgs || in.Intrinsic() == ir.IntrinsicVAStart
 	r.convergent = r.convergent || in.IsConvergent()
 	r.noDuplicate = r.noDuplicate || in.HasFnAttr(ir.AttrNoDuplicate)
 	return nil

@@ -20,7 +20,7 @@ func Removable(in *ir.Instr) bool {
 		return onlyMarked(in.Operand(in.NumArgs() - 1))
 	case traits.Has(ir.Discardable):
 		return true
-	case in.Intrinsic() == "llvm.assume":
+	case in.Intrinsic() == ir.IntrinsicAssume:
 		return in.NumBundles() == 0 && isOne(in.Operand(0))
 	}
 	return !in.HasSideEffects() || in.AllocKind()&ir.AllocAlloc != 0

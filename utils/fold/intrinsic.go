@@ -14,15 +14,15 @@ func (s *simplifier) intrinsic(ops []ir.Value) ir.Value {
 	inner := ir.AsInstr(ops[0], ir.OpCall)
 	repeats := inner != nil && inner.Intrinsic() == name
 	switch {
-	case traits.Has(ir.Saturating) && ir.IsZero(ops[1]), name == "llvm.fshl" && ir.IsZero(ops[2]):
+	case traits.Has(ir.Saturating) && ir.IsZero(ops[1]), name == ir.IntrinsicFShl && ir.IsZero(ops[2]):
 		return ops[0]
-	case name == "llvm.fshr" && ir.IsZero(ops[2]):
+	case name == ir.IntrinsicFShr && ir.IsZero(ops[2]):
 		return ops[1]
-	case name == "llvm.abs" && !s.facts.Range(ops[0]).SMin().IsNegative():
+	case name == ir.IntrinsicAbs && !s.facts.Range(ops[0]).SMin().IsNegative():
 		return ops[0]
 	case repeats && traits.Has(ir.Idempotent):
 		return inner
-	case repeats && (name == "llvm.bswap" || name == "llvm.bitreverse"):
+	case repeats && (name == ir.IntrinsicBSwap || name == ir.IntrinsicBitReverse):
 		return inner.Operand(0)
 	}
 	return nil

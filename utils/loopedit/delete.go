@@ -154,7 +154,7 @@ func (e Editor) FoldBranches(l *loopinfo.Loop) bool {
 		for _, b := range decided {
 			dest := cfgedit.KnownSucc(b.Terminator())
 			if dest != l.Header() {
-				b.Terminator().SetMetadata("llvm.loop", nil)
+				b.Terminator().SetMetadata(ir.LoopIDKind, nil)
 			}
 			cfgedit.BranchTo(b, dest)
 		}

@@ -42,7 +42,7 @@ func (e Editor) SplitRange(l *loopinfo.Loop, trips ir.Value, how Copy) (*loopinf
 		latch = e.SplitEdge(latch, first.Header())
 	}
 	done := e.SplitBlock(latch.Terminator(), cfgedit.Suffixed(first.Header(), ".done"))
-	done.Terminator().SetMetadata("llvm.loop", nil)
+	done.Terminator().SetMetadata(ir.LoopIDKind, nil)
 	done.Terminator().ReplaceSucc(first.Header(), rest)
 	first.Header().ReplacePhiPred(done, latch)
 	for phi := range l.Header().Phis() {
