@@ -229,3 +229,10 @@ func (d *DataLayout) structLayout(t *Type) *structLayout {
 }
 
 func alignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }
+
+// AlignmentAt returns the alignment of an address that lies some bytes from one of a known alignment, which is 0
+// if there is none.
+func AlignmentAt(align, offset uint64) uint64 {
+	both := max(align, 1) | offset
+	return both & -both
+}

@@ -82,6 +82,23 @@ func (in *Instr) MemoryEffects() MemoryEffects {
 	return callee & in.attrs.Fn().MemoryEffects()
 }
 
+// ArgAccess returns what a call may do to memory through its pointer argument i. It reads one that it passes by
+// value, whatever the callee does.
+func (in *Instr) ArgAccess(i int) ModRef {
+	allowed := in.MemoryEffects().On(ArgMemory)
+	switch {
+	case in.HasArgAttr(i, AttrByVal):
+		return Reads
+	case in.HasArgAttr(i, AttrReadNone):
+		return NoAccess
+	case in.HasArgAttr(i, AttrReadOnly):
+		return allowed & Reads
+	case in.HasArgAttr(i, AttrWriteOnly):
+		return allowed & Writes
+	}
+	return allowed
+}
+
 // IsUnordered reports whether a load or store is neither volatile nor ordered.
 func (in *Instr) IsUnordered() bool { return in.ordering <= Unordered && !in.Has(Volatile) }
 

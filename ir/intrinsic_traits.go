@@ -7,7 +7,7 @@ import (
 )
 
 // Traits is what is known of an intrinsic beyond its signature and attributes: a column of its row in the
-// table. Anything that is no intrinsic, and an intrinsic without a row, has none.
+// table. A few intrinsics of targets have traits but no row. Any other function has none.
 type Traits uint64
 
 // The traits.
@@ -63,6 +63,8 @@ const (
 	Suspends
 	// Progresses counts as something observable, so that a loop which calls it may run for ever.
 	Progresses
+	// BecomesCall is turned into an ordinary call early in the back end, so that in a funclet it needs a bundle.
+	BecomesCall
 
 	scalarLast // the last argument stays a scalar in the vector form, although it is overloaded
 	onFloats   // a Minimum or Maximum that does not compare integers
@@ -122,15 +124,33 @@ func TraitsOf(intrinsic string) Traits {
 	if row := intrinsicsByName[intrinsic]; row != nil {
 		return row.traits
 	}
+	for _, family := range targetFamilies {
+		if strings.HasPrefix(intrinsic, family.prefix) {
+			return family.traits
+		}
+	}
 	return 0
+}
+
+// targetFamilies has the traits of those intrinsics of targets that passes must know of.
+var targetFamilies = []struct {
+	prefix string
+	traits Traits
+}{
+	{"llvm.wasm.throw", Invokable},
+	{"llvm.wasm.rethrow", Invokable},
+	{"llvm.x86.seh.", FrameBound},
 }
 
 // Traits returns what is known of the function as an intrinsic.
 func (f *Function) Traits() Traits {
-	if f.row == nil {
-		return 0
+	switch {
+	case f.row != nil:
+		return f.row.traits
+	case f.intrinsic != "":
+		return TraitsOf(f.intrinsic)
 	}
-	return f.row.traits
+	return 0
 }
 
 // Traits returns what is known of the intrinsic that an instruction calls.

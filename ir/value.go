@@ -57,6 +57,17 @@ func (l *local) SetName(name string) { l.name = name }
 // a second range, below [Function.ValueIDLimit].
 func (l *local) ID() int { return int(l.id) }
 
+// ValueID returns the ID of a parameter or an instruction, and -1 for any other value.
+func ValueID(v Value) int {
+	switch v := v.(type) {
+	case *Instr:
+		return v.ID()
+	case *Param:
+		return v.ID()
+	}
+	return -1
+}
+
 // HasUses reports whether an instruction uses the value. Debug records and the
 // incoming blocks of phis do not count.
 func (l *local) HasUses() bool { return l.uses != nil }

@@ -116,11 +116,11 @@ func combinerOf(e *Expr, index int) (Combiner, bool) {
 		return Combiner{Op: ir.OpFAdd, Flags: flags}, reorders && index == 0
 	}
 	switch name := e.Intrinsic; name {
-	case "llvm.fmuladd":
+	case ir.IntrinsicFMulAdd:
 		return Combiner{Op: ir.OpFAdd, Flags: flags}, reorders && index == 2
-	case "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax", "llvm.minimum", "llvm.maximum":
+	case ir.IntrinsicSMin, ir.IntrinsicSMax, ir.IntrinsicUMin, ir.IntrinsicUMax, ir.IntrinsicMinimum, ir.IntrinsicMaximum:
 		return Combiner{Intrinsic: name, Flags: flags}, true
-	case "llvm.minnum", "llvm.maxnum":
+	case ir.IntrinsicMinNum, ir.IntrinsicMaxNum:
 		const exact = ir.NoNaNs | ir.NoSignedZeros
 		return Combiner{Intrinsic: name, Flags: flags}, flags&exact == exact
 	}

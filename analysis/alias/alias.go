@@ -238,7 +238,7 @@ func (a *Info) callModRef(call *ir.Instr, loc Location) ir.ModRef {
 		if !arg.Type().Scalar().IsPointer() {
 			continue
 		}
-		through := argumentAccess(call, i, effects.On(ir.ArgMemory))
+		through := call.ArgAccess(i)
 		if through&^access != 0 && (arg.Type().IsVector() || a.Alias(Location{Ptr: arg, Size: argumentSize(call)}, loc) != NoAlias) {
 			access |= through
 		}
@@ -252,20 +252,6 @@ func mayBeErrno(object ir.Value, loc Location) bool {
 		return false
 	}
 	return (loc.Size <= errnoSize || loc.Size >= Onwards) && !isLocalObject(object)
-}
-
-func argumentAccess(call *ir.Instr, i int, allowed ir.ModRef) ir.ModRef {
-	switch {
-	case call.HasArgAttr(i, ir.AttrByVal):
-		return ir.Reads
-	case call.HasArgAttr(i, ir.AttrReadNone):
-		return ir.NoAccess
-	case call.HasArgAttr(i, ir.AttrReadOnly):
-		return allowed & ir.Reads
-	case call.HasArgAttr(i, ir.AttrWriteOnly):
-		return allowed & ir.Writes
-	}
-	return allowed
 }
 
 // argumentSize returns how many bytes a call may access through each pointer argument.

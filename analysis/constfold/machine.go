@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/target"
 )
 
@@ -17,7 +18,7 @@ func asMachine(in *ir.Instr, ops []ir.Constant, exact ir.Constant) ir.Constant {
 	op := in.Op()
 	switch {
 	case !op.IsBinary() && !op.IsCast() && op != ir.OpCall:
-	case anyLane(exact, isPoison):
+	case anyLane(exact, func(lane ir.Constant) bool { return match.IsPoison(lane) }):
 		if defined := despitePoison(in, ops); defined != nil {
 			return defined
 		}
@@ -33,8 +34,6 @@ func asMachine(in *ir.Instr, ops []ir.Constant, exact ir.Constant) ir.Constant {
 }
 
 func isX86(in *ir.Instr) bool { return target.ArchOf(in.Func().Module().Triple).IsX86() }
-
-func isPoison(v ir.Constant) bool { return is(v, ir.ConstPoison) }
 
 func isNaN(v ir.Constant) bool {
 	x, ok := floatOperand(v)

@@ -21,17 +21,6 @@ func (fold Folder) apply(in *ir.Instr, operands []ir.Value) ir.Value {
 	return constfold.Instr(in, operands)
 }
 
-// valueID returns the index of a parameter or an instruction in side tables, and -1 for any other value.
-func valueID(v ir.Value) int {
-	switch v := v.(type) {
-	case *ir.Instr:
-		return v.ID()
-	case *ir.Param:
-		return v.ID()
-	}
-	return -1
-}
-
 func pop[T any](stack *[]T) T {
 	last := len(*stack) - 1
 	top := (*stack)[last]

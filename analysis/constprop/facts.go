@@ -77,7 +77,7 @@ func (s *Facts) RangeAt(in *ir.Instr, i int) apint.Range {
 }
 
 func (s *Facts) factOf(v ir.Value) fact {
-	if id := valueID(v); id >= 0 && id < int(s.numValues) {
+	if id := ir.ValueID(v); id >= 0 && id < int(s.numValues) {
 		return s.nodes[id].fact
 	}
 	if c, ok := v.(ir.Constant); ok {

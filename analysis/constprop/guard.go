@@ -132,7 +132,7 @@ func (g *guards) bindPhis(b *ir.Block, cases map[domtree.Edge]*ir.Const) {
 }
 
 func (g *guards) guardOf(v ir.Value) int32 {
-	if id := valueID(v); id >= 0 {
+	if id := ir.ValueID(v); id >= 0 {
 		return g.inForce[id]
 	}
 	return 0
@@ -159,7 +159,7 @@ func (g *guards) listen(node int32, l listener) {
 func (g *guards) leave(mark int) {
 	for len(g.scope) > mark {
 		ended := &g.list[pop(&g.scope)-g.firstNode]
-		g.inForce[valueID(ended.subject)] = ended.outer
+		g.inForce[ir.ValueID(ended.subject)] = ended.outer
 	}
 }
 
@@ -205,7 +205,7 @@ func (g *guards) compare(x ir.Value, p ir.Predicate, y ir.Value) {
 
 // open puts a guard in force, unless the test is all that uses its subject.
 func (g *guards) open(added guard) {
-	id := valueID(added.subject)
+	id := ir.ValueID(added.subject)
 	if id < 0 || added.subject.(ir.Local).HasOneUse() {
 		return
 	}
@@ -213,7 +213,7 @@ func (g *guards) open(added guard) {
 	added.outer, added.boundGuard = g.inForce[id], g.guardOf(added.bound)
 	g.list, g.firstListener = append(g.list, added), append(g.firstListener, 0)
 	g.listen(max(added.outer, int32(id)), listener{guard: node})
-	if bound := valueID(added.bound); bound >= 0 {
+	if bound := ir.ValueID(added.bound); bound >= 0 {
 		g.listen(max(added.boundGuard, int32(bound)), listener{guard: node})
 	}
 	g.inForce[id], g.scope = node, append(g.scope, node)

@@ -75,7 +75,7 @@ func (t *Trial) Constant(v ir.Value) ir.Constant {
 }
 
 func (t *Trial) learned(v ir.Value) ir.Constant {
-	if id := valueID(v); id >= 0 && t.values[id].epoch == t.epoch {
+	if id := ir.ValueID(v); id >= 0 && t.values[id].epoch == t.epoch {
 		return t.values[id].constant
 	}
 	return nil

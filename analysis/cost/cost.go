@@ -7,6 +7,7 @@ package cost
 import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // expensive is the size of a division or a block copy.
@@ -24,7 +25,7 @@ func Instr(in *ir.Instr) int {
 	case ir.OpStore:
 		return 1 + unless(!isIndexed(in.Address()))
 	case ir.OpUDiv, ir.OpURem, ir.OpSDiv, ir.OpSRem:
-		if c, ok := valuefacts.Int(in.Operand(1)); ok && c.IsPowerOfTwo() && (in.Op() == ir.OpUDiv || in.Op() == ir.OpURem) {
+		if c, ok := match.Int(in.Operand(1)); ok && c.IsPowerOfTwo() && (in.Op() == ir.OpUDiv || in.Op() == ir.OpURem) {
 			return 1
 		}
 		return expensive

@@ -7,6 +7,18 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
+// The properties that several passes read. One that concerns a single transform is named in its package.
+const (
+	// OnlyForced keeps off the loop all transforms that its metadata does not ask for.
+	OnlyForced = "llvm.loop.disable_nonforced"
+	// IsVectorized marks a loop that no vectoriser is to look at again.
+	IsVectorized = "llvm.loop.isvectorized"
+	// VectorizeEnable asks for vectors, or forbids them.
+	VectorizeEnable = "llvm.loop.vectorize.enable"
+	// ParallelAccesses lists the access groups in which no trip depends on another.
+	ParallelAccesses = "llvm.loop.parallel_accesses"
+)
+
 // ID returns the loop's !llvm.loop node: a node that starts with itself, and goes on with source
 // locations and properties. It is nil unless all latches carry the same one.
 func (l *Loop) ID() *ir.Metadata {

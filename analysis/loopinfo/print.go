@@ -68,7 +68,7 @@ func (l *Loop) isParallel() bool {
 	if id == nil {
 		return false
 	}
-	groups := entriesOf(l.Property("llvm.loop.parallel_accesses"))
+	groups := entriesOf(l.Property(ParallelAccesses))
 	listed := func(group *ir.Metadata) bool { return slices.Contains(groups, group) }
 	for b := range l.AllBlocks() {
 		for in := range b.Instrs() {

@@ -5,6 +5,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // exitSolver finds the first iteration in which a condition, tested once in each, ends a loop.
@@ -98,7 +99,7 @@ func (x exitSolver) ofCondition(cond ir.Value, stay bool, depth int) limit {
 	if !ok || depth > maxConditionDepth {
 		return limit{}
 	}
-	if inner := valuefacts.Negated(in); inner != nil {
+	if inner := match.Not(in); inner != nil {
 		return x.ofCondition(inner, !stay, depth+1)
 	}
 	var result limit

@@ -5,6 +5,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // guards is what the branches and assumptions that dominate a loop say about values inside it.
@@ -113,7 +114,7 @@ func (c guardCollector) addCondition(cond ir.Value, holds bool, depth int) {
 	if !c.info.loops.IsVisible(in, c.scope) {
 		return // it ended an earlier loop, and is about values that are gone
 	}
-	if inner := valuefacts.Negated(in); inner != nil {
+	if inner := match.Not(in); inner != nil {
 		c.addCondition(inner, !holds, depth+1)
 		return
 	}
@@ -226,7 +227,7 @@ type logic struct {
 }
 
 func asLogic(in *ir.Instr) (logic, bool) {
-	op, a, b := valuefacts.Logical(in)
+	op, a, b := match.Logical(in)
 	return logic{a, b, op == ir.OpAnd, in.Op() == ir.OpSelect}, op != ir.OpInvalid
 }
 

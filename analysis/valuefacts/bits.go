@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // Bits holds the bits of an integer that are known to be clear, and those known to be set.
@@ -12,7 +13,7 @@ type Bits struct{ Zero, One apint.Int }
 
 // KnownBits returns what is known of the bits of an integer. Beyond 64 bits, only constants are known.
 func (q Query) KnownBits(v ir.Value) Bits {
-	if c, ok := Int(v); ok {
+	if c, ok := match.Int(v); ok {
 		return Bits{c.Not(), c}
 	}
 	width, k := v.Type().Scalar().Width(), q.bits(v, 0)
@@ -37,7 +38,7 @@ func (q Query) bits(v ir.Value, depth int) known {
 		return known{}
 	}
 	mask := lowMask(t.Width())
-	if c, ok := Int(v); ok {
+	if c, ok := match.Int(v); ok {
 		return known{^c.Uint64() & mask, c.Uint64()}
 	}
 	var k known
@@ -131,7 +132,7 @@ func productBits(x, y known, mask uint64) known {
 }
 
 func shiftBits(in *ir.Instr, x known, width int) known {
-	amount, constant := Int(in.Operand(1))
+	amount, constant := match.Int(in.Operand(1))
 	n := int(amount.Limited(64))
 	switch {
 	case !constant && in.Op() == ir.OpShl:

@@ -3,6 +3,7 @@ package valuefacts
 import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // Compare returns the result of an icmp of two integers or pointers, if that is known.
@@ -45,7 +46,7 @@ func (q Query) compareInts(p ir.Predicate, x, y ir.Value, constantY bool, depth 
 	if value, ok = CompareRanges(p, q.valueRange(x, 2*depth), q.valueRange(y, 2*depth)); ok || !p.IsEquality() {
 		return value, ok
 	}
-	if c, ok := Int(y); ok {
+	if c, ok := match.Int(y); ok {
 		k := q.bits(x, 2*depth)
 		if k.one&^c.Uint64() != 0 || k.zero&c.Uint64() != 0 || c.IsZero() && q.nonZeroResult(x, 2*depth) {
 			return p == ir.NE, true
@@ -127,7 +128,7 @@ func derivedOutcomes(x, y ir.Value) outcomes {
 // splitOffset returns v as base + offset, with the wrap flags that hold for that sum.
 func splitOffset(v ir.Value) (base ir.Value, offset apint.Int, flags ir.Flags) {
 	if add := ir.AsInstr(v, ir.OpAdd); add != nil {
-		if c, ok := Int(add.Operand(1)); ok {
+		if c, ok := match.Int(add.Operand(1)); ok {
 			return add.Operand(0), c, add.Flags()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // maxChain is how many single predecessors stand in for a missing dominator tree.
@@ -13,7 +14,7 @@ const maxChain = 4
 
 // Decide returns the value of an i1 at the query's place, if that is known.
 func (q Query) Decide(cond ir.Value) (value, ok bool) {
-	if c, ok := Int(cond); ok {
+	if c, ok := match.Int(cond); ok {
 		return c.IsOne(), true
 	}
 	if value, ok = q.tested(cond, 0); ok {
@@ -51,12 +52,12 @@ func (q Query) tested(cond ir.Value, depth int) (value, ok bool) {
 			if u.Index() == 0 && user.Intrinsic() == ir.IntrinsicAssume && q.follows(user) {
 				return true, true
 			}
-		case Negated(user) == cond:
+		case match.Not(user) == cond:
 			if value, ok = q.tested(user, depth+1); ok {
 				return !value, true
 			}
 		default:
-			if op, _, _ := Logical(user); op != ir.OpInvalid {
+			if op, _, _ := match.Logical(user); op != ir.OpInvalid {
 				if value, ok = q.tested(user, depth+1); ok && value == (op == ir.OpAnd) {
 					return value, true
 				}
@@ -138,20 +139,20 @@ func implies(cond ir.Value, holds bool, other ir.Value, depth int) (value, ok bo
 	if depth > maxDepth/2 || cond.Type() != other.Type() {
 		return false, false
 	}
-	if x := Negated(cond); x != nil {
+	if x := match.Not(cond); x != nil {
 		return implies(x, !holds, other, depth+1)
 	}
-	if x := Negated(other); x != nil {
+	if x := match.Not(other); x != nil {
 		value, ok = implies(cond, holds, x, depth+1)
 		return ok && !value, ok
 	}
-	if op, x, y := Logical(cond); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
+	if op, x, y := match.Logical(cond); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
 		if value, ok = implies(x, holds, other, depth+1); ok {
 			return value, true
 		}
 		return implies(y, holds, other, depth+1)
 	}
-	if op, x, y := Logical(other); op != ir.OpInvalid {
+	if op, x, y := match.Logical(other); op != ir.OpInvalid {
 		decisive := op == ir.OpOr
 		left, leftKnown := implies(cond, holds, x, depth+1)
 		right, rightKnown := implies(cond, holds, y, depth+1)
@@ -175,8 +176,8 @@ func implies(cond ir.Value, holds bool, other ir.Value, depth int) (value, ok bo
 	if x != a.Operand(0) {
 		return false, false
 	}
-	if bound, ok := Int(a.Operand(1)); ok {
-		if c, ok := Int(y); ok {
+	if bound, ok := match.Int(a.Operand(1)); ok {
+		if c, ok := match.Int(y); ok {
 			return CompareRanges(asked, Satisfying(given, apint.Single(bound)), apint.Single(c))
 		}
 	}

@@ -180,8 +180,7 @@ func (q Query) alignmentAt(base ir.Value, offset int64) uint64 {
 			align = q.layout().ABIAlign(g.ValueType())
 		}
 	}
-	both := max(align, 1) | uint64(offset)
-	return both & -both
+	return ir.AlignmentAt(align, uint64(offset))
 }
 
 // Dereferenceable reports whether size bytes can be loaded through a pointer, with the given alignment,

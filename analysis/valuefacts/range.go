@@ -3,6 +3,7 @@ package valuefacts
 import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // Range returns a range that holds the value of an integer. It is never empty.
@@ -12,7 +13,7 @@ func (q Query) Range(v ir.Value) apint.Range { return q.valueRange(v, 0) }
 const conditionDepth = 3
 
 func (q Query) valueRange(v ir.Value, depth int) apint.Range {
-	if c, ok := Int(v); ok {
+	if c, ok := match.Int(v); ok {
 		return apint.Single(c)
 	}
 	full := apint.FullRange(v.Type().Scalar().Width())
@@ -26,7 +27,7 @@ func (q Query) valueRange(v ir.Value, depth int) apint.Range {
 	if depth < conditionDepth {
 		for p, other := range q.relations(v) {
 			bound := full
-			if c, ok := Int(other); ok {
+			if c, ok := match.Int(other); ok {
 				bound = apint.Single(c)
 			} else if depth == 0 {
 				bound = q.valueRange(other, conditionDepth)
@@ -78,7 +79,7 @@ func (q Query) phiRange(phi *ir.Instr, full apint.Range, depth int) apint.Range 
 	for v, from := range phi.Incoming() {
 		if step := stepOf(phi, v); step != nil {
 			counts, rising = true, rising&v.(*ir.Instr).Flags()
-			if c, ok := Int(step); !ok || c.IsNegative() {
+			if c, ok := match.Int(step); !ok || c.IsNegative() {
 				rising &^= ir.NSW
 			}
 		} else if v != ir.Value(phi) {

@@ -1,6 +1,9 @@
 package valuefacts
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
+)
 
 // NotPoison reports whether no part of a value can be poison or undef.
 func (q Query) NotPoison(v ir.Value) bool { return q.notPoison(v, 0) }
@@ -77,7 +80,7 @@ func mayCreatePoison(in *ir.Instr) bool {
 	}
 	switch op := in.Op(); op {
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		amount, ok := Int(in.Operand(1))
+		amount, ok := match.Int(in.Operand(1))
 		return !ok || amount.Limited(ir.MaxIntWidth) >= uint64(amount.Width())
 	case ir.OpFPToUI, ir.OpFPToSI, ir.OpAddrSpaceCast:
 		return true

@@ -10,7 +10,6 @@ package valuefacts
 import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/apint"
 )
 
 const (
@@ -51,54 +50,6 @@ func (q Query) from(b *ir.Block) Query {
 		q.at = b.Terminator()
 	}
 	return q
-}
-
-// Int returns the value of an integer constant, or of all lanes of a splat of one.
-func Int(v ir.Value) (apint.Int, bool) {
-	c, ok := v.(*ir.Const)
-	switch {
-	case !ok:
-	case c.Kind() == ir.ConstInt:
-		return c.Bits(), true
-	case c.Kind() == ir.ConstSplat:
-		return ir.IntValue(c.Operands()[0])
-	case c.Kind() == ir.ConstZero && c.Type().Scalar().IsInt():
-		return apint.Zero(c.Type().Scalar().Width()), true
-	}
-	return apint.Int{}, false
-}
-
-// Negated returns x if v is the xor of x with all ones, and nil otherwise.
-func Negated(v ir.Value) ir.Value {
-	if in := ir.AsInstr(v, ir.OpXor); in != nil {
-		for i := range 2 {
-			if c, ok := Int(in.Operand(i)); ok && c.IsAllOnes() {
-				return in.Operand(1 - i)
-			}
-		}
-	}
-	return nil
-}
-
-// Logical takes apart a conjunction or disjunction of two i1 values, written as and, or or select.
-// It returns OpAnd or OpOr, and OpInvalid for anything else.
-func Logical(v ir.Value) (op ir.Opcode, x, y ir.Value) {
-	in, ok := v.(*ir.Instr)
-	if !ok || !in.Type().IsBool() {
-		return ir.OpInvalid, nil, nil
-	}
-	switch in.Op() {
-	case ir.OpAnd, ir.OpOr:
-		return in.Op(), in.Operand(0), in.Operand(1)
-	case ir.OpSelect:
-		if c, ok := Int(in.Operand(2)); ok && c.IsZero() {
-			return ir.OpAnd, in.Operand(0), in.Operand(1)
-		}
-		if c, ok := Int(in.Operand(1)); ok && c.IsOne() {
-			return ir.OpOr, in.Operand(0), in.Operand(2)
-		}
-	}
-	return ir.OpInvalid, nil, nil
 }
 
 // valueAttr finds an attribute of a parameter or of a call's result.

@@ -65,7 +65,7 @@ func keyOf(in *ir.Instr) (key computation, ok bool) {
 	for i := range in.NumOperands() {
 		key.operands[i] = in.Operand(i)
 	}
-	swaps := rank(key.operands[0]) < rank(key.operands[1])
+	swaps := ir.ValueID(key.operands[0]) < ir.ValueID(key.operands[1])
 	switch {
 	case isCompare(in):
 		key.predicate = in.Predicate()
@@ -83,11 +83,4 @@ func keyOf(in *ir.Instr) (key computation, ok bool) {
 		key.operands[0], key.operands[1] = key.operands[1], key.operands[0]
 	}
 	return key, true
-}
-
-func rank(v ir.Value) int {
-	if local, ok := v.(ir.Local); ok {
-		return local.ID()
-	}
-	return -1
 }

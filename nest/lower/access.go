@@ -66,7 +66,7 @@ func (ev *evaluator) load(cell *nest.Access) ir.Value {
 	}
 	p := ev.scattered(cell)
 	ev.reading(p)
-	gather := ev.maskedAccess("llvm.masked.gather", p, 0, p.address, ev.fullMask(), ir.Poison(p.typ))
+	gather := ev.maskedAccess(ir.IntrinsicGather, p, 0, p.address, ev.fullMask(), ir.Poison(p.typ))
 	ev.describe(gather, p)
 	return gather
 }
@@ -102,7 +102,7 @@ func (ev *evaluator) store(cell *nest.Access, e *nest.Expr) {
 	default:
 		p := ev.scattered(cell)
 		ev.writing(p)
-		ev.describe(ev.maskedAccess("llvm.masked.scatter", p, 1, ev.wide(e), p.address, ev.mask), p)
+		ev.describe(ev.maskedAccess(ir.IntrinsicScatter, p, 1, ev.wide(e), p.address, ev.mask), p)
 	}
 }
 

@@ -157,7 +157,7 @@ func (x *emitter) fetch(p place, mask ir.Value) ir.Value {
 		load = x.here().Plain.Load(p.typ, p.address)
 		load.SetAlign(uint64(p.align))
 	} else {
-		load = x.maskedAccess("llvm.masked.load", p, 0, p.address, mask, ir.Poison(p.typ))
+		load = x.maskedAccess(ir.IntrinsicMaskedLoad, p, 0, p.address, mask, ir.Poison(p.typ))
 	}
 	x.describe(x.pinned(load), p)
 	x.hold(&held{place: p, value: load, mask: mask})
@@ -178,7 +178,7 @@ func (x *emitter) put(p place, value, mask ir.Value) {
 		store = x.here().Plain.Store(value, p.address)
 		store.SetAlign(uint64(p.align))
 	} else {
-		store = x.maskedAccess("llvm.masked.store", p, 1, value, p.address, mask)
+		store = x.maskedAccess(ir.IntrinsicMaskedStore, p, 1, value, p.address, mask)
 	}
 	x.describe(store, p)
 	x.hold(&held{place: p, value: value, mask: mask, unread: store})

@@ -177,7 +177,7 @@ func (x *emitter) repeat(l *nest.Loop, stage Stage, first, latest ir.Value, vars
 	x.numbers[l.Counter] = counter
 	body()
 	next, exit := x.plus(counter, int64(stage.Trips())), x.newBlock("nest.done")
-	x.here().Plain.CondBr(x.compare(ir.SLE, next, latest), header, exit).SetMetadata("llvm.loop", x.loopID(l, stage))
+	x.here().Plain.CondBr(x.compare(ir.SLE, next, latest), header, exit).SetMetadata(ir.LoopIDKind, x.loopID(l, stage))
 	ends, latch := append(x.readAll(vars), next), x.pop()
 	starts = append(starts, first)
 	for i, phi := range append(phis, counter) {

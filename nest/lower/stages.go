@@ -102,5 +102,5 @@ func NeedsLane(v *nest.Variation, machine *target.Machine, nodes []nest.Node) bo
 
 // Gathers reports whether one instruction, rather than a load for each lane, reads a vector through addresses from data.
 func Gathers(machine *target.Machine, elem *ir.Type, lanes int) bool {
-	return machine.HasGather(elem) && machine.IntrinsicCost("llvm.masked.gather", elem, lanes).Throughput <= float64(lanes)
+	return machine.HasGather(elem) && machine.IntrinsicCost(ir.IntrinsicGather, elem, lanes).Throughput <= float64(lanes)
 }

@@ -173,9 +173,9 @@ func (x *emitter) extreme(sign int64, a, b ir.Value) ir.Value {
 	case a == nil || a == b:
 		return b
 	case sign > 0:
-		return x.intrinsic("llvm.smax", 0, a, b)
+		return x.intrinsic(ir.IntrinsicSMax, 0, a, b)
 	}
-	return x.intrinsic("llvm.smin", 0, a, b)
+	return x.intrinsic(ir.IntrinsicSMin, 0, a, b)
 }
 
 // and returns the conjunction. The first may be nil for true; where it is false, the second may be poison.
@@ -256,4 +256,4 @@ func (x *emitter) reversed(vector ir.Value) ir.Value {
 }
 
 // some returns whether any lane of a mask is set.
-func (x *emitter) some(mask ir.Value) ir.Value { return x.intrinsic("llvm.vector.reduce.or", 0, mask) }
+func (x *emitter) some(mask ir.Value) ir.Value { return x.intrinsic(ir.IntrinsicReduceOr, 0, mask) }

@@ -200,9 +200,9 @@ func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 		pattern, cells = p.vector.variation.Pattern(cell)
 	}
 	p.countPointers(cell, pattern)
-	masked, scattered := "llvm.masked.load", "llvm.masked.gather"
+	masked, scattered := ir.IntrinsicMaskedLoad, ir.IntrinsicGather
 	if kind == ir.OpStore {
-		masked, scattered = "llvm.masked.store", "llvm.masked.scatter"
+		masked, scattered = ir.IntrinsicMaskedStore, ir.IntrinsicScatter
 	}
 	switch {
 	case pattern == nest.Uniform && (p.vector == nil || !p.isMasked):

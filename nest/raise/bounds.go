@@ -156,9 +156,9 @@ func (r *raiser) exitTests(loop *source, cond *nest.Expr, holds bool, goOn *[]af
 
 func isMinimum(e *nest.Expr) bool {
 	if e.Is(ir.OpSExt) {
-		return e.Args[0].Intrinsic == "llvm.smin"
+		return e.Args[0].Intrinsic == ir.IntrinsicSMin
 	}
-	return e.Intrinsic == "llvm.smin" || e.Intrinsic == "llvm.umin"
+	return e.Intrinsic == ir.IntrinsicSMin || e.Intrinsic == ir.IntrinsicUMin
 }
 
 func (r *raiser) exitCompare(loop *source, pred ir.Predicate, x, y *nest.Expr, goOn *[]affine.Poly) bool {
@@ -194,7 +194,7 @@ func (r *raiser) belowBoth(loop *source, pred ir.Predicate, x, y *nest.Expr, goO
 	if y.Is(ir.OpSExt) {
 		minimum = y.Args[0]
 	}
-	if minimum.Intrinsic == "llvm.umin" {
+	if minimum.Intrinsic == ir.IntrinsicUMin {
 		less = ir.ULT
 	}
 	if pred == ir.NE {

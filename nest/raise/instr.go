@@ -64,7 +64,8 @@ func hasPlainArgs(call *ir.Instr) bool {
 // isDropped reports whether an instruction is a hint that the new nest can do without.
 func isDropped(in *ir.Instr) bool {
 	switch in.Intrinsic() {
-	case "llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.sideeffect", "llvm.pseudoprobe", "llvm.donothing":
+	case ir.IntrinsicAssume, ir.IntrinsicScopeDeclaration, ir.IntrinsicSideEffect, ir.IntrinsicPseudoProbe,
+		ir.IntrinsicDoNothing:
 		return true
 	}
 	if !in.HasTrait(ir.Lifetime) {
@@ -129,7 +130,7 @@ func (r *raiser) instr(in *ir.Instr, at *path) {
 		at.add(&nest.Stmt{Cell: r.rawAccess(in), Value: r.value(in.Operand(0))})
 		r.stores = append(r.stores, in)
 	case isDropped(in):
-		r.declaresScopes = r.declaresScopes || in.Intrinsic() == "llvm.experimental.noalias.scope.decl"
+		r.declaresScopes = r.declaresScopes || in.Intrinsic() == ir.IntrinsicScopeDeclaration
 	case isCheckedRoot(in):
 		r.squareRoot(in, at)
 	default:
@@ -157,7 +158,7 @@ func (r *raiser) rawAccess(in *ir.Instr) *nest.Access {
 // squareRoot takes the root by the intrinsic, and calls the library only to set errno.
 func (r *raiser) squareRoot(call *ir.Instr, at *path) {
 	x := r.value(call.Operand(0))
-	r.values[call] = nest.Call("llvm.sqrt", x)
+	r.values[call] = nest.Call(ir.IntrinsicSqrt, x)
 	r.values[call].Flags = call.Flags() & ir.FastMath
 	report := r.operation(call, func(ir.Value) *nest.Expr { return nest.ValueOf(ir.NewFloat(x.Type, -1)) })
 	isNegative := nest.Compare(ir.FloatOLT, x, nest.ValueOf(ir.Zero(x.Type)))

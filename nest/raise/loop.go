@@ -347,7 +347,7 @@ func isDeclaredParallel(l *loopinfo.Loop) bool {
 	isListed := func(group *ir.Metadata) bool { return slices.Contains(parallel.Refs(), group) }
 	for b := range l.AllBlocks() {
 		for in := range b.Instrs() {
-			groups := in.Metadata("llvm.access.group")
+			groups := in.Metadata(ir.AccessGroupKind)
 			isCovered := groups != nil && (isListed(groups) || slices.ContainsFunc(groups.Refs(), isListed))
 			if (in.Op() == ir.OpLoad || in.Op() == ir.OpStore) && !isCovered {
 				return false

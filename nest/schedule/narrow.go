@@ -99,11 +99,11 @@ func (n *narrower) exactSpan(e *nest.Expr, full span) span {
 		return span{0, y.high}
 	case (e.Op == ir.OpUDiv || e.Op == ir.OpSDiv) && x.low >= 0 && y.low > 0:
 		return span{0, math.Floor(x.high / y.low)}
-	case e.Intrinsic == "llvm.abs":
+	case e.Intrinsic == ir.IntrinsicAbs:
 		return span{0, max(-x.low, x.high)}
-	case e.Intrinsic == "llvm.smin", e.Intrinsic == "llvm.umin" && min(x.low, y.low) >= 0:
+	case e.Intrinsic == ir.IntrinsicSMin, e.Intrinsic == ir.IntrinsicUMin && min(x.low, y.low) >= 0:
 		return span{min(x.low, y.low), min(x.high, y.high)}
-	case e.Intrinsic == "llvm.smax", e.Intrinsic == "llvm.umax" && min(x.low, y.low) >= 0:
+	case e.Intrinsic == ir.IntrinsicSMax, e.Intrinsic == ir.IntrinsicUMax && min(x.low, y.low) >= 0:
 		return span{max(x.low, y.low), max(x.high, y.high)}
 	}
 	return full
@@ -201,7 +201,7 @@ func (n *narrower) shiftType(e *nest.Expr, t *ir.Type) (ir.Opcode, *ir.Type) {
 
 func (n *narrower) call(e *nest.Expr, t *ir.Type) *nest.Expr {
 	switch name := e.Intrinsic; name {
-	case "llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax":
+	case ir.IntrinsicSMin, ir.IntrinsicSMax, ir.IntrinsicUMin, ir.IntrinsicUMax:
 		wide, isSigned := n.typeFor(t.Width(), e.Args...)
 		if wide == nil {
 			return nil
@@ -210,7 +210,7 @@ func (n *narrower) call(e *nest.Expr, t *ir.Type) *nest.Expr {
 			name = "llvm.u" + name[len("llvm.s"):]
 		}
 		return nest.Call(name, n.truncated(e.Args[0], wide), n.truncated(e.Args[1], wide))
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		if wide, isSigned := n.typeFor(t.Width(), e.Args[0]); wide != nil && isSigned {
 			return nest.Call(name, n.truncated(e.Args[0], wide), nest.ValueOf(t.Context().Bool(false)))
 		}

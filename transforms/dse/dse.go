@@ -86,7 +86,7 @@ func onlyEffect(in *ir.Instr) (loc alias.Location) {
 	}
 	for i := range in.NumArgs() {
 		arg := in.Operand(i)
-		if !arg.Type().Scalar().IsPointer() || in.HasArgAttr(i, ir.AttrReadOnly) || in.HasArgAttr(i, ir.AttrReadNone) {
+		if !arg.Type().Scalar().IsPointer() || in.ArgAccess(i)&ir.Writes == 0 {
 			continue
 		}
 		if loc.Ptr != nil || arg.Type().IsVector() {

@@ -38,7 +38,7 @@ func advance(call *ir.Instr, arg int, bytes uint64) {
 	ctx := call.Func().Context()
 	var attrs *ir.AttrSet
 	if align, ok := call.ArgAttr(arg, ir.AttrAlign); ok {
-		attrs = ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: min(align.Int, bytes&-bytes)})
+		attrs = ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: ir.AlignmentAt(align.Int, bytes)})
 	}
 	call.SetAttrs(call.Attrs().WithParam(ctx, arg, attrs))
 	call.SetOperand(arg, fold.Before(call).Offset(ir.InBounds, call.Operand(arg), int64(bytes)))

@@ -122,7 +122,7 @@ func (e *effects) addCall(call *ir.Instr) {
 	if hasUnstatedEffects(call) {
 		memory |= hiddenState
 	}
-	isSilent := call.HasFnAttr(ir.AttrNoSync) || call.HasTrait(ir.Copies|ir.Fills) || memory == 0
+	isSilent := call.HasFnAttr(ir.AttrNoSync) || call.HasTrait(ir.Copies|ir.Fills) || memory == 0 && !call.IsConvergent()
 	e.synchronizes = e.synchronizes || !isSilent
 	e.frees = e.frees || !call.HasFnAttr(ir.AttrNoFree) && memory.Overall()&ir.Writes != 0
 
@@ -130,7 +130,7 @@ func (e *effects) addCall(call *ir.Instr) {
 	e.memory |= memory&^arguments | arguments&ir.Everywhere(memory.On(ir.OtherMemory))
 	for i := range call.NumArgs() {
 		if arg := call.Operand(i); arg.Type().Scalar().IsPointer() {
-			e.access(arg, argAccess(call, i))
+			e.access(arg, call.ArgAccess(i))
 		}
 	}
 }
@@ -141,22 +141,6 @@ func hasUnstatedEffects(call *ir.Instr) bool {
 		return true
 	}
 	return call.HasFnAttr(ir.AttrStrictFP) || call.HasTrait(ir.FrameBound) || call.IsConvergent() && !call.Func().HasAttr(ir.AttrConvergent)
-}
-
-// argAccess returns what a call may do through one of its arguments.
-func argAccess(call *ir.Instr, i int) ir.ModRef {
-	access := call.MemoryEffects().On(ir.ArgMemory)
-	switch {
-	case call.HasArgAttr(i, ir.AttrByVal):
-		return ir.Reads
-	case call.HasArgAttr(i, ir.AttrReadNone):
-		return ir.NoAccess
-	case call.HasArgAttr(i, ir.AttrReadOnly):
-		return access & ir.Reads
-	case call.HasArgAttr(i, ir.AttrWriteOnly):
-		return access & ir.Writes
-	}
-	return access
 }
 
 func (e *effects) access(ptr ir.Value, access ir.ModRef) {

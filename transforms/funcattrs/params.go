@@ -122,7 +122,7 @@ func (g *group) usageInCall(call *ir.Instr, i int, passed func(to int)) (one usa
 	if captures&^ir.CapturesByReturn&ir.CapturesProvenance != 0 || isCopy && !call.Type().IsPointer() && !call.Type().IsVoid() {
 		return anyUsage, false
 	}
-	one.access = argAccess(call, i)
+	one.access = call.ArgAccess(i)
 	if captures&^ir.CapturesByReturn != 0 || captures != 0 && !isCopy {
 		one.captures = ir.CapturesAddress
 	}

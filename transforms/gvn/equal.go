@@ -3,6 +3,7 @@ package gvn
 import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // maxConditionDepth is how far conjunctions and negations are taken apart.
@@ -50,10 +51,10 @@ func (e *equalities) learn(cond ir.Value, holds bool, depth int) {
 	if !ok || depth == maxConditionDepth {
 		return
 	}
-	if op, x, y := valuefacts.Logical(in); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
+	if op, x, y := match.Logical(in); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
 		e.learn(x, holds, depth+1)
 		e.learn(y, holds, depth+1)
-	} else if x := valuefacts.Negated(in); x != nil {
+	} else if x := match.Not(in); x != nil {
 		e.learn(x, !holds, depth+1)
 	} else if makesInterchangeable(in, holds) {
 		e.equate(in.Operand(0), in.Operand(1))
@@ -85,10 +86,10 @@ func makesInterchangeable(cmp *ir.Instr, holds bool) bool {
 // equate makes the older of two equal values stand for the other.
 func (e *equalities) equate(x, y ir.Value) {
 	x, y = e.lookUp(x), e.lookUp(y)
-	if age(x) < age(y) {
+	if ir.ValueID(x) < ir.ValueID(y) {
 		x, y = y, x
 	}
-	if id := age(x); id >= 0 && id < len(e.standIn) && x != y && !ir.IsUndefined(y) && !mentionsGlobal(y) {
+	if id := ir.ValueID(x); id >= 0 && id < len(e.standIn) && x != y && !ir.IsUndefined(y) && !mentionsGlobal(y) {
 		e.standIn[id], e.learnt = y, append(e.learnt, id)
 	}
 }
@@ -99,19 +100,8 @@ func mentionsGlobal(v ir.Value) bool {
 	return ok && c.MentionsGlobal()
 }
 
-// age is the ID of a parameter or an instruction, and -1 for anything else.
-func age(v ir.Value) int {
-	switch v := v.(type) {
-	case *ir.Instr:
-		return v.ID()
-	case *ir.Param:
-		return v.ID()
-	}
-	return -1
-}
-
 func (e *equalities) lookUp(v ir.Value) ir.Value {
-	if id := age(v); id >= 0 && id < len(e.standIn) && e.standIn[id] != nil {
+	if id := ir.ValueID(v); id >= 0 && id < len(e.standIn) && e.standIn[id] != nil {
 		return e.standIn[id]
 	}
 	return v

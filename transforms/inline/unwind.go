@@ -2,7 +2,6 @@ package inline
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -74,8 +73,7 @@ func canBecomeInvoke(call *ir.Instr) bool {
 	if asm, ok := call.Callee().(*ir.InlineAsm); ok && !asm.Asm().Unwind {
 		return false
 	}
-	name := call.Intrinsic()
-	isInvokable := name == "" || name == "llvm.wasm.throw" || name == "llvm.wasm.rethrow" || call.HasTrait(ir.Invokable)
+	isInvokable := call.Intrinsic() == "" || call.HasTrait(ir.Invokable)
 	return isInvokable && call.MayThrow()
 }
 
@@ -197,7 +195,7 @@ func (s *splicer) nestInFunclet(outer ir.Value) {
 	neverUnwinds := s.body.hasPads && s.call.Op() == ir.OpCall && findCaughtFunclets(s.caller.Blocks()).holds(outer)
 	for _, site := range s.calls {
 		in := site.Instr
-		needsNone := in.Intrinsic() != "" && !in.MayThrow() && !mayBecomeCall(in.Intrinsic())
+		needsNone := in.Intrinsic() != "" && !in.MayThrow() && !in.HasTrait(ir.BecomesCall)
 		if !needsNone && bundleOperand(in, "funclet") == nil {
 			in.SetBundles(append(slices.Collect(in.Bundles()), ir.Bundle{Tag: "funclet", Operands: []ir.Value{outer}})...)
 		}
@@ -219,6 +217,3 @@ func (s *splicer) nestInFunclet(outer ir.Value) {
 		}
 	}
 }
-
-// mayBecomeCall reports whether the back end turns an intrinsic into an ordinary call early on.
-func mayBecomeCall(intrinsic string) bool { return strings.HasPrefix(intrinsic, "llvm.objc.") }

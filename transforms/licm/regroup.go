@@ -2,12 +2,10 @@ package licm
 
 import (
 	"path"
-
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/fold"
@@ -171,7 +169,7 @@ func (m *mover) regroupComparison(cmp *ir.Instr) bool {
 		left, right, p = a, b, p.Swapped()
 	}
 	facts := valuefacts.At(m.entry, m.Dom)
-	if mayOverflow(op, p.IsSigned(), facts.Range(left), facts.Range(right)) {
+	if valuefacts.NoWrapFlags(op, facts.Range(left), facts.Range(right))&noWrap == 0 {
 		return false
 	}
 	cmp.SetOperand(0, x)
@@ -182,26 +180,9 @@ func (m *mover) regroupComparison(cmp *ir.Instr) bool {
 	return true
 }
 
-func mayOverflow(op ir.Opcode, signed bool, x, y apint.Range) bool {
-	var low, high bool
-	switch {
-	case op == ir.OpAdd && signed:
-		_, low = x.SMin().SAddOverflow(y.SMin())
-		_, high = x.SMax().SAddOverflow(y.SMax())
-	case op == ir.OpAdd:
-		_, high = x.UMax().UAddOverflow(y.UMax())
-	case signed:
-		_, low = x.SMin().SSubOverflow(y.SMax())
-		_, high = x.SMax().SSubOverflow(y.SMin())
-	default:
-		_, low = x.UMin().USubOverflow(y.UMax())
-	}
-	return low || high
-}
-
 // combineBounds turns x < a && x < b into x < min(a, b), and likewise for || and other orderings.
 func (m *mover) combineBounds(in *ir.Instr) bool {
-	op, left, right := valuefacts.Logical(in)
+	op, left, right := match.Logical(in)
 	first, second := m.feeder(left, ir.OpICmp), m.feeder(right, ir.OpICmp)
 	x, p, a := m.bounded(first)
 	y, q, b := m.bounded(second)

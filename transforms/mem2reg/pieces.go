@@ -38,12 +38,6 @@ func (s *splitter) rewrite() {
 	}
 }
 
-// alignmentAt returns the alignment of an offset from an aligned address.
-func alignmentAt(align, offset uint64) uint64 {
-	both := max(align, 1) | offset
-	return both & -both
-}
-
 func (s *splitter) allocate(p *piece) {
 	t, ctx := p.typ, s.f.Context()
 	if t == nil {
@@ -52,7 +46,7 @@ func (s *splitter) allocate(p *piece) {
 	p.slot = s.f.NewInstr(ir.OpAlloca, s.slot.Type(), ir.NewInt(ctx.Int(32), 1))
 	p.slot.SetName(cfgedit.Suffixed(s.slot, "."+strconv.FormatUint(p.start, 10)))
 	p.slot.SetElemType(t)
-	p.slot.SetAlign(max(alignmentAt(s.slot.Align(), p.start), s.layout.ABIAlign(t)))
+	p.slot.SetAlign(max(ir.AlignmentAt(s.slot.Align(), p.start), s.layout.ABIAlign(t)))
 	p.slot.MoveBefore(s.slot)
 	for _, marker := range s.markers {
 		if p.typ == nil || marker.HasTrait(ir.StartsLifetime) {
@@ -145,7 +139,7 @@ func (s *splitter) transferPiece(a access, p piece) {
 	other, align := a.in.Operand(1-own), uint64(0)
 	if isCopy(a.in) {
 		stated, _ := a.in.ArgAttr(1-own, ir.AttrAlign)
-		if align = alignmentAt(stated.Int, p.start-a.start); p.start > a.start {
+		if align = ir.AlignmentAt(stated.Int, p.start-a.start); p.start > a.start {
 			other = at.GEP(ctx.Int(8), other, ir.NewInt(s.layout.IndexType(other.Type()), int64(p.start-a.start))).With(ir.InBounds)
 		}
 	}

@@ -35,7 +35,7 @@ func setup(s *passmgr.Setup) looppass.Func {
 		c.KeepsForms()
 		opts := opts
 		// A vectoriser needs the loop rotated, so a pragma for it outweighs size.
-		if (!duplicate || l.Func().HasAttr(ir.AttrMinSize)) && !l.Flag("llvm.loop.vectorize.enable") {
+		if (!duplicate || l.Func().HasAttr(ir.AttrMinSize)) && !l.Flag(loopinfo.VectorizeEnable) {
 			opts.MaxHeaderSize = 0
 		}
 		return passmgr.ChangedIf(run(c, l, opts)), nil

@@ -114,7 +114,7 @@ func intrinsicForm(in *ir.Instr, operand func(int) apint.Range) form {
 	if !traits.Has(ir.Checked | ir.Saturating) {
 		return nil
 	}
-	needed, flags := ir.NUW, noWrapFlags(traits.Op(), operand(0), operand(1))
+	needed, flags := ir.NUW, valuefacts.NoWrapFlags(traits.Op(), operand(0), operand(1))
 	if traits.Has(ir.Signed) {
 		needed = ir.NSW
 	}
@@ -143,7 +143,7 @@ func (r *rewriter) provenFlags(in *ir.Instr) (flags ir.Flags) {
 	switch op := in.Op(); op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
 		if x := r.facts.RangeAt(in, 0); !x.IsFull() && !in.Has(ir.NUW|ir.NSW) {
-			return noWrapFlags(op, x, r.facts.RangeAt(in, 1))
+			return valuefacts.NoWrapFlags(op, x, r.facts.RangeAt(in, 1))
 		}
 	case ir.OpZExt, ir.OpUIToFP:
 		if isNonNegative(r.facts.RangeAt(in, 0)) {
@@ -159,36 +159,4 @@ func (r *rewriter) provenFlags(in *ir.Instr) (flags ir.Flags) {
 		}
 	}
 	return flags
-}
-
-// noWrapFlags returns which of NUW and NSW hold for an operation on any values of two ranges.
-func noWrapFlags(op ir.Opcode, x, y apint.Range) (flags ir.Flags) {
-	unsigned, signed := apint.Int.UAddOverflow, apint.Int.SAddOverflow
-	switch op {
-	case ir.OpSub:
-		unsigned, signed = apint.Int.USubOverflow, apint.Int.SSubOverflow
-	case ir.OpMul:
-		unsigned, signed = apint.Int.UMulOverflow, apint.Int.SMulOverflow
-	case ir.OpShl:
-		width := x.Width()
-		if most := int(y.UMax().Limited(uint64(width))); most < width-1 {
-			return noWrapFlags(ir.OpMul, x, apint.Single(apint.OneBit(width, most)))
-		}
-		return 0
-	}
-	if cornersFit(unsigned, x.UMin(), x.UMax(), y.UMin(), y.UMax()) {
-		flags |= ir.NUW
-	}
-	if cornersFit(signed, x.SMin(), x.SMax(), y.SMin(), y.SMax()) {
-		flags |= ir.NSW
-	}
-	return flags
-}
-
-func cornersFit(op func(x, y apint.Int) (apint.Int, bool), xMin, xMax, yMin, yMax apint.Int) bool {
-	fits := func(x, y apint.Int) bool {
-		_, overflows := op(x, y)
-		return !overflows
-	}
-	return fits(xMax, yMax) && fits(xMin, yMax) && fits(xMax, yMin) && fits(xMin, yMin)
 }

@@ -181,9 +181,7 @@ func earlierTwin(phi *ir.Instr) ir.Value {
 
 // dropEdge takes one edge between two blocks out of the phis.
 func (s *simplifier) dropEdge(from, to *ir.Block) {
-	for phi := range to.Phis() {
-		phi.RemoveIncoming(phi.IncomingIndex(from))
-	}
+	cfgedit.DropPhiEntry(from, to)
 	s.cut = true
 }
 

@@ -51,8 +51,8 @@ func edgeFor(cond bool) int {
 // dropNegation makes a branch on a negation test the operand instead.
 func dropNegation(br *ir.Instr) bool {
 	negation := br.Cond()
-	operand := valuefacts.Negated(negation)
-	if operand == nil || valuefacts.Negated(operand) != nil {
+	operand := match.Not(negation)
+	if operand == nil || match.Not(operand) != nil {
 		return false
 	}
 	br.SetOperand(0, operand)

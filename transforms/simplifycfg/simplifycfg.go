@@ -174,9 +174,7 @@ func (s *simplifier) afford(steps int) bool {
 func (s *simplifier) affordEdges(b *ir.Block) bool {
 	steps := 0
 	for next := range b.Succs() {
-		if first := next.First(); first.Op() == ir.OpPhi {
-			steps = max(steps, first.NumOperands())
-		}
+		steps = max(steps, phiWidth(next))
 	}
 	return s.afford(steps + b.NumSuccs())
 }

@@ -30,7 +30,7 @@ func readPragmas(l *loopinfo.Loop) (p pragmas) {
 			count: int(min(count, math.MaxInt32)),
 		}
 		// A vectoriser has chosen how many trips to make at once, for the vector loop and for its remainder.
-		isSettled := l.Flag("llvm.loop.disable_nonforced") || l.Flag("llvm.loop.isvectorized")
+		isSettled := l.Flag(loopinfo.OnlyForced) || l.Flag(loopinfo.IsVectorized)
 		p.disable = p.disable || isSettled && !p.asks()
 	}
 	// Unroll-and-jam, which a later tool may do, needs the nest as it is.

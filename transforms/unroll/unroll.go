@@ -19,6 +19,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/scev"
+	"github.com/loopopt/loopopt/ir"
 )
 
 // Limits that hold whatever the options and pragmas ask for.

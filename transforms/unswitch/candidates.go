@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 )
 
@@ -93,19 +93,19 @@ const maxJunctions = 64
 // invariantTerms returns the invariant terms of a chain of ands or of ors, and the value that any one of
 // them forces on the whole: false for ands and true for ors.
 func invariantTerms(l *loopinfo.Loop, cond ir.Value) (terms []ir.Value, decided bool) {
-	op, _, _ := valuefacts.Logical(cond)
+	op, _, _ := match.Logical(cond)
 	if op == ir.OpInvalid {
 		return nil, false
 	}
 	junctions := append(make([]ir.Value, 0, 8), cond)
 	for i := 0; i < len(junctions); i++ {
-		_, x, y := valuefacts.Logical(junctions[i])
+		_, x, y := match.Logical(junctions[i])
 		for _, v := range [...]ir.Value{x, y} {
 			if l.IsInvariant(v) {
 				if isUnknownInvariant(l, v) && !slices.Contains(terms, v) {
 					terms = append(terms, v)
 				}
-			} else if inner, _, _ := valuefacts.Logical(v); inner == op && len(junctions) < maxJunctions && !slices.Contains(junctions, v) {
+			} else if inner, _, _ := match.Logical(v); inner == op && len(junctions) < maxJunctions && !slices.Contains(junctions, v) {
 				junctions = append(junctions, v)
 			}
 		}

@@ -23,7 +23,7 @@ func checkWanted(l *loopinfo.Loop, opts *options) error {
 	switch f := l.Func(); {
 	case !opts.nontrivial:
 		return errDisabled
-	case l.Flag("llvm.loop.unswitch.nontrivial.disable"), l.Flag("llvm.loop.disable_nonforced"):
+	case l.Flag("llvm.loop.unswitch.nontrivial.disable"), l.Flag(loopinfo.OnlyForced):
 		return errPragma
 	case f.HasAttr(ir.AttrOptSize) || f.HasAttr(ir.AttrMinSize):
 		return errOptSize

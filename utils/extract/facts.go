@@ -1,10 +1,6 @@
 package extract
 
-import (
-	"strings"
-
-	"github.com/loopopt/loopopt/ir"
-)
+import "github.com/loopopt/loopopt/ir"
 
 // facts holds, by block ID, what a look at a region alone cannot tell.
 type facts []fact
@@ -78,9 +74,4 @@ func leavesAllFunclets(term *ir.Instr) bool {
 	dispatch := term.Operand(0).(*ir.Instr).ParentPad().(*ir.Instr)
 	_, nested := dispatch.ParentPad().(*ir.Instr)
 	return !nested
-}
-
-// needsOwnFrame reports whether an intrinsic means something else in another function.
-func needsOwnFrame(in *ir.Instr) bool {
-	return in.HasTrait(ir.FrameBound) || strings.HasPrefix(in.Intrinsic(), "llvm.x86.seh.")
 }

@@ -153,7 +153,7 @@ func (r *region) noteCall(in *ir.Instr) error {
 		return errTailCall
 	case in.ReturnsTwice():
 		return errReturnsTwice
-	case needsOwnFrame(in):
+	case in.HasTrait(ir.FrameBound):
 		return fmt.Errorf("it calls %s", in.Intrinsic())
 	case deopt:
 		return errDeopt

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/constfold"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // maxInserts is the longest chain of insertions that is searched for a member.
@@ -41,9 +42,9 @@ func (s *simplifier) checkedArithmetic(call *ir.Instr, overflowBit bool) ir.Valu
 	if !traits.Has(ir.Checked) {
 		return nil
 	}
-	neutral, wraps := ir.IsZero, apint.Int.UAddOverflow
+	neutral := ir.IsZero
 	if traits.Op() == ir.OpMul {
-		neutral, wraps = isOne, apint.Int.UMulOverflow
+		neutral = match.IsOne
 	}
 	isSignedBit := traits.Has(ir.Signed) && call.Operand(0).Type().Scalar().IsBool() // whose 1 is -1
 	x, y := call.Operand(0), call.Operand(1)
@@ -54,7 +55,7 @@ func (s *simplifier) checkedArithmetic(call *ir.Instr, overflowBit bool) ir.Valu
 	case neutral(y):
 		return x
 	case overflowBit && !traits.Has(ir.Signed) && traits.Op() != ir.OpSub:
-		if _, mayWrap := wraps(s.facts.Range(x).UMax(), s.facts.Range(y).UMax()); !mayWrap {
+		if valuefacts.NoWrapFlags(traits.Op(), s.facts.Range(x), s.facts.Range(y))&ir.NUW != 0 {
 			return s.boolean(false)
 		}
 	}
@@ -62,14 +63,14 @@ func (s *simplifier) checkedArithmetic(call *ir.Instr, overflowBit bool) ir.Valu
 }
 
 func (s *simplifier) insertValue(aggregate, member ir.Value) ir.Value {
-	if isPoison(member) {
+	if match.IsPoison(member) {
 		return aggregate
 	}
 	extract := ir.AsInstr(member, ir.OpExtractValue)
 	if extract == nil || !slices.Equal(extract.Indices(), s.in.Indices()) {
 		return nil
 	}
-	if whole := extract.Operand(0); whole == aggregate || isPoison(aggregate) && whole.Type() == aggregate.Type() {
+	if whole := extract.Operand(0); whole == aggregate || match.IsPoison(aggregate) && whole.Type() == aggregate.Type() {
 		return whole
 	}
 	return nil
@@ -102,7 +103,7 @@ func extractElement(vector, index ir.Value) ir.Value {
 
 func insertElement(vector, member, index ir.Value) ir.Value {
 	extract := ir.AsInstr(member, ir.OpExtractElement)
-	if isPoison(member) || extract != nil && extract.Operand(0) == vector && extract.Operand(1) == index {
+	if match.IsPoison(member) || extract != nil && extract.Operand(0) == vector && extract.Operand(1) == index {
 		return vector
 	}
 	return nil

@@ -4,10 +4,11 @@ import (
 	"github.com/loopopt/loopopt/analysis/constfold"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 func (s *simplifier) binary(op ir.Opcode, x, y ir.Value) ir.Value {
-	if isPoison(x) || isPoison(y) {
+	if match.IsPoison(x) || match.IsPoison(y) {
 		return ir.Poison(x.Type())
 	}
 	if op.IsCommutative() && ir.IsConstant(x) {
@@ -41,7 +42,7 @@ func firstOf(a, b ir.Value) ir.Value {
 }
 
 func areComplements(x, y ir.Value) bool {
-	return valuefacts.Negated(x) == y || valuefacts.Negated(y) == x
+	return match.Not(x) == y || match.Not(y) == x
 }
 
 func (s *simplifier) add(x, y ir.Value) ir.Value {
@@ -54,12 +55,12 @@ func (s *simplifier) add(x, y ir.Value) ir.Value {
 		return s.constant(-1)
 	}
 	if inner := ir.AsInstr(x, ir.OpAdd); inner != nil {
-		a, okA := valuefacts.Int(inner.Operand(1))
-		if b, okB := valuefacts.Int(y); okA && okB && a.Add(b).IsZero() {
+		a, okA := match.Int(inner.Operand(1))
+		if b, okB := match.Int(y); okA && okB && a.Add(b).IsZero() {
 			return inner.Operand(0)
 		}
 	}
-	return firstOf(leftOf(x, ir.OpSub, 0, y), leftOf(y, ir.OpSub, 0, x))
+	return firstOf(match.Other(x, ir.OpSub, y), match.Other(y, ir.OpSub, x))
 }
 
 func (s *simplifier) sub(x, y ir.Value) ir.Value {
@@ -71,7 +72,7 @@ func (s *simplifier) sub(x, y ir.Value) ir.Value {
 	case x == y:
 		return s.constant(0)
 	}
-	if v := leftOf(x, ir.OpAdd, 0, y); v != nil {
+	if v := match.Other(x, ir.OpAdd, y); v != nil {
 		return v
 	}
 	if inner := ir.AsInstr(y, ir.OpSub); inner != nil && inner.Operand(0) == x {
@@ -90,7 +91,7 @@ func (s *simplifier) sub(x, y ir.Value) ir.Value {
 // withoutAddend returns v as base + addend.
 func withoutAddend(v ir.Value) (base ir.Value, addend int64) {
 	if add := ir.AsInstr(v, ir.OpAdd); add != nil {
-		if c, ok := valuefacts.Int(add.Operand(1)); ok {
+		if c, ok := match.Int(add.Operand(1)); ok {
 			return add.Operand(0), c.Int64()
 		}
 	}
@@ -102,7 +103,7 @@ func pointerIn(v ir.Value) ir.Value {
 	if c, ok := v.(*ir.Const); ok && c.Op() == ir.OpPtrToInt {
 		return c.Operands()[0]
 	}
-	return operandOf(v, ir.OpPtrToInt)
+	return match.Operand(v, ir.OpPtrToInt)
 }
 
 // distance simplifies the difference of the addresses of two pointers.
@@ -126,11 +127,11 @@ func (s *simplifier) mul(x, y ir.Value) ir.Value {
 	switch {
 	case ir.IsZero(y), ir.IsUndefined(y):
 		return s.constant(0)
-	case isOne(y):
+	case match.IsOne(y):
 		return x
 	}
 	for _, op := range [...]ir.Opcode{ir.OpUDiv, ir.OpSDiv} {
-		if v := firstOf(leftOf(x, op, ir.Exact, y), leftOf(y, op, ir.Exact, x)); v != nil {
+		if v := firstOf(exactly(x, op, y), exactly(y, op, x)); v != nil {
 			return v
 		}
 	}
@@ -152,22 +153,23 @@ func (s *simplifier) divide(op ir.Opcode, x, y ir.Value) ir.Value {
 	switch {
 	case ir.IsZero(y) || ir.IsUndefined(y):
 		return ir.Poison(x.Type())
-	case ir.IsZero(x) || ir.IsUndefined(x) || op == ir.OpSRem && isAllOnes(y):
+	case ir.IsZero(x) || ir.IsUndefined(x) || op == ir.OpSRem && match.IsAllOnes(y):
 		return s.constant(0)
-	case isOne(y):
+	case match.IsOne(y):
 		return result(x, s.constant(0))
 	case x == y:
 		return result(s.constant(1), s.constant(0))
-	case remainder && leftOf(x, op, 0, y) != nil:
+	case remainder && match.Other(x, op, y) != nil:
 		return x
 	}
-	if factor := leftOf(x, ir.OpMul, noWrap, y); factor != nil {
+	if factor := match.Other(match.Flagged(x, noWrap), ir.OpMul, y); factor != nil {
 		return result(factor, s.constant(0))
 	}
 	if smaller, _ := s.facts.Compare(ir.ULT, x, y); smaller && (!signed || !s.facts.Range(y).SMin().IsNegative()) {
 		return result(s.constant(0), x)
 	}
-	if c, ok := valuefacts.Int(y); ok && remainder && c.IsPowerOfTwo() && s.facts.KnownBits(x).Zero.TrailingOnes() >= c.TrailingZeros() {
+	c, isConstant := match.Int(y)
+	if isConstant && remainder && c.IsPowerOfTwo() && s.facts.KnownBits(x).Zero.TrailingOnes() >= c.TrailingZeros() {
 		return s.constant(0)
 	}
 	return nil
@@ -175,7 +177,7 @@ func (s *simplifier) divide(op ir.Opcode, x, y ir.Value) ir.Value {
 
 func (s *simplifier) shift(op ir.Opcode, x, y ir.Value) ir.Value {
 	width := x.Type().Scalar().Width()
-	amount, constant := valuefacts.Int(y)
+	amount, constant := match.Int(y)
 	switch {
 	case ir.IsUndefined(y):
 		return ir.Poison(x.Type())
@@ -185,18 +187,18 @@ func (s *simplifier) shift(op ir.Opcode, x, y ir.Value) ir.Value {
 			return x
 		}
 		return ir.Poison(x.Type())
-	case ir.IsZero(y) || ir.IsZero(x) || op == ir.OpAShr && isAllOnes(x):
+	case ir.IsZero(y) || ir.IsZero(x) || op == ir.OpAShr && match.IsAllOnes(x):
 		return x
 	case ir.IsUndefined(x):
 		return s.constant(0)
 	case op == ir.OpShl:
-		return firstOf(leftOf(x, ir.OpLShr, ir.Exact, y), leftOf(x, ir.OpAShr, ir.Exact, y))
+		return firstOf(exactly(x, ir.OpLShr, y), exactly(x, ir.OpAShr, y))
 	case op == ir.OpAShr:
-		return leftOf(x, ir.OpShl, ir.NSW, y)
+		return match.Other(match.Flagged(x, ir.NSW), ir.OpShl, y)
 	case constant && s.facts.KnownBits(x).Zero.LeadingOnes() >= width-int(amount.Uint64()):
 		return s.constant(0)
 	}
-	return leftOf(x, ir.OpShl, ir.NUW, y)
+	return match.Other(match.Flagged(x, ir.NUW), ir.OpShl, y)
 }
 
 // bitwise simplifies an and or an or. They mirror each other: each has a value that absorbs the other operand.
@@ -208,16 +210,16 @@ func (s *simplifier) bitwise(op ir.Opcode, x, y ir.Value) ir.Value {
 	switch {
 	case ir.IsUndefined(y) || areComplements(x, y):
 		return s.constant(absorbing)
-	case x == y || leftOf(y, dual, 0, x) != nil:
+	case x == y || match.Other(y, dual, x) != nil:
 		return x
-	case leftOf(x, dual, 0, y) != nil:
+	case match.Other(x, dual, y) != nil:
 		return y
-	case leftOf(x, op, 0, y) != nil:
+	case match.Other(x, op, y) != nil:
 		return x
-	case leftOf(y, op, 0, x) != nil:
+	case match.Other(y, op, x) != nil:
 		return y
 	}
-	if mask, ok := valuefacts.Int(y); ok {
+	if mask, ok := match.Int(y); ok {
 		known := s.facts.KnownBits(x)
 		if op == ir.OpOr {
 			mask, known.Zero, known.One = mask.Not(), known.One, known.Zero
@@ -268,26 +270,14 @@ func (s *simplifier) xor(x, y ir.Value) ir.Value {
 	case areComplements(x, y):
 		return s.constant(-1)
 	}
-	return firstOf(leftOf(x, ir.OpXor, 0, y), leftOf(y, ir.OpXor, 0, x))
-}
-
-// floatValue returns the value of a float or double constant, or of a splat of one.
-func floatValue(v ir.Value) (float64, bool) {
-	c, ok := v.(*ir.Const)
-	if ok && c.Type().IsVector() && c.Kind() != ir.ConstAggregate {
-		c, ok = c.Elem(0).(*ir.Const)
-	}
-	if !ok {
-		return 0, false
-	}
-	return c.Float()
+	return firstOf(match.Other(x, ir.OpXor, y), match.Other(y, ir.OpXor, x))
 }
 
 func (s *simplifier) floatBinary(op ir.Opcode, x, y ir.Value) ir.Value {
 	if op == ir.OpFSub && x == y && s.in.Has(ir.NoNaNs) {
 		return ir.Zero(x.Type())
 	}
-	c, ok := floatValue(y)
+	c, ok := match.Float(y)
 	anyZero := s.in.Has(ir.NoSignedZeros)
 	switch {
 	case !ok:
@@ -300,4 +290,9 @@ func (s *simplifier) floatBinary(op ir.Opcode, x, y ir.Value) ir.Value {
 		return y
 	}
 	return nil
+}
+
+// exactly returns x if v is "x op y" with the flag exact, and nil otherwise.
+func exactly(v ir.Value, op ir.Opcode, y ir.Value) ir.Value {
+	return match.Other(match.Flagged(v, ir.Exact), op, y)
 }

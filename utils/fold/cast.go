@@ -1,6 +1,9 @@
 package fold
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
+)
 
 func (s *simplifier) cast(op ir.Opcode, x ir.Value) ir.Value {
 	to := s.in.Type()
@@ -36,7 +39,7 @@ func (s *simplifier) cast(op ir.Opcode, x ir.Value) ir.Value {
 func (s *simplifier) address(ops []ir.Value) ir.Value {
 	base, moves := ops[0], false
 	for i, v := range ops {
-		if isPoison(v) {
+		if match.IsPoison(v) {
 			return ir.Poison(s.in.Type())
 		}
 		moves = moves || i > 0 && !ir.IsZero(v)

@@ -3,9 +3,9 @@ package fold
 import (
 	"math"
 
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
@@ -13,7 +13,7 @@ func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
 		p, x, y = p.Swapped(), y, x
 	}
 	switch {
-	case isPoison(x) || isPoison(y):
+	case match.IsPoison(x) || match.IsPoison(y):
 		return ir.Poison(s.in.Type())
 	case ir.IsUndefined(y): // it may be taken to equal the other
 		y = x
@@ -22,7 +22,7 @@ func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
 		return s.boolean(value)
 	}
 	// A test that only recovers the condition from which a two-valued number was made.
-	c, ok := valuefacts.Int(y)
+	c, ok := match.Int(y)
 	cond, ifTrue, ifFalse := twoValued(x)
 	switch {
 	case !ok || cond == nil || cond.Type() != s.in.Type() || p.Holds(ifTrue, c) == p.Holds(ifFalse, c):
@@ -30,7 +30,7 @@ func (s *simplifier) intCompare(p ir.Predicate, x, y ir.Value) ir.Value {
 	case p.Holds(ifTrue, c):
 		return cond
 	}
-	return valuefacts.Negated(cond)
+	return match.Not(cond)
 }
 
 // twoValued returns an integer as a choice between two constants, or a nil condition.
@@ -50,8 +50,8 @@ func twoValued(v ir.Value) (cond ir.Value, ifTrue, ifFalse apint.Int) {
 		}
 		return cond, ifTrue.SExt(width), ifFalse.SExt(width)
 	case in.Op() == ir.OpSelect:
-		a, okA := valuefacts.Int(in.Operand(1))
-		if b, okB := valuefacts.Int(in.Operand(2)); okA && okB {
+		a, okA := match.Int(in.Operand(1))
+		if b, okB := match.Int(in.Operand(2)); okA && okB {
 			return in.Cond(), a, b
 		}
 	}
@@ -59,7 +59,7 @@ func twoValued(v ir.Value) (cond ir.Value, ifTrue, ifFalse apint.Int) {
 }
 
 func (s *simplifier) floatCompare(x, y ir.Value) ir.Value {
-	if isPoison(x) || isPoison(y) {
+	if match.IsPoison(x) || match.IsPoison(y) {
 		return ir.Poison(s.in.Type())
 	}
 	p := s.in.Predicate()
@@ -67,7 +67,7 @@ func (s *simplifier) floatCompare(x, y ir.Value) ir.Value {
 		p, x, y = p.Swapped(), y, x
 	}
 	possible := ir.FloatTrue // as a set of outcomes
-	c, constant := floatValue(y)
+	c, constant := match.Float(y)
 	switch {
 	case ir.IsUndefined(y) || constant && math.IsNaN(c):
 		possible = ir.FloatUNO
@@ -89,11 +89,11 @@ func (s *simplifier) floatCompare(x, y ir.Value) ir.Value {
 
 func (s *simplifier) choice(cond, x, y ir.Value) ir.Value {
 	switch {
-	case isPoison(cond):
+	case match.IsPoison(cond):
 		return ir.Poison(x.Type())
-	case x == y, isOne(cond), isPoison(y), ir.IsUndefined(y) && s.facts.NotPoison(x):
+	case x == y, match.IsOne(cond), match.IsPoison(y), ir.IsUndefined(y) && s.facts.NotPoison(x):
 		return x
-	case ir.IsZero(cond), ir.IsUndefined(cond), isPoison(x), ir.IsUndefined(x) && s.facts.NotPoison(y):
+	case ir.IsZero(cond), ir.IsUndefined(cond), match.IsPoison(x), ir.IsUndefined(x) && s.facts.NotPoison(y):
 		return y
 	}
 	if value, ok := s.facts.Tested(cond); ok && value {
@@ -119,15 +119,15 @@ func (s *simplifier) choice(cond, x, y ir.Value) ir.Value {
 }
 
 func (s *simplifier) booleanChoice(cond, x, y ir.Value) ir.Value {
-	isOr, isAnd := isOne(x) || x == cond, ir.IsZero(y) || y == cond
+	isOr, isAnd := match.IsOne(x) || x == cond, ir.IsZero(y) || y == cond
 	switch {
 	case isOr && isAnd:
 		return cond
-	case ir.IsZero(x) && isOne(y):
-		return valuefacts.Negated(cond)
+	case ir.IsZero(x) && match.IsOne(y):
+		return match.Not(cond)
 	case !cond.Type().IsBool():
 		return nil
-	case isOr && isOne(y), isAnd && ir.IsZero(x):
+	case isOr && match.IsOne(y), isAnd && ir.IsZero(x):
 		return s.boolean(isOr)
 	case isOr:
 		return s.logical(ir.OpOr, cond, y)

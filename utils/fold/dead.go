@@ -2,6 +2,7 @@ package fold
 
 import (
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
@@ -21,7 +22,7 @@ func Removable(in *ir.Instr) bool {
 	case traits.Has(ir.Discardable):
 		return true
 	case in.Intrinsic() == ir.IntrinsicAssume:
-		return in.NumBundles() == 0 && isOne(in.Operand(0))
+		return in.NumBundles() == 0 && match.IsOne(in.Operand(0))
 	}
 	return !in.HasSideEffects() || in.AllocKind()&ir.AllocAlloc != 0
 }

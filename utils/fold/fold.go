@@ -12,6 +12,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // Simplify returns a value that can replace the result of an instruction, or nil. The instruction need
@@ -189,7 +190,7 @@ func (s *simplifier) run(ops []ir.Value) ir.Value {
 	case ir.OpCall:
 		return s.intrinsic(ops)
 	case ir.OpFNeg:
-		return operandOf(ops[0], ir.OpFNeg)
+		return match.Operand(ops[0], ir.OpFNeg)
 	case ir.OpFreeze:
 		if s.facts.NotPoison(ops[0]) {
 			return ops[0]
@@ -222,7 +223,7 @@ type merge struct {
 
 func (m *merge) add(v ir.Value) {
 	switch {
-	case isPoison(v):
+	case match.IsPoison(v):
 		m.poison = true
 	case ir.IsUndefined(v):
 		m.undef = true
@@ -249,39 +250,4 @@ func (s *simplifier) phi(m merge) ir.Value {
 		return nil
 	}
 	return m.value
-}
-
-func isPoison(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && c.Kind() == ir.ConstPoison
-}
-
-func isOne(v ir.Value) bool {
-	c, ok := valuefacts.Int(v)
-	return ok && c.IsOne()
-}
-
-func isAllOnes(v ir.Value) bool {
-	c, ok := valuefacts.Int(v)
-	return ok && c.IsAllOnes()
-}
-
-// operandOf returns the first operand of v if v is an instruction with the opcode, and nil otherwise.
-func operandOf(v ir.Value, op ir.Opcode) ir.Value {
-	if in := ir.AsInstr(v, op); in != nil {
-		return in.Operand(0)
-	}
-	return nil
-}
-
-// leftOf returns x if v is "x op y", or "y op x" where that is the same, with all the given flags.
-func leftOf(v ir.Value, op ir.Opcode, flags ir.Flags, y ir.Value) ir.Value {
-	switch in := ir.AsInstr(v, op); {
-	case in == nil || !in.Has(flags):
-	case in.Operand(1) == y:
-		return in.Operand(0)
-	case in.Operand(0) == y && op.IsCommutative():
-		return in.Operand(1)
-	}
-	return nil
 }
