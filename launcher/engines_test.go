@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
 )
 
 func TestMake(t *testing.T) {
@@ -138,9 +140,7 @@ func TestDistcc(t *testing.T) {
 }
 
 func TestCargo(t *testing.T) {
-	if about, _ := exec.Command("rustc", "-vV").Output(); !strings.Contains(string(about), "LLVM version: 22.") {
-		t.Skip("it needs a rustc that is built on LLVM 22")
-	}
+	llvmtools.NeedRustc(t)
 	p := newProject(t, "crate", "cargo", "ar")
 	const build = "rm -rf target; cargo build --release --offline -q; "
 	p.env = append(p.env, "CARGO_TARGET_DIR=target")
