@@ -96,8 +96,13 @@ func (ev *evaluator) store(cell *nest.Access, e *nest.Expr) {
 	case pattern == nest.Interleaved:
 		ev.storeInterleaved(waitingStore{ev, ev.placeOf(cell, 0), ev.wide(e)}, cells)
 	case ev.mask == nil:
-		for lane := range ev.lanes.width {
-			ev.put(ev.placeOf(cell, lane), ev.inLane(e, lane), nil)
+		// All addresses come first, since a store may change what one is computed from.
+		places := make([]place, ev.lanes.width)
+		for lane := range places {
+			places[lane] = ev.placeOf(cell, lane)
+		}
+		for lane, p := range places {
+			ev.put(p, ev.inLane(e, lane), nil)
 		}
 	default:
 		p := ev.scattered(cell)
@@ -134,7 +139,9 @@ func (ev *evaluator) loadInterleaved(cell *nest.Access, cells int) ir.Value {
 	ahead, behind := ev.groupOf(cell, cells)
 	if ahead+1+behind == cells {
 		all := ev.fetch(ev.cellsFrom(first, -int64(ahead)*cell.Size, cells*width), nil)
-		return ev.shuffle(all, nil, width, func(lane int) int { return ahead + cells*lane })
+		picked := ev.shuffle(all, nil, width, func(lane int) int { return ahead + cells*lane })
+		ev.picks[picked] = pick{all, ahead}
+		return picked
 	}
 	length := ahead + cells*(width-1) + 1 + behind
 	picked := ir.Value(ir.Poison(ev.vectorOf(cell.Type, width)))
@@ -185,24 +192,10 @@ func (x *emitter) storeInterleaved(s waitingStore, cells int) {
 			x.waiting[i].ev = nil
 		}
 		x.waiting = slices.DeleteFunc(x.waiting, func(w waitingStore) bool { return w.ev == nil })
-		woven := x.shuffle(x.concatenate(members), nil, cells*width, func(i int) int { return i%cells*width + i/cells })
 		s.first.hasGaps, s.first.rows = true, nil
-		x.put(x.cellsFrom(s.first, -int64(ahead)*size, cells*width), woven, nil)
+		x.put(x.cellsFrom(s.first, -int64(ahead)*size, cells*width), x.weave(members), nil)
 		return
 	}
-}
-
-// concatenate joins vectors of one type. The result may have further lanes at its end.
-func (x *emitter) concatenate(vectors []ir.Value) ir.Value {
-	for len(vectors) > 1 {
-		var joined []ir.Value
-		for pair := range slices.Chunk(vectors, 2) {
-			pair = append(pair, nil)
-			joined = append(joined, x.shuffle(pair[0], pair[1], 2*int(pair[0].Type().Len()), func(i int) int { return i }))
-		}
-		vectors = joined
-	}
-	return vectors[0]
 }
 
 // missedBy returns the test whether a waiting store is sure to lie elsewhere than an access, in all lanes.

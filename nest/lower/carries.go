@@ -199,8 +199,15 @@ func (x *emitter) elect(v *lanes, leader *nest.Carry, trips []*trip) {
 		}
 		best = x.winner(leader, halves[0], halves[1])
 	}
+	when, outer := x.extract(best[0], 0), trips[0].outer
 	for i, s := range scalars[1:] {
-		x.variables[x.variableOf(s, trips[0].outer)] = x.extract(best[i+1], 0)
+		key, value := x.variableOf(s, outer), x.extract(best[i+1], 0)
+		// What follows from the trip's number needs no vector of its own.
+		if choice := v.carry(s).Choice; choice.IsFixed() && !choice.Contains((*nest.Expr).MayTrap) {
+			x.numbers[v.Loop.Counter] = x.binary(ir.OpAdd, 0, v.first, x.resize(when, x.i64))
+			value = x.choose(x.compare(ir.SGE, when, ir.Zero(when.Type())), x.evaluator(copyOf{trip: outer}).value(choice), x.read(key))
+		}
+		x.variables[key] = value
 	}
 }
 

@@ -27,8 +27,9 @@ type held struct {
 	place
 	value, mask ir.Value
 	// unread is the store that put it there, as long as no load may have seen that.
-	unread *ir.Instr
-	depth  int
+	unread   *ir.Instr
+	depth    int
+	isStored bool
 }
 
 // memory is what the emitter knows of the cells.
@@ -38,6 +39,10 @@ type memory struct {
 	waiting []waitingStore
 	// near lists the pairs of arrays that pass the guard although they overlap.
 	near []nest.Pair
+	// picks tells which vectors are lanes of an interleaved load.
+	picks map[ir.Value]pick
+	// round is set in an innermost loop.
+	round *round
 }
 
 // maxHeld limits the search for a cell.
@@ -66,7 +71,7 @@ func (x *emitter) mayOverlap(a, b place) bool {
 func (ev *evaluator) placeOf(cell *nest.Access, lane int) place {
 	p := place{cell: cell, typ: cell.Type, align: cell.Align}
 	if cell.Address != nil {
-		p.address = ev.inLane(cell.Address, lane)
+		p.address = ev.addressIn(cell.Address, lane)
 		return p
 	}
 	at := func(q affine.Poly) affine.Poly {
@@ -81,6 +86,20 @@ func (ev *evaluator) placeOf(cell *nest.Access, lane int) place {
 	}
 	p.address = ev.addressOf(cell.Array, p.offset)
 	return p
+}
+
+// addressIn computes one lane of an address from data. A load for each lane costs less than taking a vector apart.
+func (ev *evaluator) addressIn(e *nest.Expr, lane int) ir.Value {
+	switch {
+	case !ev.varies(e) || ev.mask != nil:
+	case e.Kind == nest.Load && e.Cell.Address == nil:
+		return ev.fetch(ev.placeOf(e.Cell, lane), nil)
+	case e.Is(ir.OpGEP) && !ev.varies(e.Args[0]):
+		return ev.offset(ev.value(e.Args[0]), ev.addressIn(e.Args[1], lane))
+	case e.Kind == nest.Apply && (e.Op.IsCast() || e.Op.IsBinary() && !ev.varies(e.Args[1]) && !e.MayTrap()):
+		return ev.apply(e, e.Type, nil, mapped(e.Args, func(arg *nest.Expr) ir.Value { return ev.addressIn(arg, lane) }))
+	}
+	return ev.inLane(e, lane)
 }
 
 // cellsFrom returns the place of so many cells in a row, which start some bytes from one place.
@@ -141,6 +160,9 @@ func (x *emitter) reading(p place) {
 
 // writing notes that a place is about to be stored to.
 func (x *emitter) writing(p place) {
+	if x.round != nil {
+		x.round.written = append(x.round.written, p)
+	}
 	x.held = slices.DeleteFunc(x.held, func(h *held) bool { return x.mayOverlap(h.place, p) })
 }
 
@@ -160,7 +182,9 @@ func (x *emitter) fetch(p place, mask ir.Value) ir.Value {
 		load = x.maskedAccess(ir.IntrinsicMaskedLoad, p, 0, p.address, mask, ir.Poison(p.typ))
 	}
 	x.describe(x.pinned(load), p)
-	x.hold(&held{place: p, value: load, mask: mask})
+	h := &held{place: p, value: load, mask: mask}
+	x.hold(h)
+	x.noteLoad(h)
 	return load
 }
 
@@ -181,7 +205,7 @@ func (x *emitter) put(p place, value, mask ir.Value) {
 		store = x.maskedAccess(ir.IntrinsicMaskedStore, p, 1, value, p.address, mask)
 	}
 	x.describe(store, p)
-	x.hold(&held{place: p, value: value, mask: mask, unread: store})
+	x.hold(&held{place: p, value: value, mask: mask, unread: store, isStored: true})
 }
 
 // maskedAccess calls an intrinsic whose argument at an index is the address.

@@ -175,7 +175,11 @@ func (x *emitter) repeat(l *nest.Loop, stage Stage, first, latest ir.Value, vars
 		x.variables[v] = phis[i]
 	}
 	x.numbers[l.Counter] = counter
+	if l.IsInnermost() {
+		x.round = &round{depth: x.top()}
+	}
 	body()
+	relays := x.relays(l, stage.Trips(), first)
 	next, exit := x.plus(counter, int64(stage.Trips())), x.newBlock("nest.done")
 	x.here().Plain.CondBr(x.compare(ir.SLE, next, latest), header, exit).SetMetadata(ir.LoopIDKind, x.loopID(l, stage))
 	ends, latch := append(x.readAll(vars), next), x.pop()
@@ -190,6 +194,15 @@ func (x *emitter) repeat(l *nest.Loop, stage Stage, first, latest ir.Value, vars
 		closed := x.phi(end.Type())
 		closed.AddIncoming(end, latch)
 		ends[i] = closed
+	}
+	relayed := make([]*ir.Instr, len(relays))
+	for i, r := range relays {
+		relayed[i] = ir.Before(header.First()).Phi(r.load.Type())
+		relayed[i].AddIncoming(r.start, preheader)
+		relayed[i].AddIncoming(r.next, latch)
+	}
+	for i, r := range relays {
+		r.load.ReplaceAllUses(relayed[i])
 	}
 	x.setAll(vars, ends)
 	return ends[len(vars)]

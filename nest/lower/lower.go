@@ -70,6 +70,7 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 		machine: target.Of(n.Func), loc: n.Loc, resumed: Resumed(n), variables: variables{},
 		numbers: map[affine.Var]ir.Value{}, early: map[*nest.Expr]ir.Value{}, buffers: map[*nest.Array]ir.Value{},
 	}
+	x.picks = map[ir.Value]pick{}
 	x.old = edit.SplitBlock(n.Entry.Terminator(), "nest.old")
 	x.facts = valuefacts.At(x.old.Terminator(), edit.Dom)
 	x.addResumePhis()

@@ -13,12 +13,28 @@ type chain struct {
 	scalar *nest.Scalar
 	// latency is in cycles per trip.
 	latency float64
+	// distance is after how many trips the value comes back from memory.
+	distance int
 	// shared holds the outer loops whose trips all go through the one chain.
 	shared set
 }
 
-// forwarding is the cycles from a store to a load of the same cell.
-const forwarding = 5
+const (
+	// forwarding is the cycles from a store to a load of the same cell, and misforwarding those to a load of a part.
+	forwarding    = 5
+	misforwarding = 20
+)
+
+// throughMemory returns the cycles per trip. Within a round and from one to the next, the value stays in a register.
+func (c chain) throughMemory(s stage) float64 {
+	switch {
+	case c.distance%s.Width != 0:
+		return c.latency + misforwarding/float64(c.distance)
+	case c.distance > s.Trips():
+		return c.latency + forwarding/float64(c.distance)
+	}
+	return c.latency
+}
 
 func (m *model) findChains(l *loop) {
 	if !l.IsInnermost() {
@@ -39,7 +55,7 @@ func (m *model) findChains(l *loop) {
 			}
 			if trips := distance(store.Cell, load.Cell, l.Loop); trips > 0 {
 				t := m.follow(l, func(e *nest.Expr) bool { return e.Cell == load.Cell })
-				l.chains = append(l.chains, chain{latency: max(t.stored[store.Cell]+forwarding, 0) / trips})
+				l.chains = append(l.chains, chain{latency: t.stored[store.Cell] / trips, distance: int(trips)})
 			}
 		}
 	}

@@ -99,11 +99,16 @@ func (m *model) covered(g *group, depth int) footprint {
 	}
 	slices.SortFunc(axes, func(a, b axis) int { return cmp.Compare(a.stride, b.stride) })
 	run, runs := float64(g.cell.Size), 1.0
+	var last axis
 	for _, a := range axes {
-		if runs == 1 && a.stride <= run+line {
+		switch {
+		case runs == 1 && a.stride <= run+line:
 			run += a.stride * (a.length - 1)
-		} else {
-			runs *= a.length
+		case a.stride < last.stride*last.length*0.9: // its steps land on runs that are there already
+			longer := last.length + a.stride/last.stride*(a.length-1)
+			runs, last.length = runs*longer/last.length, longer
+		default:
+			runs, last = runs*a.length, a
 		}
 	}
 	return footprint{runs * (run + line - float64(g.cell.Size)), runs}

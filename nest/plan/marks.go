@@ -38,9 +38,9 @@ func (k mark) steps() (steps []schedule.Step) {
 	return steps
 }
 
-// A tiling marks a vector loop and a jammed one. The loop of either may be nil.
+// A tiling marks a vector loop and up to two jammed ones. The loop of any may be nil.
 type tiling struct {
-	marks [2]mark
+	marks [3]mark
 	value float64
 }
 
@@ -159,7 +159,7 @@ func (k *marker) tilings(leaf *loop) (all []tiling) {
 	}
 	for _, vector := range vectors {
 		if vector.loop != nil {
-			all = append(all, tiling{marks: [2]mark{vector}})
+			all = append(all, tiling{marks: [3]mark{vector}})
 		}
 		for _, l := range free {
 			if l == vector.loop || l == leaf || !k.allows(schedule.Jam) {
@@ -167,8 +167,25 @@ func (k *marker) tilings(leaf *loop) (all []tiling) {
 			}
 			for _, copies := range []int{2, 3, 4, 6, 8, 12} {
 				if float64(copies) <= l.trips && (vector.loop == nil || copies*vector.marks.Copies() <= k.machine.VectorRegisters) {
-					all = append(all, tiling{marks: [2]mark{vector, {l, nest.Marks{Width: 1, Jam: copies, Unroll: 1}}}})
+					all = append(all, tiling{marks: [3]mark{vector, jammed(l, copies)}})
 				}
+			}
+		}
+		if vector.loop == leaf && vector.marks.Copies() == 1 && len(free) > 2 && k.allows(schedule.Jam) {
+			all = append(all, k.squares(vector, free[len(free)-3], free[len(free)-2])...)
+		}
+	}
+	return all
+}
+
+func jammed(l *loop, copies int) mark { return mark{l, nest.Marks{Width: 1, Jam: copies, Unroll: 1}} }
+
+// squares jams both loops around a vector loop.
+func (k *marker) squares(vector mark, outer, inner *loop) (all []tiling) {
+	for _, rows := range []int{2, 3, 4, 6} {
+		for _, columns := range []int{2, 3, 4, 6} {
+			if rows*columns < k.machine.VectorRegisters && float64(rows) <= outer.trips && float64(columns) <= inner.trips {
+				all = append(all, tiling{marks: [3]mark{vector, jammed(outer, rows), jammed(inner, columns)}})
 			}
 		}
 	}

@@ -31,6 +31,8 @@ type loop struct {
 	// trips is a guess, unless isExact. share is the part of its parent's trips that reach it.
 	trips, share float64
 	isExact      bool
+	// isStrip says that the trips are those of a full tile. The last tile may have fewer.
+	isStrip bool
 	// shifts holds how far its whole range moves with a trip of each loop around it, as that of a tile does.
 	shifts []float64
 	// ops and chains describe its body without the inner loops.
@@ -126,7 +128,8 @@ func (m *model) guessTrips(l *loop) {
 	} else if hasParams && l.trips < m.size/4 {
 		l.trips = m.size / 2
 	}
-	l.trips = max(min(l.trips, float64(most)), 1)
+	l.isStrip = float64(most) <= min(l.trips, m.size/4)
+	l.trips, l.isExact = max(min(l.trips, float64(most)), 1), l.isStrip
 }
 
 func (m *model) limits(l *loop) (first, last float64) {
@@ -186,14 +189,15 @@ type op struct {
 	set    *nest.Scalar
 	// varies holds the loops along which it changes, and guarded those along which the conditions around it do.
 	varies, guarded set
-	// share is the part of the trips in which it runs, if branches skip it.
+	// share is the part of the trips in which it runs, if branches skip it. arm is the innermost that it stands in.
 	share float64
+	arm   []nest.Node
 }
 
 func (m *model) read(l *loop, nodes []nest.Node, share float64, guarded set, seen map[*nest.Expr]bool) {
 	for _, node := range nodes {
 		add := func(o op, varies func(*nest.Variation) bool) set {
-			o.varies, o.guarded, o.share = l.varying(varies), guarded, share
+			o.varies, o.guarded, o.share, o.arm = l.varying(varies), guarded, share, nodes
 			l.ops = append(l.ops, o)
 			return o.varies
 		}
@@ -230,8 +234,18 @@ func likelihood(branch *nest.If) float64 {
 	if stmt, ok := branch.Then[0].(*nest.Stmt); ok && stmt.Cell == nil && stmt.Scalar == nil {
 		return 0 // the report of an error
 	}
-	if branch.Cond.IsFixed() && len(branch.Else) == 0 {
+	if len(branch.Else) > 0 {
+		return 0.5
+	}
+	if branch.Cond.IsFixed() {
 		return 1
+	}
+	// A cell that is replaced by a better value soon has a good one.
+	for stmt := range nest.Stmts(branch.Then) {
+		isOld := func(e *nest.Expr) bool { return e.Kind == nest.Load && stmt.Cell != nil && e.Cell.SameCell(stmt.Cell) }
+		if slices.ContainsFunc(branch.Cond.Args, isOld) && slices.ContainsFunc(branch.Cond.Args, stmt.Value.Equal) {
+			return 0.03
+		}
 	}
 	return 0.5
 }

@@ -45,6 +45,7 @@ func (p *planner) moves(from *schedule.Schedule) iter.Seq[*schedule.Schedule] {
 			m.splits(l)
 			m.blocks(l)
 			m.skews(l)
+			m.waves(l)
 			m.unitStrides(l)
 			m.tiles(l)
 		}
@@ -137,13 +138,19 @@ func (m *mover) distributions(l *nest.Loop) {
 	m.move(func(d draft) bool { return d.sink(l.Name, 1) })
 	m.move(func(d draft) bool {
 		tile := schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: stripLength}
-		most, _ := l.MostTrips()
-		return m.hasTies(l) && (most <= stripLength || d.try(tile)) && d.try(schedule.Step{Op: schedule.Expand, Loop: l.Name}) && d.sink(l.Name, 1)
+		return hasTies(m.Survey, l) && (d.untie(l.Name) || d.try(tile) && d.untie(l.Name)) && d.sink(l.Name, 1)
 	})
 }
 
+// untie expands a loop's scalars if its inner loops use any.
+func (d draft) untie(name string) bool {
+	n := d.Nest()
+	l := n.Loop(name)
+	return l != nil && hasTies(n.Survey(), l) && d.try(schedule.Step{Op: schedule.Expand, Loop: name})
+}
+
 // hasTies reports whether a scalar of each trip is used in an inner loop.
-func (m *mover) hasTies(l *nest.Loop) bool {
+func hasTies(m *nest.Survey, l *nest.Loop) bool {
 	depth := len(m.Place(l).Loops) + 1
 	return slices.ContainsFunc(m.In(l), func(r *nest.Ref) bool {
 		return r.Scalar != nil && len(r.Loops) > depth && len(m.Scope(r.Scalar)) == depth
@@ -155,7 +162,7 @@ func (m *mover) fusions(nodes []nest.Node) {
 	loops := nest.Outermost(nodes)
 	for i, first := range loops {
 		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return m.shareArray(first, l) })
-		if next < 0 {
+		if next < 0 || m.areDisjoint(first, loops[i+1+next]) {
 			continue
 		}
 		second := loops[i+1+next]
@@ -166,6 +173,47 @@ func (m *mover) fusions(nodes []nest.Node) {
 		})
 	}
 }
+
+// areDisjoint reports whether two loops have few values of their counters in common, or none.
+func (m *mover) areDisjoint(a, b *nest.Loop) bool {
+	both := slices.Concat(m.Place(a).Context, a.Bounds)
+	for _, bound := range b.Bounds {
+		both = append(both, bound.Substitute(b.Counter, affine.Of(a.Counter)).Plus(-2))
+	}
+	return affine.Solve(both, m.Survey.Nest.Facts()) == affine.No
+}
+
+// waves takes several trips of a loop that repeats sweeps at once, each a few rows behind the last, so
+// that a row is used again while it is in the cache.
+func (m *mover) waves(l *nest.Loop) {
+	sweeps := nest.Outermost(l.Body)
+	repeats := !slices.ContainsFunc(m.In(l), func(r *nest.Ref) bool { return r.Cell != nil && r.Write && r.Cell.Has(l.Counter) })
+	if most, _ := l.MostTrips(); !repeats || most <= 2*waveLength || len(sweeps) == 0 || isOverTiles(l) ||
+		slices.ContainsFunc(sweeps, func(sweep *nest.Loop) bool { return sweep.IsInnermost() || sweep.BoundsHave(l.Counter) }) {
+		return
+	}
+	m.move(func(d draft) bool {
+		rows := sweeps[0].Name
+		for _, sweep := range sweeps[1:] {
+			if !d.fuse(rows, sweep.Name) {
+				return false
+			}
+		}
+		if !d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: waveLength}) {
+			return false
+		}
+		for factor := 1; factor <= 4; factor++ {
+			steps := []schedule.Step{{Op: schedule.Skew, Loop: rows, Other: l.Name, Factor: factor}, interchange(l.Name, rows)}
+			if d.allows(schedule.Skew) && d.spend(len(steps)) && d.ApplyAll(steps...) == nil {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// waveLength is how many sweeps run at once.
+const waveLength = 6
 
 func (d draft) fuse(first, second string) bool {
 	for lag := range 3 {

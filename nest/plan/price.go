@@ -13,7 +13,7 @@ import (
 type price struct{ cycles, size float64 }
 
 // value weighs time against size.
-func (p price) value() float64 { return p.cycles*(1+p.size/20000) + p.size/2 }
+func (p price) value() float64 { return p.cycles*(1+p.size/20000) + p.size/8 }
 
 // A stage is a [lower.Stage].
 type stage = lower.Stage
@@ -72,12 +72,14 @@ const (
 	entering = 6
 	// shortTrips is the trips by which left-over ones are weighed, since real loops are often shorter than the guess.
 	shortTrips = 300
+	// looping is the cycles that a round loses at its branch.
+	looping = 0.4
 )
 
 // compute prices one run of a loop as if all memory were near.
 func (m *model) compute(l *loop, outer setting) (all price) {
 	trips := l.trips
-	if !l.isExact {
+	if !l.isExact && len(m.loops) > 1 {
 		trips = min(trips, shortTrips)
 	}
 	left := trips
@@ -94,7 +96,7 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 		case !l.isExact: // the trips are an average, so some runs still have enough
 			rounds = left * left / (2 * step * step)
 		}
-		if left = max(left-rounds*step, 0); rounds == 0 {
+		if left = max(left-rounds*step, 0); rounds == 0 && !l.isStrip {
 			continue
 		}
 		inner := outer
@@ -134,7 +136,7 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 	if l.isLeaf() {
 		m.spill(l, tallies, in, &w)
 	}
-	all = price{max(w.cycles(m.machine), 1), w.size}
+	all = price{max(w.cycles(m.machine), 1) + looping, w.size}
 	if waiting := m.latency(l, s, in); waiting > 0 {
 		all.cycles = max(all.cycles, waiting) + min(all.cycles, waiting)/8
 	}
@@ -172,6 +174,10 @@ func (m *model) ragged(l *loop, in *setting) (trips float64) {
 func (m *model) latency(l *loop, s stage, in *setting) (longest float64) {
 	for _, c := range l.chains {
 		links := float64(s.Trips()) * in.times(c.shared)
+		if c.scalar == nil {
+			longest = max(longest, c.throughMemory(s)*links)
+			continue
+		}
 		if i := slices.IndexFunc(l.carries, func(carry *nest.Carry) bool { return carry.Scalar == c.scalar }); i >= 0 && s.Width > 1 {
 			if l.carries[i].Role != nest.Serial {
 				links = 1.5

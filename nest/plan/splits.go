@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
 	"github.com/loopopt/loopopt/nest/schedule"
+	"github.com/loopopt/loopopt/target"
 )
 
 // maxPoints is the most places at which one loop is split.
@@ -106,36 +107,52 @@ func (m *mover) pivots(l *nest.Loop) (points []affine.Poly) {
 	return points
 }
 
-// blockLength is the trips of a tile at whose start inner loops are split.
-const blockLength = 32
+// blockLength returns the trips of a tile at whose start inner loops are split. Vectors and copies divide it.
+func (m *mover) blockLength() int {
+	if target.Of(m.Survey.Nest.Func).MaxVectorBits > 256 {
+		return 48
+	}
+	return 24
+}
+
+// reaching returns the outermost loops among the nodes that run up to a counter.
+func reaching(nodes []nest.Node, counter affine.Var) (loops []*nest.Loop) {
+	for _, l := range nest.Outermost(nodes) {
+		if slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool { return b.Slope(counter) == 1 && b.Slope(l.Counter) == -1 }) {
+			loops = append(loops, l)
+		} else {
+			loops = append(loops, reaching(l.Body, counter)...)
+		}
+	}
+	return loops
+}
 
 // blocks tiles a loop that inner ones run up to, and splits those at the tile's start. Their first parts
 // need nothing from the tile itself, so they can leave it, and become nests without triangles.
 func (m *mover) blocks(l *nest.Loop) {
-	var reaching []*nest.Loop
-	for inner := range nest.Loops(l.Body) {
-		isBelow := func(b affine.Poly) bool { return b.Slope(l.Counter) == 1 && b.Slope(inner.Counter) == -1 }
-		if inner.IsInnermost() && len(m.Place(inner).Loops) > len(m.Place(l).Loops)+1 && slices.ContainsFunc(inner.Bounds, isBelow) {
-			reaching = append(reaching, inner)
-		}
-	}
-	if most, _ := l.MostTrips(); len(reaching) == 0 || most <= 2*blockLength {
+	loops := reaching(l.Body, l.Counter)
+	if most, _ := l.MostTrips(); len(loops) == 0 || most <= 2*int64(m.blockLength()) || isOverTiles(l) {
 		return
 	}
 	m.move(func(d draft) bool {
-		if !d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: blockLength}) {
+		if !d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: m.blockLength()}) {
 			return false
 		}
-		for _, inner := range reaching {
+		for _, inner := range loops {
 			at := "first(" + l.Name + ")"
 			if l.Down != inner.Down {
 				at = "-" + at
 			}
+			between := m.Place(inner).Loops[len(m.Place(l).Loops)+1:]
+			for _, outer := range between {
+				d.untie(outer.Name)
+			}
 			d.try(schedule.Step{Op: schedule.Split, Loop: inner.Name, At: at})
-			for _, outer := range slices.Backward(m.Place(inner).Loops[len(m.Place(l).Loops)+1:]) {
+			for _, outer := range slices.Backward(between) {
 				d.distribute(outer.Name)
 			}
 		}
+		d.untie(l.Name)
 		return len(d.distribute(l.Name)) > 1
 	})
 }

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/loopopt/loopopt/ir"
@@ -43,6 +45,11 @@ type laneChoice struct {
 	width int
 }
 
+// along returns the vector loop of a choice.
+func (l *loop) along(choice laneChoice) *loop {
+	return l.path[bits.TrailingZeros32(uint32(choice.along))]
+}
+
 // A tally is the work of a body's operations that change along the same loops.
 type tally struct {
 	work
@@ -66,15 +73,18 @@ func (m *model) talliesOf(l *loop, choice laneChoice) []tally {
 	for _, o := range l.ops {
 		p := pricer{model: m, in: l, lanes: 1, tally: tally{varies: o.varies}}
 		if o.varies&choice.along != 0 || o.stored != nil && o.guarded&choice.along != 0 {
-			p.lanes, p.vector = choice.width, l.path[slices.IndexFunc(l.path, func(l *loop) bool { return l.bit() == choice.along })]
+			p.lanes, p.vector = choice.width, l.along(choice)
 		}
 		p.isMasked, p.width = o.guarded&choice.along != 0, choice.width
 		p.price(o, choice.along)
-		if share := o.share; !p.isMasked || share == 0 {
-			whole := p.work
-			p.work = work{size: whole.size * (1 - share)}
-			p.add(&whole, share)
+		share, whole := o.share, p.work
+		if p.isMasked && (share == 0 || lower.NeedsLane(l.along(choice).variation, m.machine, o.arm)) {
+			share = 1 - math.Pow(1-share, float64(choice.width))
+		} else if p.isMasked {
+			share = 1
 		}
+		p.work = work{size: whole.size * (1 - share)}
+		p.add(&whole, share)
 		i := slices.IndexFunc(tallies, func(t tally) bool { return t.varies == p.varies && t.apart == p.apart })
 		if i < 0 {
 			i, tallies = len(tallies), append(tallies, tally{varies: p.varies, apart: p.apart})
@@ -128,7 +138,7 @@ func (p *pricer) price(o op, along set) {
 	case o.branch != nil:
 		p.op(ir.OpAdd, i64, 1, 1)
 		if !o.branch.Cond.IsFixed() && likelihood(o.branch) > 0 {
-			p.stalls += mispredicted
+			p.stalls += mispredicted * min(2*likelihood(o.branch), 1)
 		}
 	case e.Kind == nest.Load:
 		p.access(e.Cell, ir.OpLoad)
@@ -225,8 +235,12 @@ func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 	default:
 		p.op(kind, cell.Type, 1, lanes)
 		p.op(ir.OpInsertElement, cell.Type, p.lanes, lanes)
+		if kind == ir.OpStore {
+			p.op(kind, cell.Type, 1, lanes)
+			p.stalls += lanes / 4
+		}
 		if cell.Address != nil {
-			p.op(ir.OpExtractElement, cell.Address.Type, p.lanes, lanes)
+			p.op(ir.OpLoad, cell.Address.Type, 1, lanes)
 		}
 	}
 }

@@ -27,14 +27,14 @@ func (r *raiser) mark() (undo func()) {
 	n := r.n
 	needs, wide, hoisted := len(r.needs), len(r.wide), len(r.hoisted)
 	assumed, checks, magnitudes := n.Assumed, len(n.Checks), len(n.Magnitudes)
-	params, known := len(n.Params), len(n.Known)
+	params, known, steady := len(n.Params), len(n.Known), len(r.steady)
 	return func() {
 		r.needs, r.wide, r.hoisted = r.needs[:needs], r.wide[:wide], r.hoisted[:hoisted]
 		n.Assumed, n.Checks, n.Magnitudes = assumed, n.Checks[:checks], n.Magnitudes[:magnitudes]
 		for _, param := range n.Params[params:] {
 			delete(r.names, param.Name)
 		}
-		n.Params, n.Known = n.Params[:params], n.Known[:known]
+		n.Params, n.Known, r.steady = n.Params[:params], n.Known[:known], r.steady[:steady]
 	}
 }
 

@@ -99,8 +99,25 @@ func (r *raiser) arithmetic(e *nest.Expr) (form, bool) {
 		return x.narrowed(e.Flags), ok
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpOr, ir.OpXor:
 		return r.binary(e)
+	case ir.OpLShr, ir.OpAShr, ir.OpUDiv:
+		return r.division(e)
 	}
 	return form{}, false
+}
+
+// division rounds down a multiple of counters that a number divides.
+func (r *raiser) division(e *nest.Expr) (form, bool) {
+	divisor, isNumber := e.Args[1].Int()
+	if !isNumber || divisor <= 0 || divisor >= int64(min(e.Type.Width(), 32)) || !e.Contains(isVariable) {
+		return form{}, false
+	}
+	if e.Op != ir.OpUDiv {
+		divisor = 1 << divisor
+	}
+	isSigned := e.Op == ir.OpAShr
+	p, ok := r.exact(e.Args[0], isSigned)
+	quotient, rest := p.Plus(-p.Offset()).Divide(affine.Const(divisor))
+	return form{quotient.Plus(affine.FloorDiv(p.Offset(), divisor)), isSigned, !isSigned}, ok && rest.Is(0)
 }
 
 // narrowed returns what is left of a form's exactness after an operation with some flags.

@@ -31,6 +31,8 @@ func (r *raiser) invariant(e *nest.Expr) *nest.Expr {
 		return nil
 	case e.Kind == nest.Read && r.loads[e.Scalar] != nil:
 		return r.hoist(r.loads[e.Scalar])
+	case e.Kind == nest.Read && r.variables[e.Scalar] != nil:
+		return r.steadyValue(r.variables[e.Scalar])
 	case isVariable(e) || e.MayTrap() || e.Kind == nest.Test:
 		return nil
 	case e.Kind != nest.Apply:
@@ -43,6 +45,49 @@ func (r *raiser) invariant(e *nest.Expr) *nest.Expr {
 		}
 	}
 	return e.With(args...)
+}
+
+// A steady variable only ever holds one size or base. Earlier passes make them of repeated loads.
+type steady struct {
+	*carried
+	value *nest.Expr
+}
+
+// steadyValue returns the value of a variable that starts with a load from a cell and is set to later
+// loads from there, as the guard computes it, or nil.
+func (r *raiser) steadyValue(v *carried) *nest.Expr {
+	if i := slices.IndexFunc(r.steady, func(s steady) bool { return s.carried == v }); i >= 0 {
+		return r.steady[i].value
+	}
+	if r.isFrugal || v.isOpen {
+		return nil
+	}
+	v.isOpen = true
+	defer func() { v.isOpen = false }()
+	start, next := r.invariant(v.first), r.invariant(v.next)
+	if start == nil || next == nil {
+		return nil
+	}
+	if !start.Equal(next) {
+		// Equal pointers need not be interchangeable.
+		if addressOf(start) == nil || addressOf(start) != addressOf(next) || !start.Type.IsInt() {
+			return nil
+		}
+		r.n.Checks = append(r.n.Checks, nest.Compare(ir.EQ, start, next))
+	}
+	r.steady = append(r.steady, steady{v, start})
+	return start
+}
+
+// addressOf returns where a value was loaded from, ahead of the nest or by its guard, or nil.
+func addressOf(e *nest.Expr) ir.Value {
+	if e.Kind == nest.Early {
+		return e.Origin.Address()
+	}
+	if in, ok := e.Value.(*ir.Instr); ok && e.Kind == nest.Outer && in.Op() == ir.OpLoad {
+		return in.Address()
+	}
+	return nil
 }
 
 // hoist returns the value of a load as the guard makes it, or nil.
@@ -153,6 +198,10 @@ func (r *raiser) replaceHoisted() {
 			fail(h.value.Origin, "the address of a size or a base is not affine")
 		}
 		r.n.Early = append(r.n.Early, h.value)
+	}
+	for _, s := range r.steady {
+		values[s.start.Scalar], values[s.read.Scalar] = s.value, s.value
+		delete(r.carried, s.start.Scalar)
 	}
 	nest.Replacing(values).Nest(r.n)
 }

@@ -46,6 +46,9 @@ type carried struct {
 	// read takes its value at the top of a trip, and update sets it at the bottom.
 	read, update *nest.Stmt
 	path         *path
+	// first and next are the values of start and update as they were read. isOpen says that they are being looked at.
+	first, next *nest.Expr
+	isOpen      bool
 	// guard is the If that start has been moved out of.
 	guard *nest.If
 }
@@ -259,6 +262,7 @@ func (r *raiser) headerPhis(loop *source, at, body *path) []*carried {
 			r.values[phi] = r.pin(phi, resume.Value, body)
 			v.read = (*body.list)[len(*body.list)-1].(*nest.Stmt)
 			r.carried[v.start.Scalar], variables = v, append(variables, v)
+			r.variables[v.start.Scalar], r.variables[v.read.Scalar], v.first = v, v, v.start.Value
 		}
 		if r.isSingle {
 			r.n.Resumable, r.n.Resume = true, append(r.n.Resume, resume)
@@ -287,7 +291,8 @@ func (r *raiser) restOfTrip(loop *source, body *path) {
 func (r *raiser) updateVariables(l *loopinfo.Loop, variables []*carried, body *path) {
 	left := slices.Clone(variables)
 	for _, v := range left {
-		v.update = &nest.Stmt{Scalar: v.start.Scalar, Value: r.value(v.phi.IncomingFor(l.Latch()))}
+		v.next = r.value(v.phi.IncomingFor(l.Latch()))
+		v.update = &nest.Stmt{Scalar: v.start.Scalar, Value: v.next}
 	}
 	needs := map[*carried][]*nest.Scalar{}
 	for _, v := range left {

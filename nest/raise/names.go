@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/internal/suggest"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
@@ -102,11 +103,24 @@ func (r *raiser) nameOf(e *nest.Expr) string {
 	}
 	name := "t"
 	if e.Kind == nest.Outer {
-		name = nest.NameOf(e.Value)
+		name = nameOrField(e.Value)
 	} else if e.Origin != nil {
-		name = nest.NameOf(e.Origin)
+		name = nameOrField(e.Origin)
 	}
 	return unique(r.names, identifier(name))
+}
+
+// nameOrField calls a load without a name of its own after the object and the field that it reads.
+func nameOrField(v ir.Value) string {
+	name, load := nest.NameOf(v), ir.AsInstr(v, ir.OpLoad)
+	if load == nil || name != "t" {
+		return name
+	}
+	object := valuefacts.UnderlyingObject(load.Address())
+	if object == load.Address() {
+		return nest.NameOf(object) + "_0"
+	}
+	return nest.NameOf(object) + "_" + strings.Trim(nest.NameOf(load.Address()), "_")
 }
 
 func (r *raiser) newScalar(in *ir.Instr) *nest.Scalar {

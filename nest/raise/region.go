@@ -16,9 +16,11 @@ type reading struct {
 	loads      map[*nest.Scalar]*load
 	inductions map[*nest.Scalar]*induction
 	carried    map[*nest.Scalar]*carried
-	sources    map[*nest.Loop]*source
-	mainExits  map[*loopinfo.Loop]*ir.Block
-	branches   map[*nest.Stmt]*ir.Instr
+	// variables holds the same, also by the scalars that take their values at the top of a trip.
+	variables map[*nest.Scalar]*carried
+	sources   map[*nest.Loop]*source
+	mainExits map[*loopinfo.Loop]*ir.Block
+	branches  map[*nest.Stmt]*ir.Instr
 	// exits holds the conditions of the ways out that have been passed, and stores the stores.
 	exits  []*nest.Expr
 	stores []*ir.Instr
@@ -202,22 +204,15 @@ func (r *raiser) branch(b *ir.Block, at *path, ahead []*ir.Block, arrivals map[*
 			r.exits, r.branches[leave] = append(r.exits, e.cond), term
 		}
 	}
+	// Each edge but the last gets an If, which stands in the other arm of the one before.
 	share := at.flow / uint64(len(staying))
-	var next *path
-	for i, e := range staying {
-		if i == len(staying)-1 {
-			share = at.flow - share*uint64(i)
-		}
-		switch {
-		case len(staying) == 1:
-			next = at
-		case len(staying) == 2 && i == 1:
-			next = &path{list: &next.branch.Else, parent: at, cond: nest.Not(next.cond), branch: next.branch, flow: share}
-		default:
-			next = at.fork(e.cond, share)
-		}
-		arrivals[e.to] = append(arrivals[e.to], arrival{b, next})
+	for _, e := range staying[:len(staying)-1] {
+		taken := at.fork(e.cond, share)
+		arrivals[e.to] = append(arrivals[e.to], arrival{b, taken})
+		at = &path{list: &taken.branch.Else, parent: at, cond: nest.Not(e.cond), branch: taken.branch, flow: at.flow - share}
 	}
+	last := staying[len(staying)-1]
+	arrivals[last.to] = append(arrivals[last.to], arrival{b, at})
 }
 
 func commonPath(arrivals []arrival) *path {

@@ -28,6 +28,9 @@ func (r *raiser) findRows(u *use) {
 					return false
 				}
 			}
+			if !slices.ContainsFunc(rows, func(row affine.Poly) bool { return !row.Is(0) }) {
+				return false
+			}
 			return !u.isWritten || r.spansOneRow(refs, within, stride)
 		})
 		if fits {

@@ -25,6 +25,7 @@ type solving struct {
 	// depths tells how far ahead of the nest a value is defined.
 	depths  map[*nest.Expr]int
 	hoisted []*hoisted
+	steady  []steady
 	bases   []*nest.Array
 	// leave is a branch by which data may end the loop, or nil.
 	leave *ir.Instr
@@ -104,32 +105,37 @@ func (r *raiser) solveList(nodes []nest.Node, at nest.Place) []nest.Node {
 				*arm = r.solveList(*arm, nest.Place{Loops: at.Loops, Context: slices.Concat(at.Context, node.Cond.Implied(i == 0))})
 			}
 		case *nest.Stmt:
-			if !r.solveStmt(node) {
-				continue
+			if solved := r.solveStmt(node); solved != nil {
+				kept = append(kept, solved)
 			}
+			continue
 		}
 		kept = append(kept, node)
 	}
 	return kept
 }
 
-// solveStmt reports whether the statement stays.
-func (r *raiser) solveStmt(s *nest.Stmt) bool {
+// solveStmt returns what takes the statement's place, or nil.
+func (r *raiser) solveStmt(s *nest.Stmt) nest.Node {
 	r.resolver.Node(s)
 	switch {
 	case s.Leaves && r.attempt(func() bool { return r.always(s.Value, false) }):
-		return false
+		return nil
 	case s.Leaves && !r.isSingle:
 		fail(r.branches[s], "the nest may be left early, on a condition that no guard can rule out")
 	case s.Value.Kind == nest.Load:
+		var cases nest.Node
+		if r.attempt(func() bool { cases = r.byCases(s, 0); return cases != nil }) {
+			return cases
+		}
 		s.Value = nest.LoadOf(r.access(s.Value.Cell))
-		return true
+		return s
 	case s.Cell != nil:
 		s.Cell = r.access(s.Cell)
 	}
 	r.leave = cmp.Or(r.leave, r.branches[s])
 	s.Value = r.withTests(s.Value, true)
-	return true
+	return s
 }
 
 // withTests turns the compares of counters in an expression into affine tests.
@@ -173,17 +179,25 @@ func (r *raiser) asTest(compare *nest.Expr) *nest.Expr {
 func (r *raiser) decideInvariants() {
 	r.isFrugal = true
 	defer func() { r.isFrugal = false }()
-	(&nest.Rewriter{Expr: func(e *nest.Expr) *nest.Expr {
-		if !e.Is(ir.OpICmp) || e.Contains(isVariable) {
-			return e
-		}
-		if test := r.asTest(e); test != nil {
-			if decided := nest.Decided(test, r.known()); decided.Kind == nest.Outer {
-				return decided
-			}
-		}
+	(&nest.Rewriter{Expr: r.decideInvariant}).Nest(r.n)
+}
+
+func (r *raiser) decideInvariant(e *nest.Expr) *nest.Expr {
+	compare := e
+	if in, ok := e.Value.(*ir.Instr); ok && e.Kind == nest.Outer && in.Op() == ir.OpICmp && e.Type.IsBool() {
+		compare = r.operation(in, nest.ValueOf)
+	}
+	if !compare.Is(ir.OpICmp) || compare.Contains(isVariable) {
 		return e
-	}}).Nest(r.n)
+	}
+	undo := r.mark()
+	if test := r.asTest(compare); test != nil {
+		if decided := nest.Decided(test, r.known()); decided.Kind == nest.Outer {
+			return decided
+		}
+	}
+	undo()
+	return e
 }
 
 // isVariable reports whether e is a leaf that may change in the nest.

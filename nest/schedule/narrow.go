@@ -11,17 +11,34 @@ import (
 // bytes to 32 bits, and a vector holds four times as many of the former.
 func narrow(l *nest.Loop) {
 	n := narrower{spans: map[*nest.Expr]span{}, done: map[narrowed]*nest.Expr{}}
+	(&nest.Rewriter{Expr: n.saturated}).Tree(l.Body...)
 	(&nest.Rewriter{Expr: func(e *nest.Expr) *nest.Expr {
 		switch {
 		case e.Is(ir.OpTrunc) && e.Type.IsInt() && e.Type.Width() >= 8:
-			return n.truncated(e.Args[0], e.Type)
+			return unlessDearer(n.truncated(e.Args[0], e.Type), e)
 		case e.Is(ir.OpICmp) && e.Args[0].Type.IsInt():
 			if t, isSigned := n.typeFor(0, e.Args...); t != nil {
-				return nest.Compare(predicateFor(e.Pred, isSigned), n.truncated(e.Args[0], t), n.truncated(e.Args[1], t))
+				return unlessDearer(nest.Compare(predicateFor(e.Pred, isSigned), n.truncated(e.Args[0], t), n.truncated(e.Args[1], t)), e)
 			}
 		}
 		return e
 	}}).Tree(l.Body...)
+}
+
+// unlessDearer returns the narrow form of an expression, unless that has to pack more wide vectors of data.
+func unlessDearer(narrow, wide *nest.Expr) *nest.Expr {
+	packs := func(root *nest.Expr) (count int) {
+		nest.Walk(func(e *nest.Expr) {
+			if e.Is(ir.OpTrunc) && e.Args[0].Type.Width() >= wide.Args[0].Type.Width() && !e.IsFixed() {
+				count++
+			}
+		}, root)
+		return count
+	}
+	if packs(narrow) > packs(wide) {
+		return wide
+	}
+	return narrow
 }
 
 func predicateFor(p ir.Predicate, isSigned bool) ir.Predicate {

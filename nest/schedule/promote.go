@@ -20,6 +20,7 @@ func (s *Schedule) Finished() *nest.Nest {
 	}
 	for _, l := range loops {
 		if isVector(l) {
+			e.narrowCounts(l)
 			narrow(l)
 		}
 	}

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -101,64 +100,4 @@ func (e *editor) skew(step Step) error {
 	}
 	nest.Substitution(l.Counter, affine.Of(l.Counter).AddScaled(-int64(step.Factor), affine.Of(outer.Counter))).Tree(l)
 	return nil
-}
-
-// MaxBuffers is the most bytes of stack that the expanded scalars of one nest take.
-const MaxBuffers = 32 << 10
-
-func (e *editor) expand(step Step) error {
-	l, err := e.loop(step.Loop)
-	if err != nil {
-		return err
-	}
-	s := e.n.Survey()
-	first, hasFirst := l.Lower()
-	index := affine.Of(l.Counter).Sub(first)
-	last, isShort := affine.Least(slices.Concat(s.Place(l).Context, l.Bounds), index.Neg(), MaxBuffers)
-	if !hasFirst || !isShort {
-		return errors.New("its trips have no fixed, small bound: tile it first")
-	}
-	layout := e.n.Func.Module().DataLayout()
-	cells, values := map[*nest.Scalar]*nest.Access{}, map[*nest.Scalar]*nest.Expr{}
-	for _, scalar := range tyingScalars(s, l) {
-		t := scalar.Type
-		offset := index.Scale(int64(layout.AllocSize(t)))
-		cells[scalar] = &nest.Access{
-			Array:  &nest.Array{Name: scalar.Name, Buffer: t.Context().Array(uint64(1-last), t)},
-			Offset: offset, Subscripts: []affine.Poly{offset},
-			Type: t, Size: int64(layout.StoreSize(t)), Align: int64(layout.ABIAlign(t)),
-		}
-		values[scalar] = nest.LoadOf(cells[scalar])
-	}
-	if len(cells) == 0 {
-		return errors.New("no scalar ties its statements together")
-	}
-	nest.Replacing(values).Tree(l)
-	for stmt := range nest.Stmts(l.Body) {
-		if cell := cells[stmt.Scalar]; cell != nil {
-			stmt.Cell, stmt.Scalar = cell, nil
-		}
-	}
-	var bytes uint64
-	for _, buffer := range e.n.Survey().Buffers() {
-		bytes += layout.AllocSize(buffer.Buffer)
-	}
-	if bytes > MaxBuffers {
-		return fmt.Errorf("the buffers would take %d bytes of stack, and %d is the most", bytes, MaxBuffers)
-	}
-	return nil
-}
-
-// tyingScalars returns those that are private to a loop's trips, and used by several nodes of its body.
-func tyingScalars(s *nest.Survey, l *nest.Loop) []*nest.Scalar {
-	var scalars []*nest.Scalar
-	for _, node := range l.Body {
-		for _, r := range s.In(node) {
-			isPrivate := r.Scalar != nil && len(s.Scope(r.Scalar)) == len(s.Place(node).Loops)
-			if isPrivate && len(s.UsesIn(r.Scalar, node)) < len(s.Uses(r.Scalar)) && !slices.Contains(scalars, r.Scalar) {
-				scalars = append(scalars, r.Scalar)
-			}
-		}
-	}
-	return scalars
 }

@@ -220,7 +220,8 @@ func (s *Schedule) Skew(loop, outer string, factor int) error {
 	return s.Apply(Step{Op: Skew, Loop: loop, Other: outer, Factor: factor})
 }
 
-// Expand gives each trip of a short loop its own copy, in a stack buffer, of the scalars that tie its statements together.
+// Expand moves the scalars that tie a loop's statements together to memory, so that each trip has its own:
+// to the cell that a scalar ends up in, or else to a stack buffer, for which the loop must be short.
 func (s *Schedule) Expand(loop string) error { return s.Apply(Step{Op: Expand, Loop: loop}) }
 
 // Jam runs so many trips of a loop together, in one copy of its inner loops.

@@ -20,7 +20,11 @@ func (g *nestWriter) subscript(counters []counter, typ string) string {
 	}
 	i := g.as(counters[0], typ)
 	if g.odd() {
-		switch g.IntN(4) {
+		switch g.IntN(6) {
+		case 4:
+			return g.value("call %s @llvm.smax(%[1]s %s, %[1]s 0)", typ, g.value("sub nsw %s %s, 2", typ, i))
+		case 5:
+			return g.value("call %s @llvm.%s(%[1]s %[3]s, %[1]s %[4]d)", typ, pick(g.program, "smin", "umin"), i, g.top/2)
 		case 0:
 			return g.value("sub nsw %s %d, %s", typ, g.top+2, i)
 		case 1:
@@ -109,6 +113,12 @@ func (g *nestWriter) expression(counters []counter, scalars []string, depth int)
 			g.emit("store %s %s, ptr %s", t, g.value("udiv %s %s, %s", t, x, y), quotient)
 		}, nil)
 		return g.load(t, quotient)
+	case kind == 4 && !g.isReal:
+		low, high := pick(g.program, 0, 0, -128, -32768), pick(g.program, 255, 255, 127, 32767, 65535)
+		raised := g.value("call %s @llvm.smax(%[1]s %s, %[1]s %[3]d)", t, g.arithmetic(pick(g.program, "add", "sub"), x, y), low)
+		return g.value("call %s @llvm.smin(%[1]s %s, %[1]s %[3]d)", t, raised, high)
+	case kind == 5 && !g.isReal:
+		return g.value("zext i1 %s to %s", g.less(x, y), t)
 	case kind == 3 && !g.isReal:
 		return g.value("%s %s %s, %d", pick(g.program, "lshr", "ashr", "shl", "sdiv"), t, x, pick(g.program, 1, 3, 8))
 	}
@@ -158,11 +168,38 @@ func (g *nestWriter) statement(counters []counter, scalars []string) {
 				set(place, g.leaf(counters, scalars))
 			}
 		}, nil)
+	case kind < 10:
+		g.alike(counters, scalars)
 	case kind < 14:
 		v, address := value(), g.address(counters, "a", "a", "a", "b")
 		g.store(address, g.arithmetic(pick(g.program, "add", "sub"), g.read(address), v))
 	default:
 		v := value()
 		g.store(g.address(counters, "a", "a", "a", "b"), v)
+	}
+}
+
+// alike does the same to neighbouring cells: under the cases of a switch, or as a loop that was unrolled by hand.
+func (g *nestWriter) alike(counters []counter, scalars []string) {
+	if len(counters) == 0 || g.oneIn(2) {
+		address, join, cases := g.address(counters, "a"), g.fresh("join"), []string{g.fresh("case"), g.fresh("case"), g.fresh("case")}
+		key := g.resized(g.value("select i1 %s, i8 1, i8 %d", g.condition(counters, scalars), g.IntN(3)), "i8", "i32", false)
+		g.emit("switch i32 %s, label %s [i32 0, label %s i32 1, label %s]", key, cases[0], cases[1], cases[2])
+		for _, label := range cases {
+			g.begin(label)
+			g.store(address, g.leaf(counters, scalars))
+			g.jump(join)
+		}
+		g.begin(join)
+		return
+	}
+	count, op := 2+g.IntN(3), pick(g.program, "add", "mul")
+	first := g.value("mul nsw i64 %s, %d", g.as(counters[len(counters)-1], "i64"), count)
+	for member := range count {
+		cell := func(array string, offset int) string {
+			return g.value("getelementptr inbounds %s, ptr %s, i64 %s", g.cell, g.input(array), g.value("add nsw i64 %s, %d", first, offset))
+		}
+		factor := pick(g.program, g.number("3"), g.read(cell("c", member)))
+		g.store(cell("a", member), g.arithmetic(op, g.read(cell("b", pick(g.program, member, member, count-1-member))), factor))
 	}
 }
