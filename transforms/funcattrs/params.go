@@ -88,7 +88,8 @@ func (g *group) usageOf(u *ir.Use, passed func(to int)) (one usage, isCopy bool)
 			return usage{}, true
 		}
 	case ir.OpICmp:
-		if _, isParam := u.Value().(*ir.Param); isParam && ir.IsZero(user.Operand(1-u.Index())) {
+		_, isParam := u.Value().(*ir.Param)
+		if isParam && user.Predicate().IsEquality() && ir.IsZero(user.Operand(1-u.Index())) {
 			return usage{captures: ir.CapturesNullness}, false
 		}
 		return usage{captures: ir.CapturesAddress}, false
