@@ -26,8 +26,18 @@ type Counter struct {
 }
 
 // Step returns what the counter gains in each trip, if that is a constant of at most 64 bits.
-func (c Counter) Step() (int64, bool) {
-	step, ok := c.Formula.Step().Const()
+func (c Counter) Step() (int64, bool) { return constantStep(c.Formula) }
+
+// Stride is [Counter.Step] for any value that moves with the counters of l, such as an address.
+func Stride(s *scev.Info, l *loopinfo.Loop, v ir.Value) (int64, bool) {
+	if rec := s.RecurrenceOf(v, l); rec != nil {
+		return constantStep(rec)
+	}
+	return 0, false
+}
+
+func constantStep(rec *scev.Expr) (int64, bool) {
+	step, ok := rec.Step().Const()
 	if !ok || !step.IsInt64() {
 		return 0, false
 	}
@@ -48,7 +58,7 @@ type Variables struct {
 // Of sorts the phis of the header of l.
 func Of(s *scev.Info, l *loopinfo.Loop) (vars Variables) {
 	for _, v := range All(l) {
-		if formula := s.Of(v.Phi); formula != nil && formula.Loop() == l {
+		if formula := s.RecurrenceOf(v.Phi, l); formula != nil {
 			vars.Counters = append(vars.Counters, Counter{v, formula})
 		} else if r, ok := asReduction(l, v); ok {
 			vars.Reductions = append(vars.Reductions, r)
@@ -76,7 +86,7 @@ func All(l *loopinfo.Loop) (vars []Variable) {
 // Counters returns only the counters of l, with less work than [Of].
 func Counters(s *scev.Info, l *loopinfo.Loop) (counters []Counter) {
 	for _, v := range All(l) {
-		if formula := s.Of(v.Phi); formula != nil && formula.Loop() == l {
+		if formula := s.RecurrenceOf(v.Phi, l); formula != nil {
 			counters = append(counters, Counter{v, formula})
 		}
 	}

@@ -49,6 +49,14 @@ func (s *Info) OfIn(v ir.Value, scope *loopinfo.Loop) *Expr {
 	return s.opaque(v)
 }
 
+// RecurrenceOf returns the formula of v in l if that is a recurrence of l itself, and else nil.
+func (s *Info) RecurrenceOf(v ir.Value, l *loopinfo.Loop) *Expr {
+	if e := s.OfIn(v, l); e != nil && e.Loop() == l {
+		return e
+	}
+	return nil
+}
+
 // analyse returns the formula of v, or nil if there is none.
 func (s *Info) analyse(v ir.Value) *Expr {
 	in, ok := v.(*ir.Instr)

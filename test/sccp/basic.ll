@@ -33,7 +33,7 @@ done:
 ; CHECK-NEXT:      i32 0, label %done
 ; CHECK-NEXT:      i32 1, label %one
 ; CHECK-NEXT:    ], !prof ![[WEIGHTS:[0-9]+]]
-; CHECK:         phi i32 [ 7, %one ], [ 5, %entry ]
+; CHECK:         phi i32 [ 5, %entry ], [ 7, %one ]
 define i32 @cases(i32 %x) {
 entry:
   %bit = and i32 %x, 1

@@ -121,8 +121,8 @@ func (x *simplifier) hoistFirstTest(branch *ir.Instr) {
 	if !ok || test.While.IsEquality() {
 		return
 	}
-	rec := x.s.OfIn(test.Varying, x.loop)
-	if rec == nil || rec.Loop() != x.loop || !x.s.NeverWraps(rec, test.While.IsSigned()) {
+	rec := x.s.RecurrenceOf(test.Varying, x.loop)
+	if rec == nil || !x.s.NeverWraps(rec, test.While.IsSigned()) {
 		return
 	}
 	step := x.s.Range(rec.Step())
@@ -188,8 +188,8 @@ func (x *simplifier) testForEquality() {
 		if !ok || test.While == ir.NE || e.Exact == nil {
 			continue
 		}
-		rec := x.s.OfIn(test.Varying, x.loop)
-		if rec == nil || rec.Loop() != x.loop || e.Exact.Width() > rec.Width() {
+		rec := x.s.RecurrenceOf(test.Varying, x.loop)
+		if rec == nil || e.Exact.Width() > rec.Width() {
 			continue
 		}
 		// With steps of one, no value comes twice before the count is reached.

@@ -52,7 +52,7 @@ func (r *recognizer) shiftsByCounter(scan *bitScan) bool {
 	if scan.intrinsic == "" || !r.loop.IsInvariant(shift.Operand(0)) {
 		return false
 	}
-	amount := r.walk(shift.Operand(1))
+	amount := r.s.RecurrenceOf(shift.Operand(1), r.loop)
 	if amount == nil {
 		return false
 	}

@@ -103,16 +103,8 @@ func (r *recognizer) asWrite(in *ir.Instr) (w write, ok bool) {
 	return w, true
 }
 
-// walk returns the formula of an address if it is a recurrence of the loop, or nil.
-func (r *recognizer) walk(address ir.Value) *scev.Expr {
-	if e := r.s.OfIn(address, r.loop); e != nil && e.Loop() == r.loop {
-		return e
-	}
-	return nil
-}
-
 func (r *recognizer) readsInStep(w *write) bool {
-	w.source = r.walk(w.read.Ptr)
+	w.source = r.s.RecurrenceOf(w.read.Ptr, r.loop)
 	return w.source != nil && w.source.Step().Equal(w.dest.Step())
 }
 
@@ -134,7 +126,7 @@ func (r *recognizer) asStore(store *ir.Instr) (write, bool) {
 	if w.fill == nil && (load == nil || r.loop.IsInvariant(load) || !isOrdinary(load)) || !isOrdinary(store) {
 		return write{}, false
 	}
-	if w.dest = r.walk(store.Address()); w.dest == nil {
+	if w.dest = r.s.RecurrenceOf(store.Address(), r.loop); w.dest == nil {
 		return write{}, false
 	}
 	w.written = alias.LocationOf(store)
@@ -153,7 +145,7 @@ func (r *recognizer) asCall(call *ir.Instr) (write, bool) {
 	if !ok || bulk.Volatile || strings.HasSuffix(name, ".inline") || call.NumBundles() > 0 {
 		return write{}, false
 	}
-	w := write{in: call, dest: r.walk(bulk.Dest), fill: bulk.Byte}
+	w := write{in: call, dest: r.s.RecurrenceOf(bulk.Dest, r.loop), fill: bulk.Byte}
 	length := r.s.OfIn(bulk.Length, r.loop)
 	if w.dest == nil || !length.IsInvariant(r.loop) || w.fill != nil && !r.loop.IsInvariant(w.fill) {
 		return write{}, false
