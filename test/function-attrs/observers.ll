@@ -16,3 +16,20 @@ define i1 @all(i1 %mine) convergent {
   %all = call i1 @vote(i1 %mine)
   ret i1 %all
 }
+
+; @once never calls itself again, but its caller is entered twice.
+; CHECK:      Function Attrs: nofree nosync nounwind memory(none)
+; CHECK-NEXT: define void @twice(
+define void @twice(i1 %first) {
+  br i1 %first, label %again, label %done
+again:
+  call void @once()
+  br label %done
+done:
+  ret void
+}
+
+define void @once() norecurse {
+  call void @twice(i1 false)
+  ret void
+}

@@ -3,8 +3,8 @@ package funcattrs
 import "github.com/loopopt/loopopt/ir"
 
 // deduceControl adds norecurse, noreturn and willreturn. A recursive call counts against them, as it lacks them.
-func deduceControl(f *ir.Function) {
-	recurses, returns, finishes := false, false, true
+func deduceControl(f *ir.Function, inCycle bool) {
+	recurses, returns, finishes := inCycle, false, true
 	for b := range f.Blocks() {
 		stops := false
 		for in := b.First(); in != nil; in = in.Next() {

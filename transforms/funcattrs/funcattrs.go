@@ -72,7 +72,7 @@ func runPass(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserved, error) {
 	g.deduceEffects()
 	changed := 0
 	for i, f := range g.functions {
-		deduceControl(f)
+		deduceControl(f, len(scc.Functions()) > 1)
 		deduceResult(f)
 		if f.Attrs != before[i] {
 			c.Passed(passmgr.In(f), "Deduced", "deduced attributes; its access to memory is {Access}",

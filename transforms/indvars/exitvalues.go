@@ -33,6 +33,9 @@ func (x *simplifier) rewriteExitValues() {
 	expander := expand.New(x.s)
 	for _, v := range found {
 		phi, old := v.use.User(), v.use.Value()
+		if x.loop.IsInvariant(old) { // it has changed with an edge beside it
+			continue
+		}
 		at := x.entry()
 		if first := phi.Block().InsertionPoint(); first != nil && phi.NumOperands() == 1 && expander.CanExpand(v.formula, first) {
 			at = first
@@ -54,8 +57,23 @@ func (x *simplifier) rewriteExitValues() {
 		if value := expander.Expand(v.formula, at); at.Block() == phi.Block() {
 			x.replace(phi, value, "exit values replaced")
 		} else {
-			v.use.Set(value)
+			setEntries(v.use, value)
 			x.did("exit values replaced", old)
+		}
+	}
+}
+
+// setEntries changes an entry of a phi, and those for the edges that run beside its own.
+func setEntries(entry *ir.Use, v ir.Value) {
+	phi := entry.User()
+	from := phi.IncomingBlock(entry.Index())
+	if from.Terminator().Op() != ir.OpSwitch {
+		entry.Set(v)
+		return
+	}
+	for i := range phi.NumOperands() {
+		if phi.IncomingBlock(i) == from {
+			phi.SetOperand(i, v)
 		}
 	}
 }

@@ -7,16 +7,18 @@ import (
 )
 
 // Counted returns a module whose function @f is a loop in SSA form, or a nest of two, with all that passes on
-// counters look for: guards, bounds checks, fills and copies, and results that are used afterwards. It counts in i8,
-// so that random inputs reach the ends of the type.
+// counters look for: guards, bounds checks, fills and copies, and results that are used afterwards.
 func Counted(seed uint64) string {
-	g := &countedLoop{Rand: rand.New(rand.NewPCG(seed, 2)), invariants: []string{"%a", "%b", "%n"}}
+	g := &countedLoop{byteCode: byteCode{Rand: rand.New(rand.NewPCG(seed, 2))}, invariants: []string{"%a", "%b", "%n"}}
 	g.line(`target datalayout = "n8:16:32:64"`)
 	g.line("declare void @use(i64) nounwind willreturn memory(inaccessiblemem: write) nosync")
 	g.line("declare void @halt(i8) memory(inaccessiblemem: write)")
 	g.line("define i8 @f(i8 %%a, i8 %%b, i8 %%n, ptr %s %%p, ptr %%q) %s {",
 		g.pick("noalias", "noalias", ""), g.pick("", "mustprogress"))
 	g.line("entry:")
+	g.line("%%middle = getelementptr i8, ptr %%p, i64 512")
+	g.line("%%wide = %s i8 %%n to i64", g.pick("sext", "zext"))
+	g.line("%%end = getelementptr i8, ptr %%middle, i64 %%wide")
 	for i := range g.IntN(3) {
 		g.line("%%inv%d = %s i8 %s, %s", i, g.arithmetic(), g.invariant(), g.invariant())
 		g.invariants = append(g.invariants, fmt.Sprintf("%%inv%d", i))
@@ -28,45 +30,22 @@ func Counted(seed uint64) string {
 }
 
 type countedLoop struct {
-	*rand.Rand
-	text, sideExits strings.Builder
-	block           string
-	invariants      []string
-	names           int
-	isQuiet         bool // the loop has no effects
-}
-
-func (g *countedLoop) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
-
-func (g *countedLoop) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
-
-func (g *countedLoop) label(name string) {
-	g.line("%s:", name)
-	g.block = name
-}
-
-// value emits an instruction, and returns its name.
-func (g *countedLoop) value(format string, args ...any) string {
-	g.names++
-	g.line("%%v%d = %s", g.names, fmt.Sprintf(format, args...))
-	return fmt.Sprintf("%%v%d", g.names)
+	byteCode
+	sideExits  strings.Builder
+	invariants []string
+	cursor     string // a pointer into %p that the latest loop moves
+	isQuiet    bool   // the loop has no effects
 }
 
 func (g *countedLoop) invariant() string {
 	if g.IntN(3) == 0 {
-		return g.pick("0", "0", "1", "-1", "2", "20", "100", "127", "-128")
+		return g.constant()
 	}
 	return g.pick(g.invariants...)
 }
 
-func (g *countedLoop) flags() string { return g.pick("", "", "", "nsw", "nuw", "nuw nsw") }
-
-func (g *countedLoop) arithmetic() string {
-	return g.pick("add", "add", "sub", "mul") + " " + g.flags()
-}
-
 func (g *countedLoop) predicate() string {
-	return g.pick("ult", "ult", "slt", "slt", "ne", "ule", "sle", "ugt", "sgt", "uge", "sge")
+	return g.pick("ult", "ult", "slt", "slt", "ne", "ne", "eq", "ule", "sle", "ugt", "sgt", "uge", "sge")
 }
 
 // loop emits a loop, and returns a value that is known after it.
@@ -85,9 +64,12 @@ func (g *countedLoop) loop(name string, hasInner bool) string {
 	for _, phi := range [][2]string{{i, start}, {j, g.pick(start, g.invariant())}, {sum, g.invariant()}} {
 		g.line("%s = phi i8 [ %s, %%%s ], [ %[1]s.next, %%%[4]s.latch ]", phi[0], phi[1], before, name)
 	}
+	cursor := "%" + name + ".cursor"
+	g.line("%s = phi ptr [ %%middle, %%%s ], [ %[1]s.next, %%%[3]s.latch ]", cursor, before, name)
+	g.cursor = cursor
 	isRotated := g.IntN(4) > 0
 	if !isRotated {
-		g.line("br i1 %s, label %%%s.body, label %%%[2]s.exit", g.value("icmp %s i8 %s, %s", pred, i, bound), name)
+		g.branchOn(pred, "i8", i, bound, name+".body", name+".exit")
 		g.label(name + ".body")
 	}
 	values := []string{i, i, i, j}
@@ -98,22 +80,28 @@ func (g *countedLoop) loop(name string, hasInner bool) string {
 		outer := g.invariants
 		g.invariants = append(values, outer...)
 		values = append(values, g.loop(name+".in", false))
-		g.invariants = outer
+		g.invariants, g.cursor = outer, cursor
 	}
 	g.line("br label %%%s.latch", name)
 	g.label(name + ".latch")
 	g.line("%s.next = add %s i8 %[1]s, %[3]s", i, g.flags(), step)
 	g.line("%s.next = %s", j, g.secondCounter(j, step))
 	g.line("%s.next = add i8 %[1]s, %s", sum, g.pick(values...))
+	g.line("%s.next = getelementptr %s i8, ptr %[1]s, i64 %[3]s", cursor, g.pick("", "inbounds"), g.pick("1", "1", "2", "-1"))
 	leaving, from := g.pick(i, j, sum, g.invariant()), name
 	if isRotated {
 		leaving, from = g.pick(leaving, i+".next", j+".next", sum+".next"), name+".latch"
-		more := fmt.Sprintf("icmp %s i8 %s, %s", pred, g.pick(i+".next", i+".next", i), bound)
-		if g.IntN(8) == 0 {
+		switch g.IntN(10) {
+		case 0:
 			shifted := g.value("%s i8 %s, %s", g.pick("lshr", "shl", "ashr"), g.invariant(), i)
-			more = "icmp ne i8 " + g.pick(j, j+".next", shifted) + ", 0"
+			g.branchOn("ne", "i8", g.pick(j, j+".next", shifted), "0", name, name+".exit")
+		case 1:
+			g.branchOn(g.pick("ne", "ult", "ugt", "ule"), "ptr", cursor+".next", "%end", name, name+".exit")
+		case 2:
+			g.branchOn(pred, "i64", g.extended(i+".next"), g.pick("%wide", "20"), name, name+".exit")
+		default:
+			g.branchOn(pred, "i8", g.pick(i+".next", i+".next", i), bound, name, name+".exit")
 		}
-		g.line("br i1 %s, label %%%s, label %%%[2]s.exit", g.value("%s", more), name)
 	} else {
 		g.line("br label %%%s", name)
 	}
@@ -158,10 +146,6 @@ func (g *countedLoop) statement(values []string, bound string) string {
 	return x
 }
 
-func (g *countedLoop) extended(x string) string {
-	return g.value("%s i8 %s to i64", g.pick("sext", "zext"), x)
-}
-
 func (g *countedLoop) compare(x, y string) string {
 	if g.IntN(4) == 0 {
 		return g.value("icmp %s i64 %s, %s", g.predicate(), g.extended(x), g.extended(y))
@@ -171,12 +155,12 @@ func (g *countedLoop) compare(x, y string) string {
 
 // check leaves the function with a result unless a condition holds. Some checks are skipped in some trips.
 func (g *countedLoop) check(passes, result string) {
-	name := fmt.Sprintf("check%d", g.names)
+	name := g.fresh("check")
 	if g.IntN(5) == 0 {
 		g.line("br i1 %s, label %%%s, label %%%[2]s.ok", g.compare(result, g.invariant()), name)
 		g.label(name)
 	}
-	g.line("br i1 %s, label %%%s.ok, label %%%[2]s.failed", passes, name)
+	g.branch(passes, name+".ok", name+".failed")
 	fmt.Fprintf(&g.sideExits, "%s.failed:\ncall void @use(i64 %d)\nret i8 %s\n", name, g.names, result)
 	g.label(name + ".ok")
 }
@@ -187,10 +171,15 @@ func (g *countedLoop) effect(values []string) {
 	}
 	index, t := g.extended(g.pick(values...)), g.pick("i8", "i16")
 	address := func(base string) string {
+		if base == "%p" && g.IntN(4) == 0 {
+			return g.cursor
+		}
 		middle := g.value("getelementptr i8, ptr %s, i64 %s", base, g.pick("512", "512", "513", "510"))
 		return g.value("getelementptr %s, ptr %s, i64 %s", t, middle, index)
 	}
-	switch g.IntN(6) {
+	switch g.IntN(7) {
+	case 6:
+		g.line("call void @llvm.memmove.p0.p0.i64(ptr %s, ptr %s, i64 %s, i1 false)", address("%p"), address(g.pick("%p", "%q")), g.pick("1", "2"))
 	case 0:
 		g.line("call void @use(i64 %s)", index)
 	case 1:
