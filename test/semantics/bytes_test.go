@@ -12,9 +12,11 @@ import (
 
 // The passes that reason about counters get loops whose counters wrap, on many inputs each.
 func TestCounterPassesKeepTheMeaning(t *testing.T) {
-	checkOnBytes(t, irgen.Counted, "indvars", "loop-deletion", "loop-idiom", "irce", "correlated-propagation",
+	checkOnBytes(t, irgen.Counted, "indvars", "loop-deletion", "irce", "correlated-propagation",
 		"loop(indvars<no-exit-tests>,irce,loop-idiom,indvars,loop-deletion),loop-unroll<runtime>")
 }
+
+func TestIdiomsKeepTheMeaning(t *testing.T) { checkOnBytes(t, irgen.Sweeping, "loop-idiom") }
 
 func TestRangePassesKeepTheMeaning(t *testing.T) {
 	checkOnBytes(t, irgen.Ranged, "sccp", "correlated-propagation", "ipsccp", "loop-rotate,indvars,loop-deletion")
@@ -45,7 +47,7 @@ func checkOnBytes(t *testing.T, generate func(seed uint64) string, lists ...stri
 				checked += yes
 			}
 			t.Logf("%d changed functions checked", checked)
-			require.Greater(t, checked, count/50, "the pass changes too few programs to mean anything")
+			require.Greater(t, checked, count/10, "the pass changes too few programs to mean anything")
 		})
 	}
 }
