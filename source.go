@@ -19,7 +19,7 @@ import (
 // match something; TestSourceHoldsTheLibrariesAlone says when one has to be added.
 //
 //go:embed source.go go.mod go.sum
-//go:embed [^.cet]*/*[^t].go [^.cet]*/*[^s]t.go [^.cet]*/*[^e]st.go
+//go:embed [^.cet]*/*[^t].go [^.cet]*/*[^s]t.go [^.cet]*/*[^e]st.go [^.cet]*/*[^t]est.go
 //go:embed [^.cet]*/*/*[^t].go [^.cet]*/*/*[^s]t.go [^.cet]*/*/*[^e]st.go [^.cet]*/*/*[^t]est.go
 //go:embed [^.cet]*/[^t]*/*/*[^t].go [^.cet]*/[^t]*/*/*[^s]t.go
 //go:embed t[^e]*/*[^t].go t[^e]*/*[^e]st.go
