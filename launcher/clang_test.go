@@ -71,7 +71,7 @@ int main() { say(42); }
 		"link error":        "$CC -O2 main.c 2>&1 | tail -1",
 		"dependencies":      "$CC -O3 -MMD -MP -c product.c -o 'x y.o'; cat 'x y.d'; $CC -O3 -MM main.c",
 		"recorded command":  "$CC -O3 -g -frecord-command-line -c product.c; llvm-readelf -p .GCC.command.line product.o",
-		"debug information": "$CC -O3 -g -c product.c; llvm-dwarfdump product.o | grep -E 'producer|comp_dir|DW_AT_name' | sort -u",
+		"debug information": "$CC -O3 -g -c product.c; llvm-dwarfdump product.o | grep -E 'producer|comp_dir|DW_AT_name' | grep -v DW_ATE | sort -u",
 		"sanitizer":         "$CC -O2 -fsanitize=address past.c; ./a.out 2>&1 | grep -o \"global variable.*'\"",
 		"profile":           "$CC -O3 -fprofile-instr-generate main.c product.c; ./a.out; llvm-profdata show --all-functions --counts default.profraw",
 		"ThinLTO":           "$CC -O3 -flto=thin -c main.c product.c; $CC -flto=thin -fuse-ld=lld main.o product.o; ./a.out",

@@ -122,6 +122,7 @@ func (s style) appendDiagnostic(text []byte, severity string, at passmgr.Positio
 		return "\x1b[" + code + "m" + text + "\x1b[0m"
 	}
 	if at.Line > 0 {
+		at.Column = max(at.Column, 1) // a function has none
 		text = append(text, paint(bold, at.String()+": ")...)
 	}
 	tint := blue
@@ -133,7 +134,7 @@ func (s style) appendDiagnostic(text []byte, severity string, at passmgr.Positio
 	if !ok {
 		return text
 	}
-	before := expandTabs(line[:min(max(at.Column-1, 0), len(line))])
+	before := expandTabs(line[:min(at.Column-1, len(line))])
 	caret := strings.Repeat(" ", len([]rune(before))) + "^"
 	number := fmt.Sprintf("%5d", at.Line)
 	return fmt.Appendf(text, "%s | %s\n%*s | %s\n", number, expandTabs(line), len(number), "", paint(green, caret))

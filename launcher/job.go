@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"os"
 	"slices"
 	"strings"
 )
@@ -74,8 +75,10 @@ func (j job) level() string {
 	if !j.isCompilation() || !j.has(generatingActions...) || !slices.Contains(languages, j.language()) {
 		return ""
 	}
-	// What comes from a pipe could not be read a second time.
-	if j.has(untouchable...) || j.input() != "-" && !isRegular(j.input()) {
+	// What comes from a pipe could not be read a second time. An absent input is an earlier job's output.
+	info, err := os.Stat(j.input())
+	isPipe := j.input() != "-" && err == nil && !info.Mode().IsRegular()
+	if isPipe || j.has(untouchable...) {
 		return ""
 	}
 	level := ""

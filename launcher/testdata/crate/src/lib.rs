@@ -1,3 +1,4 @@
+#[inline(never)]
 pub fn product(n: usize, a: &[f32], b: &[f32], c: &mut [f32]) {
     for i in 0..n {
         for j in 0..n {
