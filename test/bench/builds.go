@@ -6,54 +6,80 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/loopopt/loopopt/internal/testkit/workload"
 )
 
+// A build is one way to compile a program, and what that comes to.
+type build struct {
+	compiler []string
+	costs    []cost
+	executed float64
+}
+
 // buildTable prints what a whole compilation of each C and C++ program costs with clang -O3 and in both
 // modes of loopcc, and how many instructions the programs then execute.
 func (b *benchmark) buildTable(ctx context.Context, w io.Writer) error {
-	t := toolchain{llvm: filepath.Dir(b.llvmOpt)}
-	clang := t.tool("clang")
-	compilers := [][]string{{clang}, {b.loopcc, clang}, {b.loopcc, "--alone", clang}}
-	fmt.Fprintln(w, "\nOne compilation at -O3, and the instructions executed; our columns are relative to clang's, so below 1 is better")
+	fmt.Fprintf(w, "\nWhole compilations at -O3 (medians of %d runs), and the instructions that the programs execute; "+
+		"our columns are relative to clang's, so below 1 is better\n", b.runs)
 	printHead(w, "program", []string{"clang time", "loopcc", "--alone", "clang executes", "loopcc", "--alone"})
-	var timeRatios, countRatios [3][]float64
+	var times, counts [2][]float64
 	for _, name := range b.programs {
 		source := b.corpus.Source(name)
 		if source == "" || isRust(source) {
 			continue
 		}
-		var times, counts [3]float64
-		var outputs [3][]byte
-		program := filepath.Join(b.scratch, name)
-		for i, compiler := range compilers {
-			arguments := append([]string{"-w", "-O3", "-c", source, "-o", program + ".o"}, workload.IncludeFlags...)
-			c, err := execute(ctx, compiler[0], append(compiler[1:], arguments...)...)
-			if err != nil {
-				return err
-			}
-			if err := t.link(ctx, program, false); err != nil {
-				return err
-			}
-			if counts[i], outputs[i], err = b.countInstructions(ctx, program); err != nil {
-				return err
-			}
-			if !bytes.Equal(outputs[i], outputs[0]) {
-				return fmt.Errorf("%s prints something else when built by %s", name, compiler)
-			}
-			times[i] = c.wall
-			timeRatios[i] = append(timeRatios[i], times[i]/times[0])
-			countRatios[i] = append(countRatios[i], counts[i]/counts[0])
+		builds, err := b.buildEachWay(ctx, source)
+		if err != nil {
+			return err
 		}
-		printRow(w, name, []string{
-			number("%.1f s", times[0]), number("%.2fx", times[1]/times[0]), number("%.2fx", times[2]/times[0]),
-			number("%.1f M", counts[0]/1e6), number("%.3fx", counts[1]/counts[0]), number("%.3fx", counts[2]/counts[0]),
-		})
+		seconds := summarise(builds[0].costs, median).wall
+		timeCells, countCells := []string{number("%.1f s", seconds)}, []string{number("%.1f M", builds[0].executed/1e6)}
+		for i, ours := range builds[1:] {
+			time, count := summarise(ours.costs, median).wall/seconds, ours.executed/builds[0].executed
+			times[i], counts[i] = append(times[i], time), append(counts[i], count)
+			timeCells, countCells = append(timeCells, number("%.2fx", time)), append(countCells, number("%.3fx", count))
+		}
+		printRow(w, name, append(timeCells, countCells...))
 	}
 	printRow(w, "geometric mean", []string{
-		"", number("%.2fx", geometricMean(timeRatios[1])), number("%.2fx", geometricMean(timeRatios[2])),
-		"", number("%.3fx", geometricMean(countRatios[1])), number("%.3fx", geometricMean(countRatios[2])),
+		"", number("%.2fx", geometricMean(times[0])), number("%.2fx", geometricMean(times[1])),
+		"", number("%.3fx", geometricMean(counts[0])), number("%.3fx", geometricMean(counts[1])),
 	})
 	return nil
+}
+
+// buildEachWay compiles a source with clang, loopcc and loopcc --alone in turn. The programs must print the same.
+func (b *benchmark) buildEachWay(ctx context.Context, source string) ([]*build, error) {
+	t := toolchain{llvm: filepath.Dir(b.llvmOpt)}
+	clang, program := t.tool("clang"), filepath.Join(b.scratch, "program")
+	builds := []*build{{compiler: []string{clang}}, {compiler: []string{b.loopcc, clang}}, {compiler: []string{b.loopcc, "--alone", clang}}}
+	var want []byte
+	for run := range b.runs {
+		for i, way := range builds {
+			command := slices.Concat(way.compiler, workload.IncludeFlags, []string{"-w", "-O3", "-c", source, "-o", program + ".o"})
+			c, err := execute(ctx, command[0], command[1:]...)
+			if err != nil {
+				return nil, err
+			}
+			way.costs = append(way.costs, c)
+			if run > 0 {
+				continue
+			}
+			if err := t.link(ctx, program, false); err != nil {
+				return nil, err
+			}
+			var output []byte
+			if way.executed, output, err = b.countInstructions(ctx, program); err != nil {
+				return nil, err
+			}
+			if i == 0 {
+				want = output
+			} else if !bytes.Equal(output, want) {
+				return nil, fmt.Errorf("%s prints something else when built by %s", source, way.compiler)
+			}
+		}
+	}
+	return builds, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -24,6 +25,9 @@ func execute(ctx context.Context, name string, args ...string) (cost, error) {
 	wall := time.Since(start)
 	if err != nil {
 		return cost{}, fmt.Errorf("%s: %w\n%.2000s", cmd, err, strings.TrimSpace(string(output)))
+	}
+	if bytes.Contains(output, []byte("loopcc: warning: ")) { // it has gone on without our passes
+		return cost{}, fmt.Errorf("%s: %.2000s", cmd, output)
 	}
 	state := cmd.ProcessState
 	return cost{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakBytes(state)}, nil
