@@ -100,16 +100,16 @@ func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *
 	if err != nil {
 		return nil
 	}
-	// The numbers of executions are those of the whole pipeline, and the snapshots hold the selection of loops.
-	bisect, aim := s.flags.bisect, s.flags.aim
-	s.flags.bisect, s.flags.aim = nil, aimFlags{}
+	// The numbers of executions are those of the whole pipeline, and the snapshots hold what prepare has marked.
+	f, given := &s.flags, s.flags
+	f.bisect, f.aim, f.machine, f.aliasing = nil, aimFlags{}, machineFlags{}, aliasFlags{}
 	for _, data := range candidates {
 		again, _ := s.replay(ctx, &irfile.Source{Name: source.Name, Data: data, Jobs: source.Jobs}, alone, nil)
 		if again != nil && again.Pass == failure.Pass && again.Caught == failure.Caught {
 			return data
 		}
 	}
-	s.flags.bisect, s.flags.aim = bisect, aim
+	f.bisect, f.aim, f.machine, f.aliasing = given.bisect, given.aim, given.machine, given.aliasing
 	return nil
 }
 

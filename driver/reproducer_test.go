@@ -60,6 +60,16 @@ func TestReproducersReplay(t *testing.T) {
 	}
 }
 
+// bugpoint has none of these flags.
+func TestReproducerHoldsWhatTheFlagsSaid(t *testing.T) {
+	s := newSandbox(t, faultyPasses...)
+	message := s.fails("went wrong", "-passes=disorder", "-disable-output", "-reproducer=bug.ll",
+		"-mtriple=x86_64-linux-gnu", "-mcpu=skylake", "-aa-pipeline=basic-aa", "-only-loop=count:loop")
+	require.NotRegexp(t, "-mcpu|-aa-pipeline|-only-loop", message)
+	require.Contains(t, s.read("bug.ll"), `"target-cpu"="skylake"`)
+	require.Contains(t, s.read("bug.ll"), `!"tbaa"`)
+}
+
 func TestAnErrorIsNoCrash(t *testing.T) {
 	_, message := newSandbox(t, faultyPasses...).opt(1, "-S", "-passes=refuse")
 	require.Equal(t, "opt: error: pass 'refuse' failed on function first: not today\n", message)
