@@ -76,6 +76,10 @@ const (
 	OpShra            = 0x26
 	OpXor             = 0x27
 	OpEq              = 0x29
+	OpGe              = 0x2a
+	OpGt              = 0x2b
+	OpLe              = 0x2c
+	OpLt              = 0x2d
 	OpNe              = 0x2e
 	OpLit0            = 0x30
 	OpReg0            = 0x50

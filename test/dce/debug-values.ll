@@ -18,6 +18,21 @@ exit:
   ret void
 }
 
+; A debugger computes with signed words, so narrow operands are extended and unsigned ones shifted in order.
+; CHECK-LABEL: @compares
+; CHECK: #dbg_value(i32 %n, {{.*}}(DW_OP_constu, 32, DW_OP_shl, DW_OP_constu, 32, DW_OP_shra, DW_OP_constu, 5, DW_OP_lt, DW_OP_stack_value)
+; CHECK: #dbg_value(i64 %x, {{.*}}(DW_OP_constu, [[SIGN:9223372036854775808]], DW_OP_xor, DW_OP_constu, 5, DW_OP_constu, [[SIGN]], DW_OP_xor, DW_OP_gt, DW_OP_stack_value)
+; CHECK: #dbg_value(i32 %n, {{.*}}(DW_OP_constu, 32, DW_OP_shl, DW_OP_constu, 32, DW_OP_shr, DW_OP_constu, 3, DW_OP_shr, DW_OP_stack_value)
+define void @compares(i32 %n, i64 %x) !dbg !6 {
+  %less = icmp slt i32 %n, 5
+    #dbg_value(i1 %less, !7, !DIExpression(), !8)
+  %above = icmp ugt i64 %x, 5
+    #dbg_value(i1 %above, !7, !DIExpression(), !8)
+  %eighth = lshr i32 %n, 3
+    #dbg_value(i32 %eighth, !7, !DIExpression(), !8)
+  ret void
+}
+
 !llvm.module.flags = !{!0}
 !llvm.dbg.cu = !{!1}
 !0 = !{i32 2, !"Debug Info Version", i32 3}
@@ -26,3 +41,6 @@ exit:
 !3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
 !4 = !DILocalVariable(name: "v", scope: !3, type: !DIBasicType(name: "long", size: 64))
 !5 = !DILocation(line: 1, scope: !3)
+!6 = distinct !DISubprogram(name: "compares", unit: !1, spFlags: DISPFlagDefinition)
+!7 = !DILocalVariable(name: "v", scope: !6, type: !DIBasicType(name: "int", size: 32))
+!8 = !DILocation(line: 1, scope: !6)

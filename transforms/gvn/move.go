@@ -88,7 +88,6 @@ func (n *numberer) carryOut(move *loadMove) *ir.Instr {
 	moved.KeepMetadata(func(kind string) bool {
 		return kind == "tbaa" || kind == "range" || kind == "nonnull" || kind == "align" || kind == "noundef"
 	})
-	moved.DropLoc()
 	n.c.Passed(passmgr.At(move.load), "LoadPRE", "load moved to the one path that lacked its value")
 	n.c.Count("loads moved", 1)
 	return moved

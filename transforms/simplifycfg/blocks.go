@@ -149,15 +149,14 @@ func (s *simplifier) mixesLoops(pred *ir.Block, br *ir.Instr) bool {
 // simplifyPhis erases the phis of b that are unused, merge one value, or repeat one of the phis before them.
 func simplifyPhis(b *ir.Block) (changed bool) {
 	for phi := range b.Phis() {
-		if phi.HasUses() {
-			v := fold.Simplify(phi)
-			if v == nil {
-				v = earlierTwin(phi)
-			}
-			if v == nil {
-				continue
-			}
+		v := fold.Simplify(phi)
+		if v == nil {
+			v = earlierTwin(phi)
+		}
+		if v != nil {
 			phi.ReplaceAllUses(v)
+		} else if phi.HasUses() {
+			continue
 		}
 		fold.Erase(phi)
 		changed = true

@@ -134,9 +134,7 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	} else {
 		second.SetOperand(0, at.Select(cond, second.Cond(), ctx.Bool(false)).Named(cfgedit.Suffixed(b, ".and")))
 	}
-	for record := range second.DebugRecords() { // they held on one side of the first branch only
-		record.Erase()
-	}
+	describeBehind(second, second.Succ(1-shared))
 	cfgedit.BranchTo(pred, b)
 	s.absorb(b)
 	return true
@@ -154,6 +152,17 @@ func comparedValue(cond ir.Value) ir.Value {
 		return base
 	}
 	return x
+}
+
+// describeBehind moves the debug records of a branch that will run more often to the successor that it is still
+// the only way to, or else drops them.
+func describeBehind(br *ir.Instr, next *ir.Block) {
+	if next.HasOneUse() {
+		next.FirstNonPhi().TakeDebugRecords(br)
+	}
+	for record := range br.DebugRecords() {
+		record.Erase()
+	}
 }
 
 func combineWeights(first, second *ir.Instr, onward, shared int) {

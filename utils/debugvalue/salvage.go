@@ -5,7 +5,6 @@ package debugvalue
 import (
 	"slices"
 
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/dwarf"
 )
@@ -13,19 +12,9 @@ import (
 const (
 	// maxExpression is the length beyond which a debug expression stops growing.
 	maxExpression = 128
-	// The DWARF encodings of signed and unsigned integers.
-	encodingSigned, encodingUnsigned = 0x05, 0x07
+	// maxArguments is how many values a record may be computed from.
+	maxArguments = 16
 )
-
-// maxArguments is how many values a record may be computed from.
-const maxArguments = 16
-
-// A recipe computes the value of an instruction from its first operand.
-type recipe struct {
-	steps []uint64
-	// others are the further values that the steps need. A step names others[i] as the argument i.
-	others []ir.Value
-}
 
 // Salvage makes the debug records that describe an instruction compute its value from its operands instead,
 // for an instruction that is about to go away. That works for casts between integers and pointers, integer
@@ -130,94 +119,4 @@ func withSteps(old []uint64, arg uint64, steps []uint64, stackValue bool) []uint
 		body = append(body, dwarf.OpStackValue)
 	}
 	return append(body, fragment...)
-}
-
-func recipeOf(in *ir.Instr) (r recipe, ok bool) {
-	if in.Type().IsVector() || in.NumOperands() == 0 || in.Operand(0).Type().IsVector() {
-		return r, false
-	}
-	layout := in.Func().Module().DataLayout()
-	switch op := in.Op(); op {
-	case ir.OpPhi:
-		return r, mergesOneValue(in)
-	case ir.OpFreeze:
-		return r, true
-	case ir.OpGEP:
-		_, offset, ok := valuefacts.SplitGEP(layout, in, func(index ir.Value, scale int64) {
-			r.push(index)
-			r.steps = append(r.steps, dwarf.OpConstu, uint64(scale), dwarf.OpMul, dwarf.OpPlus)
-		})
-		r.steps = append(r.steps, addOffset(offset)...)
-		return r, ok
-	case ir.OpBitCast, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt, ir.OpIntToPtr:
-		from, to := layout.SizeInBits(in.Operand(0).Type()), layout.SizeInBits(in.Type())
-		encoding := uint64(encodingUnsigned)
-		if op == ir.OpSExt {
-			encoding = encodingSigned
-		}
-		if from != to {
-			r.steps = []uint64{dwarf.OpConvert, from, encoding, dwarf.OpConvert, to, encoding}
-		}
-		return r, true
-	}
-	operator := operatorOf(in)
-	if operator == 0 || in.Operand(0).Type().Width() > 64 {
-		return r, false
-	}
-	switch c, isConstant := ir.IntValue(in.Operand(1)); {
-	case isConstant && in.Op() == ir.OpAdd:
-		r.steps = addOffset(c.Int64())
-	case isConstant && in.Op() == ir.OpSub:
-		r.steps = addOffset(-c.Int64())
-	default:
-		r.push(in.Operand(1))
-		r.steps = append(r.steps, operator)
-	}
-	return r, true
-}
-
-func (r *recipe) push(v ir.Value) {
-	if c, ok := ir.IntValue(v); ok {
-		r.steps = append(r.steps, dwarf.OpConstu, uint64(c.Int64()))
-		return
-	}
-	r.steps, r.others = append(r.steps, dwarf.OpArg, uint64(len(r.others))), append(r.others, v)
-}
-
-func mergesOneValue(phi *ir.Instr) bool {
-	for _, v := range phi.Operands() {
-		if v != phi.Operand(0) || v == ir.Value(phi) {
-			return false
-		}
-	}
-	return true
-}
-
-// operatorOf returns the DWARF operator for arithmetic or an equality test, or 0.
-func operatorOf(in *ir.Instr) uint64 {
-	switch {
-	case in.Op().IsBinary():
-		return dwarfOperators[in.Op()]
-	case in.Op() == ir.OpICmp && in.Predicate() == ir.EQ:
-		return dwarf.OpEq
-	case in.Op() == ir.OpICmp && in.Predicate() == ir.NE:
-		return dwarf.OpNe
-	}
-	return 0
-}
-
-var dwarfOperators = [ir.OpXor + 1]uint64{
-	ir.OpAdd: dwarf.OpPlus, ir.OpSub: dwarf.OpMinus,
-	ir.OpMul: dwarf.OpMul, ir.OpSDiv: dwarf.OpDiv, ir.OpShl: dwarf.OpShl, ir.OpLShr: dwarf.OpShr, ir.OpAShr: dwarf.OpShra,
-	ir.OpAnd: dwarf.OpAnd, ir.OpOr: dwarf.OpOr, ir.OpXor: dwarf.OpXor,
-}
-
-func addOffset(offset int64) []uint64 {
-	switch {
-	case offset > 0:
-		return []uint64{dwarf.OpPlusUconst, uint64(offset)}
-	case offset < 0:
-		return []uint64{dwarf.OpConstu, uint64(-offset), dwarf.OpMinus}
-	}
-	return nil
 }
