@@ -3,7 +3,7 @@
 
 declare i1 @more()
 
-; CHECK: loop not rotated: its header allocates stack memory
+; CHECK: loop not rotated: its header cannot be copied because it allocates stack memory
 define void @f() {
 entry:
   br label %test

@@ -95,7 +95,7 @@ done:
 ; CHECK-NEXT:    br label %done
 ; CHECK-EMPTY:
 ; CHECK-NEXT:  done: ; preds = %other, %entry
-; CHECK-NEXT:    %r = phi i32 [ 2, %other ], [ 1, %entry ]
+; CHECK-NEXT:    %r = phi i32 [ 1, %entry ], [ 2, %other ]
 ; CHECK-NEXT:    ret i32 %r
 ; CHECK-NEXT:  }
 define i32 @range(i8 %x) {

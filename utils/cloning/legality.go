@@ -11,6 +11,7 @@ import (
 var (
 	errIndirectBranch = errors.New("it contains an indirect branch")
 	errNoDuplicate    = errors.New("it contains a noduplicate call")
+	errMarkedSlot     = errors.New("it allocates stack memory whose lifetime is marked elsewhere")
 	errEscapingToken  = errors.New("a token defined in it is used outside")
 	errTokenPad       = errors.New("it unwinds to a statepoint's landing pad, which only one edge may enter")
 	errBlockAddress   = errors.New("the address of one of its blocks is taken")
@@ -57,6 +58,8 @@ func whyUncopyable(in *ir.Instr) error {
 	switch {
 	case in.Op() == ir.OpIndirectBr:
 		return errIndirectBranch
+	case in.Op() == ir.OpAlloca:
+		return errMarkedSlot
 	case in.HasTrait(ir.Uncopyable):
 		return fmt.Errorf("it calls %s", in.Intrinsic())
 	}
