@@ -56,17 +56,21 @@ func (x *emitter) guard() {
 func (x *emitter) isLongEnough() ir.Value {
 	var some ir.Value
 	for l := range nest.Loops(x.n.Body) {
-		least := max(l.Width/2, 2)
+		least := max(l.Width/2, min(l.Width, 4))
 		if l == x.resumed {
 			stages := Stages(x.Survey, l)
 			least = stages[len(stages)-1].Trips()
 		} else if l.Width == 1 {
 			continue
 		}
-		outer := nest.Loop{Counter: l.Counter, Bounds: slices.DeleteFunc(slices.Clone(l.Bounds), func(b affine.Poly) bool {
-			_, rest := b.Split(l.Counter)
-			return rest.HasCounter()
-		})}
+		// The range of the counter over all runs of the loop.
+		outer := nest.Loop{Counter: l.Counter, Bounds: l.Bounds}
+		for _, around := range slices.Backward(x.Place(l).Loops) {
+			if outer.BoundsHave(around.Counter) {
+				outer.Bounds = affine.Prune(nil, affine.Eliminate(slices.Concat(outer.Bounds, around.Bounds), around.Counter))
+			}
+		}
+		outer.Bounds = slices.DeleteFunc(slices.Clone(outer.Bounds), func(b affine.Poly) bool { return !b.Valid() })
 		if len(outer.Side(1)) == 0 || len(outer.Side(-1)) == 0 {
 			return nil
 		}

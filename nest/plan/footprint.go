@@ -153,8 +153,8 @@ func (m *model) memoryCycles(l *loop) (cycles float64) {
 	}
 	caches := m.machine.Caches
 	for _, level := range []struct{ capacity, perLine, perRun float64 }{
-		{float64(caches.L1), 1.5, 1.5},
-		{float64(caches.L2), 4, 16},
+		{float64(caches.L1), 2, 1.5},
+		{float64(caches.L2), 2.5, 16},
 	} {
 		moved := m.traffic(l, 0.7*level.capacity)
 		cycles += moved.bytes/float64(caches.Line)*level.perLine + moved.runs*level.perRun

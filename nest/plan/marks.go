@@ -3,11 +3,11 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"math/bits"
+	"math"
 	"slices"
 
-	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/depend"
 	"github.com/loopopt/loopopt/nest/schedule"
 )
 
@@ -20,6 +20,7 @@ type marker struct {
 	innermostOnly bool
 	// isHopeful takes all marks for legal, which gives a floor for the price without a call of the solver.
 	isHopeful bool
+	hoped     []mark
 }
 
 // A mark gives a loop its marks.
@@ -71,46 +72,80 @@ func (k *marker) choose() price {
 	return p
 }
 
-func busyness(l *loop) float64 {
-	runs := float64(len(l.ops))
-	for _, outer := range l.path {
-		runs *= outer.trips * outer.share
-	}
-	return runs
-}
+func busyness(l *loop) float64 { return float64(len(l.ops)) * l.runs() }
 
 func (k *marker) chooseFor(leaf *loop) {
-	tilings := k.tilings(leaf)
-	for i := range tilings {
-		tilings[i].set(true)
-		tilings[i].value = k.price().value()
-		tilings[i].set(false)
-	}
+	limit := math.Inf(1)
 	if !k.Forced {
-		plain := k.price().value()
-		tilings = slices.DeleteFunc(tilings, func(t tiling) bool { return t.value > 0.97*plain })
+		limit = 0.97 * k.price().value()
 	}
-	slices.SortStableFunc(tilings, func(a, b tiling) int { return cmp.Compare(a.value, b.value) })
-	for len(tilings) > 0 && k.spend(0) {
-		best := tilings[0]
-		if k.isHopeful || k.take(best) {
+	families := k.families(leaf)
+	for len(families) > 0 && k.spend(0) {
+		best := k.cheapest(families)
+		if best.value > limit {
+			return
+		}
+		if k.isHopeful {
+			k.hoped = append(k.hoped, best.marks[:]...)
+		}
+		if k.isHopeful || k.take(best.marks[:]...) {
 			best.set(true)
 			return
 		}
-		isHopeless := k.blame(best)
-		tilings = slices.DeleteFunc(tilings[1:], func(t tiling) bool { return slices.ContainsFunc(t.marks[:], isHopeless) })
+		isHopeless := k.blame(*best)
+		for i := range families {
+			families[i] = slices.DeleteFunc(families[i], func(t tiling) bool { return slices.ContainsFunc(t.marks[:], isHopeless) })
+		}
+		families = slices.DeleteFunc(families, func(f []tiling) bool { return len(f) == 0 })
 	}
 }
 
-func (k *marker) take(t tiling) bool {
+// cheapest prices two tilings of each family, and all of the families that come close to the best.
+func (k *marker) cheapest(families [][]tiling) (best *tiling) {
+	valueOf := func(t *tiling) float64 {
+		if t.value == 0 {
+			t.set(true)
+			t.value = k.price().value()
+			t.set(false)
+		}
+		if best == nil || t.value < best.value {
+			best = t
+		}
+		return t.value
+	}
+	samples := make([]float64, len(families))
+	for i, family := range families {
+		samples[i] = min(valueOf(&family[0]), valueOf(&family[min(1, len(family)-1)]))
+	}
+	near := 1.25 * best.value
+	for i, family := range families {
+		for j := 0; j < len(family) && samples[i] <= near; j++ {
+			valueOf(&family[j])
+		}
+	}
+	return best
+}
+
+func (k *marker) take(marks ...mark) bool {
 	var steps []schedule.Step
-	for _, mark := range t.marks {
+	for _, mark := range marks {
 		if mark.loop != nil {
 			steps = append(steps, mark.steps()...)
 		}
 	}
 	k.spend(len(steps))
 	return k.schedule.ApplyAll(steps...) == nil
+}
+
+// A loopKey tells a loop from the parts that distributing and splitting make of it.
+type loopKey struct {
+	name          string
+	stmts, splits int
+}
+
+func (k *marker) keyOf(l *loop) loopKey {
+	splits := slices.DeleteFunc(k.schedule.Steps(), func(s schedule.Step) bool { return s.Op != schedule.Split })
+	return loopKey{l.Name, len(slices.Collect(nest.Stmts(l.Body))), len(splits)}
 }
 
 // blame finds why a tiling is refused, and returns a test for the marks that would be refused too.
@@ -133,6 +168,10 @@ func (k *marker) blame(t tiling) func(mark) bool {
 				loops := conflict.Loops()
 				if i := slices.IndexFunc(loops, func(l *nest.Loop) bool { return l.Name == step.Loop }); i >= 0 {
 					reach = int(max(conflict.Along(loops[i]).Min, 1))
+					others := slices.Delete(slices.Clone(loops), i, i+1)
+					if step.Op == schedule.Vectorize && reach < step.Factor && conflict.Where(depend.Same(others)...) != nil {
+						k.serial[k.keyOf(suspect.loop)] = reach
+					}
 				}
 			}
 			return func(other mark) bool {
@@ -143,121 +182,12 @@ func (k *marker) blame(t tiling) func(mark) bool {
 			}
 		}
 	}
-	return func(other mark) bool { return other.loop != nil && other.loop == t.marks[1].loop }
-}
-
-// tilings lists the marks that the free loops around an innermost one could get.
-func (k *marker) tilings(leaf *loop) (all []tiling) {
-	free := slices.DeleteFunc(slices.Clone(leaf.path), func(l *loop) bool {
-		return l.isSettled || k.innermostOnly && l != leaf || k.Loop != "" && l.Name != k.Loop
-	})
-	vectors := []mark{{}}
-	if !slices.ContainsFunc(leaf.path, func(l *loop) bool { return l.marks.Width > 1 }) && (k.allows(schedule.Vectorize) || k.onlyReshapes()) {
-		for _, l := range free {
-			vectors = append(vectors, k.vectorMarks(l, leaf)...)
+	// The marks are legal alone, and not together.
+	last := t.marks[0]
+	for _, mark := range t.marks {
+		if mark.loop != nil {
+			last = mark
 		}
 	}
-	for _, vector := range vectors {
-		if vector.loop != nil {
-			all = append(all, tiling{marks: [3]mark{vector}})
-		}
-		for _, l := range free {
-			if l == vector.loop || l == leaf || !k.allows(schedule.Jam) {
-				continue
-			}
-			for _, copies := range []int{2, 3, 4, 6, 8, 12} {
-				if float64(copies) <= l.trips && (vector.loop == nil || copies*vector.marks.Copies() <= k.machine.VectorRegisters) {
-					all = append(all, tiling{marks: [3]mark{vector, jammed(l, copies)}})
-				}
-			}
-		}
-		if vector.loop == leaf && vector.marks.Copies() == 1 && len(free) > 2 && k.allows(schedule.Jam) {
-			all = append(all, k.squares(vector, free[len(free)-3], free[len(free)-2])...)
-		}
-	}
-	return all
-}
-
-func jammed(l *loop, copies int) mark { return mark{l, nest.Marks{Width: 1, Jam: copies, Unroll: 1}} }
-
-// squares jams both loops around a vector loop.
-func (k *marker) squares(vector mark, outer, inner *loop) (all []tiling) {
-	for _, rows := range []int{2, 3, 4, 6} {
-		for _, columns := range []int{2, 3, 4, 6} {
-			if rows*columns < k.machine.VectorRegisters && float64(rows) <= outer.trips && float64(columns) <= inner.trips {
-				all = append(all, tiling{marks: [3]mark{vector, jammed(outer, rows), jammed(inner, columns)}})
-			}
-		}
-	}
-	return all
-}
-
-func (k *marker) vectorMarks(l, leaf *loop) (marks []mark) {
-	holdsVectors := slices.ContainsFunc(k.loops, func(inner *loop) bool { return inner.marks.Width > 1 && slices.Contains(inner.path, l) })
-	if holdsVectors {
-		return nil
-	}
-	if !l.hasLanes {
-		if l == leaf && !k.isHopeful && k.obstacle == nil {
-			k.note(k.schedule.Clone().Vectorize(l.Name, 2))
-		}
-		return nil
-	}
-	counts := []int{1, 2, 3, 4, 8}
-	switch {
-	case k.Interleave > 0:
-		counts = []int{k.Interleave}
-	case l == leaf:
-		counts = []int{1, 2, 4}
-	}
-	for _, width := range k.widths(l, leaf) {
-		for _, copies := range counts {
-			marked := nest.Marks{Width: width, Jam: copies, Unroll: 1}
-			if l == leaf {
-				marked.Jam, marked.Unroll = 1, copies
-			}
-			if marked != nest.Plain && (float64(width*copies) <= l.trips || k.Forced) {
-				marks = append(marks, mark{l, marked})
-			}
-		}
-	}
-	return marks
-}
-
-// widths returns the numbers of lanes that are worth a look: from those that fill a vector with the
-// loop's narrowest values down to half of those for its widest.
-func (k *marker) widths(l, leaf *loop) (widths []int) {
-	if k.Width > 0 {
-		return []int{k.Width}
-	}
-	vectorBits := k.machine.VectorBits
-	// Arithmetic in a tile of registers gains from the widest vectors even where the clock then drops.
-	if _, isChosen := k.Nest.Func.Attrs.Fn().Lookup("prefer-vector-width"); l != leaf && !isChosen {
-		vectorBits = k.machine.MaxVectorBits
-	}
-	narrowest, widest := 64, 8
-	note := func(t *ir.Type) {
-		if size := k.bitsOf(t); size >= 8 {
-			narrowest, widest = min(narrowest, size), max(widest, size)
-		}
-	}
-	for _, r := range k.In(leaf.Loop) {
-		if r.Cell != nil && l.variation.CellVaries(r.Cell) {
-			note(r.Cell.Type)
-		} else if r.Scalar != nil && r.Write && l.variation.ScalarVaries(r.Scalar) {
-			note(r.Scalar.Type)
-		}
-	}
-	if vectorBits < narrowest || narrowest > widest {
-		return nil
-	}
-	most := min(1<<(bits.Len(uint(vectorBits/narrowest))-1), 64)
-	least := vectorBits / widest
-	if l == leaf || l.trips < float64(most) {
-		least = 2
-	}
-	for width := most; width >= max(least, 2); width /= 2 {
-		widths = append(widths, width)
-	}
-	return widths
+	return func(other mark) bool { return other.loop == last.loop && other.marks.Width == last.marks.Width }
 }

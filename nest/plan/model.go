@@ -18,6 +18,9 @@ type model struct {
 	loops   []*loop
 	// size is what a parameter is taken to be.
 	size float64
+	// volume is how many statements run, by the guesses. All shapes of a nest run as many, so scale makes up for
+	// what the guesses get wrong.
+	volume, scale float64
 }
 
 // A loop is one of the model, or its root.
@@ -30,7 +33,9 @@ type loop struct {
 	variation *nest.Variation
 	// trips is a guess, unless isExact. share is the part of its parent's trips that reach it.
 	trips, share float64
-	isExact      bool
+	// volume is its part of the model's.
+	volume  float64
+	isExact bool
 	// isStrip says that the trips are those of a full tile. The last tile may have fewer.
 	isStrip bool
 	// shifts holds how far its whole range moves with a trip of each loop around it, as that of a tile does.
@@ -53,19 +58,51 @@ type set uint32
 
 func (l *loop) bit() set { return 1 << len(l.path) >> 1 }
 
-func newModel(n *nest.Nest) *model {
-	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), root: &loop{trips: 1, share: 1, marks: nest.Plain}, size: 1000}
-	for _, r := range m.Refs {
-		if r.Cell != nil && dimensions(r) > 2 {
-			m.size = 150
-		}
+// newModel describes a nest. With the model of its first shape, which may be nil, the two compare fairly.
+func newModel(n *nest.Nest, first *model) *model {
+	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), root: &loop{trips: 1, share: 1, marks: nest.Plain}, scale: 1}
+	if first != nil {
+		m.size = first.size
+	} else {
+		m.size = typicalSize(m.Survey)
 	}
 	m.read(m.root, n.Body, 1, 0, map[*nest.Expr]bool{})
 	for _, l := range m.loops {
 		m.findChains(l)
 		m.findGroups(l)
 	}
+	if first != nil && m.volume > 0 {
+		m.scale = first.volume / m.volume
+	}
 	return m
+}
+
+// typicalSize returns the size at which a nest would run for some tenths of a second, with arrays that a computer holds.
+func typicalSize(s *nest.Survey) float64 {
+	const work, most, mostOfACube, least = 2e8, 1500, 120, 40
+	size := float64(most)
+	for _, r := range s.Refs {
+		unknown := 0.0
+		for _, l := range r.Loops {
+			if _, isExact := l.MostTrips(); !isExact {
+				unknown++
+			}
+		}
+		size = min(size, math.Round(math.Pow(work, 1/unknown)))
+		if r.Cell != nil && dimensions(r) > 2 {
+			size = min(size, mostOfACube)
+		}
+	}
+	return max(size, least)
+}
+
+// runs returns how often the loop's body is guessed to run.
+func (l *loop) runs() float64 {
+	runs := 1.0
+	for _, outer := range l.path {
+		runs *= outer.trips * outer.share
+	}
+	return runs
 }
 
 // dimensions returns how many different strides an access has.
@@ -219,6 +256,10 @@ func (m *model) read(l *loop, nodes []nest.Node, share float64, guarded set, see
 			m.read(l, node.Then, share*taken, guarded|varies, seen)
 			m.read(l, node.Else, share*(1-taken), guarded|varies, seen)
 		case *nest.Stmt:
+			m.volume += l.runs() * share
+			for _, outer := range l.path {
+				outer.volume += l.runs() * share
+			}
 			switch {
 			case node.Cell != nil:
 				add(op{stored: node.Cell}, func(v *nest.Variation) bool { return v.CellVaries(node.Cell) })

@@ -27,19 +27,31 @@ type mover struct {
 	draft
 	*nest.Survey
 	yield func(*schedule.Schedule) bool
-	seen  map[string]bool
 	done  bool
+	// trips holds the guesses for the loops that are worth a move.
+	trips map[string]float64
 }
 
-func (p *planner) moves(from *schedule.Schedule) iter.Seq[*schedule.Schedule] {
+// slightShare is the part of a nest's work below which a loop is left in its place.
+const slightShare = 0.04
+
+func (p *planner) moves(c *candidate) iter.Seq[*schedule.Schedule] {
 	return func(yield func(*schedule.Schedule) bool) {
-		n := from.Nest()
-		m := &mover{draft: draft{p, from}, Survey: n.Survey(), yield: yield, seen: map[string]bool{}}
-		for _, band := range from.Bands() {
-			m.permutations(band)
+		n := c.shape.Nest()
+		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield, trips: map[string]float64{}}
+		for _, l := range c.model.loops {
+			if l.volume >= slightShare*c.model.volume && !isOverTiles(l.Loop) {
+				m.trips[l.Name] = l.trips
+			}
+		}
+		for _, band := range c.shape.Bands() {
+			m.permutations(slices.DeleteFunc(band, func(name string) bool { return m.trips[name] == 0 || m.isWave(name) }))
 		}
 		m.fusions(n.Body)
 		for l := range nest.Loops(n.Body) {
+			if m.trips[l.Name] == 0 {
+				continue
+			}
 			m.fusions(l.Body)
 			m.distributions(l)
 			m.splits(l)
@@ -47,15 +59,21 @@ func (p *planner) moves(from *schedule.Schedule) iter.Seq[*schedule.Schedule] {
 			m.skews(l)
 			m.waves(l)
 			m.unitStrides(l)
-			m.tiles(l)
+			if c.price.waiting > c.price.cycles/2 {
+				m.tiles(l)
+			}
 		}
 	}
 }
 
 // move offers the shape that some steps lead to, if they succeed.
 func (m *mover) move(steps func(d draft) bool) {
-	if d := m.fork(); !m.done && steps(d) && !m.seen[d.String()] {
-		m.seen[d.String()] = true
+	d := m.fork()
+	if m.done || !steps(d) {
+		return
+	}
+	if text := d.Nest().String(); !m.seen[text] {
+		m.seen[text] = true
 		m.done = !m.yield(d.Schedule)
 	}
 }
@@ -162,7 +180,7 @@ func (m *mover) fusions(nodes []nest.Node) {
 	loops := nest.Outermost(nodes)
 	for i, first := range loops {
 		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return m.shareArray(first, l) })
-		if next < 0 || m.areDisjoint(first, loops[i+1+next]) {
+		if next < 0 || m.trips[first.Name] == 0 || m.trips[loops[i+1+next].Name] == 0 || m.areDisjoint(first, loops[i+1+next]) {
 			continue
 		}
 		second := loops[i+1+next]
@@ -188,7 +206,7 @@ func (m *mover) areDisjoint(a, b *nest.Loop) bool {
 func (m *mover) waves(l *nest.Loop) {
 	sweeps := nest.Outermost(l.Body)
 	repeats := !slices.ContainsFunc(m.In(l), func(r *nest.Ref) bool { return r.Cell != nil && r.Write && r.Cell.Has(l.Counter) })
-	if most, _ := l.MostTrips(); !repeats || most <= 2*waveLength || len(sweeps) == 0 || isOverTiles(l) ||
+	if !repeats || m.trips[l.Name] <= 2*waveLength || len(sweeps) == 0 ||
 		slices.ContainsFunc(sweeps, func(sweep *nest.Loop) bool { return sweep.IsInnermost() || sweep.BoundsHave(l.Counter) }) {
 		return
 	}
@@ -210,6 +228,11 @@ func (m *mover) waves(l *nest.Loop) {
 		}
 		return false
 	})
+}
+
+// isWave reports whether rows have been skewed by a loop, and so need it where it is.
+func (m *mover) isWave(name string) bool {
+	return m.trips[name] <= waveLength && slices.ContainsFunc(m.Steps(), func(s schedule.Step) bool { return s.Op == schedule.Skew && s.Other == name })
 }
 
 // waveLength is how many sweeps run at once.
@@ -271,12 +294,12 @@ func (m *mover) unitStrides(l *nest.Loop) {
 // tiles cuts an inner loop into strips, and runs the loops around it for one strip at a time.
 func (m *mover) tiles(l *nest.Loop) {
 	around := m.Place(l).Loops
-	if most, _ := l.MostTrips(); len(around) == 0 || around[len(around)-1].Inner() != l || most <= stripLength || isOverTiles(l) {
+	if len(around) == 0 || around[len(around)-1].Inner() != l || m.trips[around[len(around)-1].Name] == 0 {
 		return
 	}
 	for _, size := range []int{64, 256} {
 		m.move(func(d draft) bool {
-			return d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: size}) &&
+			return m.trips[l.Name] > float64(size)*1.5 && d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: size}) &&
 				d.try(interchange(around[len(around)-1].Name, l.Name+".tile"))
 		})
 	}

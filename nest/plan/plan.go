@@ -8,6 +8,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/loopopt/loopopt/nest"
@@ -48,14 +49,24 @@ const (
 	maxSteps = 600
 	// clearGain is what a plan must gain to be worth its guard and its code.
 	clearGain = 1.15
+	// noticeable is what a move must gain.
+	noticeable = 1.06
+	// doubt weighs each step that reshapes a nest, as the simpler plan depends less on the guesses.
+	doubt = 1.01
 	// maxSize is the most instructions that a plan may be expected to have.
 	maxSize = 6000
 )
 
 type planner struct {
 	Options
-	spent    int
-	obstacle error
+	// given counts the steps that the nest came with, and spent those that have been tried.
+	given, spent int
+	obstacle     error
+	// first is the model of the nest as it came, and seen holds the text of the shapes that have been looked at.
+	first *model
+	seen  map[string]bool
+	// serial holds how many trips may run together, for the loops whose place in the nest makes no difference to that.
+	serial map[loopKey]int
 }
 
 // spend counts steps that are tried, and reports whether the budget allows more.
@@ -69,17 +80,22 @@ func (p *planner) note(refusal error) { p.obstacle = cmp.Or(p.obstacle, refusal)
 // A candidate is a shape of the nest, and the same with its best marks.
 type candidate struct {
 	shape, marked *schedule.Schedule
+	model         *model
 	price         price
 }
 
 // judge finds the marks for a shape. It returns nil if they cannot bring its price below a limit.
 func (p *planner) judge(shape *schedule.Schedule, m *model, limit float64) *candidate {
+	m.scale *= math.Pow(doubt, float64(len(shape.Steps())-p.given))
 	k := &marker{planner: p, model: m, schedule: shape.Clone(), isHopeful: true, innermostOnly: p.onlyReshapes()}
-	if limit > 0 && k.choose().value() >= limit {
+	c := &candidate{shape, k.schedule, m, k.choose()}
+	if limit > 0 && c.price.value() >= limit {
 		return nil
 	}
-	k.isHopeful = false
-	c := &candidate{shape, k.schedule, k.choose()}
+	if !k.take(k.hoped...) {
+		k.isHopeful = false
+		c.price = k.choose()
+	}
 	if limit > 0 && (c.price.value() >= limit || c.price.size > maxSize) {
 		return nil
 	}
@@ -88,8 +104,8 @@ func (p *planner) judge(shape *schedule.Schedule, m *model, limit float64) *cand
 
 // Best plans further steps for a schedule, which it does not change.
 func Best(start *schedule.Schedule, options Options) Plan {
-	p := &planner{Options: options}
-	m := newModel(start.Finished())
+	m := newModel(start.Finished(), nil)
+	p := &planner{Options: options, given: len(start.Steps()), first: m, seen: map[string]bool{}, serial: map[loopKey]int{}}
 	before := m.price()
 	// The plan for a whole nest competes with those for its innermost loops, which need smaller guards.
 	rival := before
@@ -97,12 +113,8 @@ func Best(start *schedule.Schedule, options Options) Plan {
 		rival = (&marker{planner: p, model: m, schedule: start.Clone(), innermostOnly: true}).choose()
 	}
 	best := p.judge(start, m, 0)
-	for !p.Forced {
-		better := p.improve(best)
-		if better == nil {
-			break
-		}
-		best = better
+	if !p.Forced {
+		best = p.search(best)
 	}
 	if p.onlyReshapes() {
 		before, best.marked = rival, best.shape
@@ -118,15 +130,30 @@ func Best(start *schedule.Schedule, options Options) Plan {
 
 // Inner plans vectors for the innermost loops that are still plain, and nothing else.
 func Inner(start *schedule.Schedule) Plan {
-	k := &marker{planner: &planner{}, model: newModel(start.Finished()), schedule: start.Clone(), innermostOnly: true}
+	k := &marker{planner: &planner{serial: map[loopKey]int{}}, model: newModel(start.Finished(), nil), schedule: start.Clone(), innermostOnly: true}
 	before := k.price()
 	return Plan{Gain: before.cycles / k.choose().cycles, Schedule: k.schedule, Obstacle: k.obstacle}
 }
 
-// improve returns the best shape that one move reaches, or nil if none is better.
-func (p *planner) improve(from *candidate) (best *candidate) {
-	limit := from.price.value() / 1.06
-	for shape := range p.moves(from.shape) {
+// search takes the best move for as long as one gains. The first move decides much, so it follows the two best.
+func (p *planner) search(start *candidate) *candidate {
+	best := start
+	for _, c := range p.improve(start, 2) {
+		for better := []*candidate{c}; len(better) > 0; better = p.improve(c, 1) {
+			c = better[0]
+		}
+		if best == start || c.price.value()*noticeable < best.price.value() {
+			best = c
+		}
+	}
+	return best
+}
+
+// improve returns up to so many of the best shapes that one move reaches, and that are better. The best comes first.
+func (p *planner) improve(from *candidate, most int) (best []*candidate) {
+	limit := from.price.value() / noticeable
+	p.seen[from.shape.Nest().String()] = true
+	for shape := range p.moves(from) {
 		n := shape.Finished()
 		if !p.spend(1) {
 			break
@@ -134,8 +161,14 @@ func (p *planner) improve(from *candidate) (best *candidate) {
 		if depthOf(n.Body) >= maxDepth {
 			continue
 		}
-		if c := p.judge(shape, newModel(n), limit); c != nil {
-			best, limit = c, c.price.value()/1.01
+		c := p.judge(shape, newModel(n, p.first), limit)
+		if c == nil {
+			continue
+		}
+		best = append(best, c)
+		slices.SortStableFunc(best, func(a, b *candidate) int { return cmp.Compare(a.price.value(), b.price.value()) })
+		if len(best) >= most {
+			best, limit = best[:most], best[most-1].price.value()/1.01
 		}
 	}
 	return best

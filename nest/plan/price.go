@@ -10,7 +10,8 @@ import (
 )
 
 // A price is the cycles that a nest takes at a typical size, and the instructions that it has.
-type price struct{ cycles, size float64 }
+// waiting is the cycles that the caches are busy.
+type price struct{ cycles, size, waiting float64 }
 
 // value weighs time against size.
 func (p price) value() float64 { return p.cycles*(1+p.size/20000) + p.size/8 }
@@ -44,8 +45,8 @@ func (m *model) price() price {
 	for _, l := range m.root.inner {
 		p := m.compute(l, setting{})
 		waiting := m.memoryCycles(l)
-		all.cycles += l.share * (max(p.cycles, waiting) + min(p.cycles, waiting)/3)
-		all.size += p.size
+		all.cycles += m.scale * l.share * (max(p.cycles, waiting) + min(p.cycles, waiting)/3)
+		all.size, all.waiting = all.size+p.size, all.waiting+m.scale*l.share*waiting
 	}
 	return all
 }
@@ -71,7 +72,7 @@ const (
 	// entering is the cycles that it takes to start a loop and to leave it.
 	entering = 6
 	// shortTrips is the trips by which left-over ones are weighed, since real loops are often shorter than the guess.
-	shortTrips = 300
+	shortTrips = 200
 	// looping is the cycles that a round loses at its branch.
 	looping = 0.4
 )
@@ -105,7 +106,7 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 			inner.lanes = laneChoice{l.bit(), s.Width}
 		}
 		body := m.body(l, s, &inner)
-		all.cycles += rounds*body.cycles*l.trips/trips + min(rounds, 1)*m.overhead(l, s, &outer)
+		all.cycles += (rounds*body.cycles + min(rounds, 1)*m.overhead(l, s, &outer)) * l.trips / trips
 		all.size += body.size + entering
 	}
 	return all
@@ -136,7 +137,7 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 	if l.isLeaf() {
 		m.spill(l, tallies, in, &w)
 	}
-	all = price{max(w.cycles(m.machine), 1) + looping, w.size}
+	all = price{cycles: max(w.cycles(m.machine), 1) + looping, size: w.size}
 	if waiting := m.latency(l, s, in); waiting > 0 {
 		all.cycles = max(all.cycles, waiting) + min(all.cycles, waiting)/8
 	}
@@ -222,8 +223,11 @@ func (m *model) spill(l *loop, tallies []tally, in *setting, w *work) {
 	}
 	ctx, free := m.Nest.Func.Context(), float64(m.machine.VectorRegisters)-2
 	spilled := max(kept-free, 0)
-	reloaded := 3*spilled + max(invariants-max(free-kept, 0), 0) + max(pointers-float64(m.machine.ScalarRegisters-3), 0)
+	homeless := max(invariants-max(free-kept, 0), 0)
+	reloaded := 3*spilled + homeless + max(pointers-float64(m.machine.ScalarRegisters-3), 0)
 	w.spend(m.machine.Cost(ir.OpLoad, ctx.Int(64), 1), reloaded)
 	w.spend(m.machine.Cost(ir.OpStore, ctx.Int(64), 1), 3*spilled)
-	w.stalls += spilled
+	w.stalls += spilled + homeless/4
+	// Each is spread over a vector ahead of the loop, and some are stored.
+	w.stalls += (invariants + homeless) * in.copies[len(l.path)-1] * float64(max(in.lanes.width, 1)) / max(l.trips, 32) / 2
 }

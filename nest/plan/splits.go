@@ -131,7 +131,7 @@ func reaching(nodes []nest.Node, counter affine.Var) (loops []*nest.Loop) {
 // need nothing from the tile itself, so they can leave it, and become nests without triangles.
 func (m *mover) blocks(l *nest.Loop) {
 	loops := reaching(l.Body, l.Counter)
-	if most, _ := l.MostTrips(); len(loops) == 0 || most <= 2*int64(m.blockLength()) || isOverTiles(l) {
+	if len(loops) == 0 || m.trips[l.Name] <= 2*float64(m.blockLength()) {
 		return
 	}
 	m.move(func(d draft) bool {

@@ -94,8 +94,13 @@ func (s *Schedule) Apply(step Step) error { return s.ApplyAll(step) }
 // ApplyAll takes all the steps, or none.
 func (s *Schedule) ApplyAll(steps ...Step) error {
 	e := &editor{n: s.nest.Clone()}
-	for _, step := range steps {
-		if err := e.apply(step); err != nil {
+	for i, step := range steps {
+		err := e.apply(step)
+		// What is legal with more marks is legal with fewer.
+		if err == nil && (i == len(steps)-1 || !step.Op.isMark() || !steps[i+1].Op.isMark()) {
+			err = e.checkMarks()
+		}
+		if err != nil {
 			return &Refusal{step, err}
 		}
 	}
@@ -137,10 +142,7 @@ func (e *editor) apply(step Step) error {
 	if form.reorders || step.Op == Assume {
 		e.n.Simplify()
 	}
-	if err := e.n.Verify(); err != nil {
-		return err
-	}
-	return e.checkMarks()
+	return e.n.Verify()
 }
 
 // loop finds a loop by its name or its label, which may have the suffixes that steps add.

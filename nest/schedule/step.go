@@ -29,6 +29,8 @@ const (
 	Vectorize   Op = "vectorize"
 )
 
+func (op Op) isMark() bool { return op == Jam || op == Unroll || op == Vectorize }
+
 // A Step is one change to a nest. Its kind decides which fields count.
 type Step struct {
 	Op          Op

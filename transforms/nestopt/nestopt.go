@@ -117,8 +117,11 @@ func planning(s *passmgr.Setup, script *Script, only []schedule.Op) policy {
 			s.Errorf("-force-vector-width takes a power of two, and -force-vector-interleave any number, up to %d", schedule.MaxLanes)
 		}
 	}
-	p.choose = func(_ *walker, start *schedule.Schedule, r run) plan.Plan {
+	p.choose = func(w *walker, start *schedule.Schedule, r run) plan.Plan {
 		o := options
+		if w.isFallback && only == nil {
+			o.Only, o.Interleave = []schedule.Op{schedule.Vectorize}, 1
+		}
 		o.MustFuse, o.Forced = len(r) > 1, o.Width > 0 && r.isInnermost()
 		return plan.Best(start, o)
 	}

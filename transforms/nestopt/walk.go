@@ -46,6 +46,8 @@ type walker struct {
 	// taken holds the loops that a run has dealt with.
 	taken   map[*loopinfo.Loop]bool
 	changed bool
+	// isFallback says that the loops at hand run only where a guard fails.
+	isFallback bool
 }
 
 func (w *walker) preserved() passmgr.Preserved {
@@ -202,13 +204,16 @@ func (w *walker) raise(r run) (*schedule.Schedule, error) {
 
 func (w *walker) refuse(r run, obstacle error) {
 	w.describe(r, nil, plan.Plan{})
-	w.c.Missed(r[0].Site(), "NotRaised", "loop {Loop} is left as it is: {Reason}", w.raiser.Name(r[0]), obstacle)
+	if !w.isFallback {
+		w.c.Missed(r[0].Site(), "NotRaised", "loop {Loop} is left as it is: {Reason}", w.raiser.Name(r[0]), obstacle)
+	}
 }
 
 func (w *walker) decline(r run, s *schedule.Schedule, p plan.Plan) {
 	w.describe(r, s, p)
 	site, name := r[0].Site(), w.raiser.Name(r[0])
 	switch refusal := new(schedule.Refusal); {
+	case w.isFallback:
 	case errors.As(p.Obstacle, &refusal):
 		w.c.Missed(site, "Refused", "cannot {Step} loop {Loop}: {Reason}", string(refusal.Step.Op), refusal.Step.Loop, refusal.Reason)
 	case p.Obstacle != nil:
@@ -240,6 +245,8 @@ func (w *walker) apply(r run, raised *schedule.Schedule, p plan.Plan) error {
 	}
 	mayFail := len(n.Apart)+len(n.Checks) > 0
 	if mayFail && w.isPlanner || r.holds(func(l *loopinfo.Loop) bool { return w.isScripted(l) && !w.taken[l] }) {
+		w.isFallback = true
+		defer func() { w.isFallback = false }()
 		return w.innermost(r)
 	}
 	return nil
@@ -251,6 +258,8 @@ func (w *walker) announce(r run, p plan.Plan) {
 	case len(p.Schedule.Steps()) == 0:
 		w.c.Passed(site, "Versioned", "loop {Loop} has a copy for arrays that do not overlap", name)
 		return
+	case w.isFallback:
+		w.c.Note(site, "Fallback", "where the guard fails, loop {Loop}: {Steps}", name, p.Schedule)
 	case p.Gain > 0:
 		gain := strconv.FormatFloat(p.Gain, 'f', 1, 64)
 		w.c.Passed(site, "Scheduled", "nest {Loop}: {Steps}; expected to run {Gain} times as fast", name, p.Schedule, gain)
