@@ -24,9 +24,24 @@ type relation struct {
 
 func (r relation) swapped() relation { return relation{r.pred.Swapped(), r.b, r.a} }
 
+// A knownRange also serves the recurrences that run beside its formula at a constant distance.
 type knownRange struct {
 	expr   *Expr
 	values apint.Range
+}
+
+// rangeFor returns the entry that tells of e, or nil, and by how much e exceeds the entry's formula.
+func (g *guards) rangeFor(e *Expr) (*knownRange, apint.Int) {
+	for i := range g.ranges {
+		known := &g.ranges[i]
+		if known.expr.Equal(e) {
+			return known, apint.Zero(e.Width())
+		}
+		if gap, ok := gapBetween(e, known.expr); ok {
+			return known, gap
+		}
+	}
+	return nil, apint.Int{}
 }
 
 type knownDivisor struct {
@@ -201,7 +216,13 @@ func (c guardCollector) addRange(e *Expr, values apint.Range) {
 	if values.IsFull() || values.IsEmpty() {
 		return
 	}
-	c.ranges = append(c.ranges, knownRange{e, values})
+	if known, gap := c.rangeFor(e); known != nil {
+		// Of two ranges that each leave a hole only one is kept, unless the holes lie at the ends of what is possible.
+		possible := narrow(c.info.quick().of(known.expr), known.values)
+		known.values = narrow(possible, values.Sub(apint.Single(gap)))
+	} else {
+		c.ranges = append(c.ranges, knownRange{e, values})
+	}
 	switch e.kind {
 	case KindZExt:
 		inner := e.operands[0]

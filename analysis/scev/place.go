@@ -123,7 +123,7 @@ func (s *Info) joined(known, more *guards) *guards {
 	if len(more.relations) == 0 {
 		return known
 	}
-	more.ranges, more.divisors = slices.Clip(known.ranges), append(more.divisors, known.divisors...)
+	more.ranges, more.divisors = slices.Clone(known.ranges), append(more.divisors, known.divisors...)
 	guardCollector{info: s, guards: more}.digest()
 	more.relations = append(more.relations, known.relations...)
 	return more

@@ -64,14 +64,11 @@ func (r ranger) of(e *Expr) apint.Range {
 	if result.IsEmpty() {
 		result = apint.FullRange(e.Width())
 	}
-	if r.guards != nil {
-		for _, known := range r.guards.ranges {
-			if known.expr.Equal(e) {
-				result = narrow(result, known.values)
-			} else if gap, ok := gapBetween(e, known.expr); ok {
-				result = narrow(result, known.values.Add(apint.Single(gap)))
-			}
-		}
+	if r.guards == nil {
+		return result
+	}
+	if known, gap := r.guards.rangeFor(e); known != nil {
+		return narrow(result, known.values.Add(apint.Single(gap)))
 	}
 	return result
 }
