@@ -9,6 +9,8 @@
 package sink
 
 import (
+	"sync"
+
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
@@ -32,6 +34,8 @@ type sinker struct {
 	dom    *domtree.Tree
 	loops  *loopinfo.Info
 	memory memory.Walker
+
+	isIrreducible func() bool
 }
 
 func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
@@ -40,6 +44,7 @@ func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 	}
 	s := passmgr.Scratch[sinker](c)
 	s.c, s.dom, s.loops = c, domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)
+	s.isIrreducible = sync.OnceValue(s.loops.HasIrreducibleCycle)
 	s.memory.Reset(f)
 	moved := 0
 	// Users go first, so that their operands can follow.
@@ -109,7 +114,7 @@ func (s *sinker) targetOf(in *ir.Instr) *ir.Block {
 		switch {
 		case n == maxDistance:
 			return nil
-		case !b.HasOneUse() && s.loops.HasIrreducibleCycle():
+		case !b.HasOneUse() && s.isIrreducible():
 			target = nil
 		case target == nil && b.HasOneUse() && b.InsertionPoint() != nil && (loop == nil || loop.Contains(home)):
 			target = b
