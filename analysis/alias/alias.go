@@ -86,6 +86,8 @@ const (
 	MayAlias  Result = iota
 	NoAlias          // they share no byte
 	MustAlias        // they start at the same address
+
+	overlapping // they are seen to share some bytes; callers get MayAlias
 )
 
 // String returns the constant's name.
@@ -134,13 +136,14 @@ func (a *Info) Alias(x, y Location) Result {
 	case x.Ptr == y.Ptr && a.isSteady(x.Ptr):
 		return MustAlias
 	}
-	if result := a.byAddresses(x, y); result != MayAlias {
+	switch result := a.byAddresses(x, y); {
+	case result == overlapping: // whatever their types say: programs read half of a double through an int
+		return MayAlias
+	case result == MayAlias && a.separateTags(x, y):
+		return NoAlias
+	default:
 		return result
 	}
-	if a.separateTags(x, y) {
-		return NoAlias
-	}
-	return MayAlias
 }
 
 func (a *Info) byAddresses(x, y Location) Result {

@@ -38,6 +38,8 @@ func (a *Info) byOffsets(x, y Location) Result {
 		return MustAlias
 	case bounded && least >= 0 && uint64(least) >= y.Size, bounded && most <= 0 && uint64(-most) >= x.Size:
 		return NoAlias
+	case bounded && least == most && max(x.Size, y.Size) < Onwards:
+		return overlapping
 	}
 	// Whatever the indices are, and even if the sum wraps, they move the address by a multiple of stride.
 	stride := d.stride(width)

@@ -14,14 +14,22 @@ const (
 	stepsPerQuery = 16
 )
 
+// Each time that so many walks in a function have run out of steps, the later ones get half as many, down to
+// leastSteps. A function that is crowded with accesses then costs little more than any other.
+const (
+	failuresPerCut = 512
+	leastSteps     = 256
+)
+
 // A Walker follows the control flow of one function. It keeps nothing of the IR between walks but what its
 // Aliases remembers, so the function may be edited. The zero value needs a [Walker.Reset].
 type Walker struct {
 	// Aliases answers for single pairs.
 	Aliases *alias.Info
 
-	layout *ir.DataLayout
-	steps  int // left for this walk
+	layout   *ir.DataLayout
+	steps    int // left for this walk
+	failures int // walks that have run out of them
 
 	marks []mark // by block ID
 	walk  uint32 // the number of this walk
@@ -45,14 +53,20 @@ func NewWalker(f *ir.Function) *Walker {
 }
 
 // Reset turns to another function, and keeps the buffers.
-func (w *Walker) Reset(f *ir.Function) { w.Aliases, w.layout = alias.New(f), f.Module().DataLayout() }
+func (w *Walker) Reset(f *ir.Function) {
+	w.Aliases, w.layout = alias.New(f), f.Module().DataLayout()
+	w.steps, w.failures = maxSteps, 0
+}
 
 func (w *Walker) begin() {
 	if w.walk++; w.walk == 0 {
 		clear(w.marks)
 		w.walk++
 	}
-	w.steps, w.work = maxSteps, w.work[:0]
+	if w.steps <= 0 {
+		w.failures++
+	}
+	w.steps, w.work = max(maxSteps>>(w.failures/failuresPerCut), leastSteps), w.work[:0]
 }
 
 // noteOf returns what this walk has noted of a block, which starts as 0.

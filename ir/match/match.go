@@ -162,3 +162,17 @@ func Logical(v ir.Value) (op ir.Opcode, x, y ir.Value) {
 	}
 	return ir.OpInvalid, nil, nil
 }
+
+// OnlyInput returns the value that a phi takes on all its edges, as one does that closes a loop, and nil otherwise.
+func OnlyInput(v ir.Value) ir.Value {
+	phi := ir.AsInstr(v, ir.OpPhi)
+	if phi == nil || phi.NumOperands() == 0 {
+		return nil
+	}
+	for _, input := range phi.Operands() {
+		if input != phi.Operand(0) {
+			return nil
+		}
+	}
+	return phi.Operand(0)
+}

@@ -5,6 +5,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/memory"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/passmgr"
 )
 
@@ -14,7 +15,7 @@ func (m *mover) hoistFrom(blocks []*ir.Block) {
 		for in := range b.Instrs() {
 			switch {
 			case in.Op() == ir.OpPhi:
-				if v := onlyIncoming(in); v != nil && m.loop.IsInvariant(v) {
+				if v := match.OnlyInput(in); v != nil && m.loop.IsInvariant(v) {
 					in.ReplaceWith(v)
 					m.changed = true
 				}
@@ -29,16 +30,6 @@ func (m *mover) hoistFrom(blocks []*ir.Block) {
 			}
 		}
 	}
-}
-
-// onlyIncoming returns the value that all entries of a phi hold, or nil.
-func onlyIncoming(phi *ir.Instr) ir.Value {
-	for _, v := range phi.Operands() {
-		if v != phi.Operand(0) {
-			return nil
-		}
-	}
-	return phi.Operand(0)
 }
 
 func (m *mover) hasInvariantOperands(in *ir.Instr) bool {

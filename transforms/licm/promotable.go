@@ -198,6 +198,7 @@ func (p *promoter) isLive(object ir.Value, loc alias.Location) bool {
 		return in.Op().IsCall() && !in.HasFnAttr(ir.AttrNoFree) && p.memory().Aliases.ModRef(in, loc.Untagged())&ir.Writes != 0
 	}
 	walker := passmgr.Scratch[memory.Walker](p.Context)
+	walker.Reset(origin.Func())
 	return !walker.Between(origin, p.entry, mayFree).Exists()
 }
 

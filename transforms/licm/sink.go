@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/fold"
@@ -78,7 +79,7 @@ func (m *mover) isolateUses(in *ir.Instr) bool {
 		if m.wholeExits[exit] || exit.InsertionPoint() == nil {
 			return false
 		}
-		if onlyIncoming(u.User()) == nil && !slices.Contains(shared, exit) {
+		if match.OnlyInput(u.User()) == nil && !slices.Contains(shared, exit) {
 			shared = append(shared, exit)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/dwarf"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // The DWARF encodings of signed and unsigned integers.
@@ -25,7 +26,8 @@ func recipeOf(in *ir.Instr) (r recipe, ok bool) {
 	layout := in.Func().Module().DataLayout()
 	switch op := in.Op(); op {
 	case ir.OpPhi:
-		return r, mergesOneValue(in)
+		input := match.OnlyInput(in)
+		return r, input != nil && input != ir.Value(in)
 	case ir.OpFreeze:
 		return r, true
 	case ir.OpGEP:
@@ -130,15 +132,6 @@ func (r *recipe) push(v ir.Value) {
 		return
 	}
 	r.steps, r.others = append(r.steps, dwarf.OpArg, uint64(len(r.others))), append(r.others, v)
-}
-
-func mergesOneValue(phi *ir.Instr) bool {
-	for _, v := range phi.Operands() {
-		if v != phi.Operand(0) || v == ir.Value(phi) {
-			return false
-		}
-	}
-	return true
 }
 
 func addOffset(offset int64) []uint64 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 )
 
@@ -55,7 +56,7 @@ func bypass(l *loopinfo.Loop, skipped func(*ir.Instr) ir.Value) (exit *ir.Block,
 			v = skipped(phi)
 		}
 		if v == nil {
-			v = beforeFirstTrip(l, onlyInput(phi))
+			v = beforeFirstTrip(l, match.OnlyInput(phi))
 		}
 		if v == nil {
 			return nil, nil, errNoSkipValue

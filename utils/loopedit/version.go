@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/cloning"
 	"github.com/loopopt/loopopt/utils/loopform"
@@ -188,7 +189,7 @@ func (e Editor) mendDebugUsers(in *ir.Instr) {
 func (e Editor) mergeOf(v *ir.Instr, b *ir.Block) ir.Value {
 	for use := range v.Uses() {
 		closing := use.User()
-		if closing.Op() != ir.OpPhi || onlyInput(closing) != ir.Value(v) || !closing.HasOneUse() {
+		if closing.Op() != ir.OpPhi || match.OnlyInput(closing) != ir.Value(v) || !closing.HasOneUse() {
 			continue
 		}
 		merge := closing.FirstUse().User()
@@ -199,12 +200,3 @@ func (e Editor) mergeOf(v *ir.Instr, b *ir.Block) ir.Value {
 	return ir.Poison(v.Type())
 }
 
-// onlyInput returns the value that a phi takes on all its edges, or nil.
-func onlyInput(phi *ir.Instr) ir.Value {
-	for _, v := range phi.Operands() {
-		if v != phi.Operand(0) {
-			return nil
-		}
-	}
-	return phi.Operand(0)
-}
