@@ -17,6 +17,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/memory"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
 // Pass is sink.
@@ -83,12 +84,7 @@ func (s *sinker) sink(in *ir.Instr) bool {
 		}
 		s.c.Passed(passmgr.At(in), "LoadSunk", "load moved to the paths that use it")
 	}
-	for record := range in.DebugUsers() {
-		if !s.dom.Dominates(target, record.Block()) || record.Instr() == at {
-			record.ReplaceOperand(in, ir.Poison(in.Type()))
-		}
-	}
-	in.MoveBefore(at)
+	debugvalue.MoveDown(s.dom, in, at)
 	in.DropLoc()
 	return true
 }

@@ -1,5 +1,5 @@
-// Package debugvalue keeps debug records true while the values that they describe go away. Nothing here changes
-// an instruction, so code stays the same with and without -g.
+// Package debugvalue keeps debug records true while the values that they describe go away or move. No record
+// sways what happens to an instruction, so code stays the same with and without -g.
 package debugvalue
 
 import (
@@ -28,10 +28,15 @@ func Salvage(in *ir.Instr) {
 		return
 	}
 	for _, record := range slices.Collect(in.DebugUsers()) {
-		for i := 0; i < record.NumOperands(); i++ {
-			if record.Operand(i) == ir.Value(in) && r.apply(in.Func().Module(), record, i) {
-				record.SetOperand(i, in.Operand(0))
-			}
+		r.applyAll(in, record)
+	}
+}
+
+// applyAll has a record compute the instruction that the recipe is for, in each place where it can.
+func (r recipe) applyAll(in *ir.Instr, record *ir.DebugRecord) {
+	for i := 0; i < record.NumOperands(); i++ {
+		if record.Operand(i) == ir.Value(in) && r.apply(in.Func().Module(), record, i) {
+			record.SetOperand(i, in.Operand(0))
 		}
 	}
 }

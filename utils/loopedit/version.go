@@ -199,4 +199,3 @@ func (e Editor) mergeOf(v *ir.Instr, b *ir.Block) ir.Value {
 	}
 	return ir.Poison(v.Type())
 }
-
