@@ -128,8 +128,8 @@ func findCPU(arch Arch, name string) cpuRow {
 	return baselines[arch]
 }
 
-// CPUs returns the processors that are known for a triple, in alphabetical order.
-func CPUs(triple string) []string {
+// cpuNames returns the processors that are known for a triple, in alphabetical order.
+func cpuNames(triple string) []string {
 	var names []string
 	for _, row := range cpusOf(ArchOf(triple)) {
 		names = append(names, strings.Fields(row.names)...)
@@ -145,5 +145,5 @@ func CheckCPU(triple, cpu string) error {
 		return nil
 	}
 	arch, _, _ := strings.Cut(triple, "-")
-	return fmt.Errorf("'%s' is not a known processor for %s%s", cpu, arch, suggest.Hint(cpu, CPUs(triple)))
+	return fmt.Errorf("'%s' is not a known processor for %s%s", cpu, arch, suggest.Hint(cpu, cpuNames(triple)))
 }

@@ -107,14 +107,6 @@ func (t *PostTree) PostDominates(a, b *ir.Block) bool {
 	return t.number[id(a)] <= t.number[id(b)] && t.number[id(b)] < t.limit[id(a)]
 }
 
-// CommonPostDominator returns the nearest block that post-dominates both a and b, or nil.
-func (t *PostTree) CommonPostDominator(a, b *ir.Block) *ir.Block {
-	for a != nil && !t.PostDominates(a, b) {
-		a = t.IPostDom(a)
-	}
-	return a
-}
-
 // Verify compares the tree with one computed afresh.
 func (t *PostTree) Verify() error {
 	fresh := NewPost(t.fn)

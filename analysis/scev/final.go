@@ -21,7 +21,7 @@ func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr 
 	if count == nil {
 		return nil
 	}
-	return s.InIteration(e, l, count)
+	return s.inIteration(e, l, count)
 }
 
 // leavesAtOnceOrNever reports whether each iteration of l passes a block, which branches on an invariant.
@@ -31,9 +31,9 @@ func (s *Info) leavesAtOnceOrNever(l *loopinfo.Loop, b *ir.Block) bool {
 	return isInvariant && l.Latch() != nil && s.dom.Dominates(b, l.Latch())
 }
 
-// InIteration returns what a formula inside l is in iteration n, an unsigned count from 0, or nil if that is
+// inIteration returns what a formula inside l is in iteration n, an unsigned count from 0, or nil if that is
 // unknown. The flags of the result hold if the loop reaches that iteration.
-func (s *Info) InIteration(e *Expr, l *loopinfo.Loop, n *Expr) *Expr {
+func (s *Info) inIteration(e *Expr, l *loopinfo.Loop, n *Expr) *Expr {
 	switch {
 	case e.IsInvariant(l):
 		return e
@@ -44,7 +44,7 @@ func (s *Info) InIteration(e *Expr, l *loopinfo.Loop, n *Expr) *Expr {
 	case e.kind == KindValue:
 		return s.phiInIteration(e.value, l, n)
 	}
-	return s.mapOperands(e, 0, func(operand *Expr) *Expr { return s.InIteration(operand, l, n) })
+	return s.mapOperands(e, 0, func(operand *Expr) *Expr { return s.inIteration(operand, l, n) })
 }
 
 // phiInIteration handles a header phi that is no recurrence: in the first iteration, or if it sums one.

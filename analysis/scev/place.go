@@ -26,7 +26,7 @@ func (s *Info) At(b *ir.Block) Place {
 func (s *Info) placeAbove(b *ir.Block, l *loopinfo.Loop, known *guards) Place {
 	local := guardCollector{s, l, new(guards)}
 	local.addDominators(b, l)
-	return Place{s.ranger(s.joined(known, local.guards))}
+	return Place{s.placed(s.joined(known, local.guards))}
 }
 
 // Proves reports whether "a pred b" is certain to hold.
@@ -144,7 +144,7 @@ func (s *Info) inside(l *loopinfo.Loop) *guards {
 		progress := slices.Clone(s.inside(l.Parent()).progress)
 		entry = s.joined(entry, &guards{relations: progress, progress: progress})
 	}
-	own := s.progressOf(l, s.ranger(entry))
+	own := s.progressOf(l, s.placed(entry))
 	state.inside = s.joined(entry, &guards{relations: own, progress: slices.Concat(own, entry.progress)})
 	state.insideOrigin = s.end(outer)
 	return state.inside

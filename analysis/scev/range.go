@@ -15,9 +15,27 @@ type ranger struct {
 	info      *Info
 	useCounts bool    // bound recurrences by the trip counts of their loops
 	guards    *guards // what else is known; may be nil
+	place     uint32  // unless 0, the number under which its recent answers are kept
 }
 
-func (s *Info) ranger(g *guards) ranger { return ranger{s, true, g} }
+// recentRanges holds answers of the rangers of places, which ask about the same few formulas again and again.
+type recentRanges [64]struct {
+	expr      *Expr
+	place     uint32
+	useCounts bool
+	values    apint.Range
+}
+
+func (s *Info) ranger(g *guards) ranger { return ranger{info: s, useCounts: true, guards: g} }
+
+// placed returns a ranger that keeps its answers, so it must not outlive a change of the IR or of its guards.
+func (s *Info) placed(g *guards) ranger {
+	if s.recent == nil {
+		s.recent = new(recentRanges)
+	}
+	s.places++
+	return ranger{s, true, g, s.places}
+}
 
 // quick returns a ranger that looks at the expression alone.
 func (s *Info) quick() ranger { return ranger{info: s} }
@@ -60,6 +78,18 @@ func (r ranger) of(e *Expr) apint.Range {
 	if e.kind == KindConst {
 		return apint.Single(e.constant)
 	}
+	if r.place == 0 {
+		return r.workOut(e)
+	}
+	recent := &r.info.recent[e.hash>>58]
+	if recent.expr != e || recent.place != r.place || recent.useCounts != r.useCounts {
+		values := r.workOut(e)
+		recent.expr, recent.place, recent.useCounts, recent.values = e, r.place, r.useCounts, values
+	}
+	return recent.values
+}
+
+func (r ranger) workOut(e *Expr) apint.Range {
 	result := r.fromOperands(e)
 	if result.IsEmpty() {
 		result = apint.FullRange(e.Width())

@@ -61,6 +61,8 @@ type Info struct {
 	slabSize  int
 	newest    *Expr
 	constants [32]*Expr // recent ones, to share
+	recent    *recentRanges
+	places    uint32
 }
 
 // New returns the analysis of the function that dom and loops describe, in constant time.

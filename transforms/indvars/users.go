@@ -24,7 +24,7 @@ func (x *simplifier) simplifyUsers() {
 			if !in.Op().IsCast() && in.Operand(1).Type() == in.Operand(0).Type() {
 				u.b = x.s.OfIn(in.Operand(1), x.loop)
 			}
-			if !counts(u.a) && !counts(u.b) {
+			if !counts(u.a) && !counts(u.b) || x.endsLoop(in) {
 				continue
 			}
 			if !placed {
@@ -34,6 +34,13 @@ func (x *simplifier) simplifyUsers() {
 			rule(u)
 		}
 	}
+}
+
+// endsLoop reports whether an instruction is only the latch's test, and gives that a count. It then has both values,
+// unless decideExits finds otherwise.
+func (x *simplifier) endsLoop(in *ir.Instr) bool {
+	latch := x.loop.Latch()
+	return latch.Terminator().Cond() == ir.Value(in) && in.HasOneUse() && x.s.ExitCount(x.loop, latch).Exact != nil
 }
 
 // counts reports whether a formula, which may be nil, is a recurrence or little more.
@@ -54,13 +61,17 @@ func ruleFor(in *ir.Instr) func(user) {
 	case ir.OpICmp:
 		return user.compare
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
-		return user.arithmetic
+		if in.Flags() != ir.NSW|ir.NUW {
+			return user.arithmetic
+		}
 	case ir.OpSDiv, ir.OpSRem, ir.OpAShr:
 		return user.signedDivision
 	case ir.OpURem:
 		return user.remainder
 	case ir.OpZExt:
-		return user.extension
+		if !in.Has(ir.NonNeg) {
+			return user.extension
+		}
 	case ir.OpAnd:
 		return user.mask
 	case ir.OpCall:
@@ -100,7 +111,7 @@ func (u user) arithmetic() {
 }
 
 func (u user) extension() {
-	if !u.in.Has(ir.NonNeg) && u.IsNonNegative(u.a) {
+	if u.IsNonNegative(u.a) {
 		u.in.SetFlags(ir.NonNeg)
 		u.did("flags inferred")
 	}
