@@ -72,7 +72,9 @@ func (s *session) help(set *flagSet) string {
 			f := set.Lookup(name)
 			value, doc := flag.UnquoteUsage(f)
 			if option, ok := options[name]; ok {
-				row(&b, 2, optionSyntax(option), settingDoc(option))
+				if option.Doc != "" {
+					row(&b, 2, optionSyntax(option), settingDoc(option))
+				}
 			} else if cli.IsSwitch(f) {
 				row(&b, 2, "-"+name, doc)
 			} else {
@@ -135,7 +137,9 @@ func describe(b *strings.Builder, e passmgr.Entry, listedUnder map[string]string
 	for _, o := range e.Options {
 		if other, ok := listedUnder[o.Name]; !ok {
 			listedUnder[o.Name] = e.Name
-			row(b, 6, optionSyntax(o), settingDoc(o))
+			if o.Doc != "" {
+				row(b, 6, optionSyntax(o), settingDoc(o))
+			}
 		} else if !slices.Contains(sharesWith, other) {
 			sharesWith = append(sharesWith, other)
 		}

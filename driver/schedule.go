@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
+
+	"github.com/ianlancetaylor/demangle"
 
 	"github.com/loopopt/loopopt/internal/safefile"
 	"github.com/loopopt/loopopt/ir"
@@ -56,16 +57,38 @@ func (s *session) startScript(m *ir.Module) error {
 	if err != nil {
 		return err
 	}
-	isAbsent := func(section *schedule.Section) bool {
-		function := m.Func(section.Function)
-		return function == nil || function.IsDeclaration()
+	var sections []*schedule.Section
+	for _, section := range file.Nests {
+		symbols := definitionsOf(m, section.Function)
+		if len(symbols) == 0 && !f.skipsAbsent {
+			return file.ErrorAt(section.FunctionLine, noSuchFunction(m, section.Function))
+		}
+		for _, symbol := range symbols {
+			own := *section
+			own.Function = symbol
+			sections = append(sections, &own)
+		}
 	}
-	if i := slices.IndexFunc(file.Nests, isAbsent); i >= 0 && !f.skipsAbsent {
-		return file.ErrorAt(file.Nests[i].FunctionLine, noSuchFunction(m, file.Nests[i].Function))
-	}
-	file.Nests = slices.DeleteFunc(file.Nests, isAbsent)
+	file.Nests = sections
 	f.script.Start(file)
 	return nil
+}
+
+// definitionsOf returns the defined function with a symbol, or else all that C++ or Rust source calls by a name.
+func definitionsOf(m *ir.Module, name string) (symbols []string) {
+	if f := m.Func(name); f != nil && !f.IsDeclaration() {
+		return []string{name}
+	}
+	for f := range m.Functions() {
+		if f.IsDeclaration() {
+			continue
+		}
+		path := demangle.Filter(f.Name(), demangle.NoParams, demangle.NoTemplateParams)
+		if path == name || strings.HasSuffix(path, "::"+name) {
+			symbols = append(symbols, f.Name())
+		}
+	}
+	return symbols
 }
 
 // finishScript writes the steps that were taken.

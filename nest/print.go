@@ -15,7 +15,9 @@ import (
 type Printer struct {
 	nest  *Nest
 	loops map[affine.Var]*Loop
-	left  int
+	// hasColumns tells arrays of rows from those that are only walked with a stride.
+	hasColumns map[*Array]bool
+	left       int
 }
 
 // maxParts is how many parts of an expression are written before the rest is left out.
@@ -23,9 +25,14 @@ const maxParts = 80
 
 // Printer returns a printer for the nest as it is now.
 func (n *Nest) Printer() *Printer {
-	p := &Printer{nest: n, loops: map[affine.Var]*Loop{}}
+	p := &Printer{nest: n, loops: map[affine.Var]*Loop{}, hasColumns: map[*Array]bool{}}
 	for l := range Loops(n.Body) {
 		p.loops[l.Counter] = l
+	}
+	for _, r := range n.Survey().Refs {
+		if r.Cell != nil && r.Cell.Address == nil && r.Cell.Subscripts[len(r.Cell.Subscripts)-1].HasCounter() {
+			p.hasColumns[r.Cell.Array] = true
+		}
 	}
 	return p
 }
@@ -145,6 +152,9 @@ func (p *Printer) Access(a *Access) string {
 		return a.Array.Name + "[?]"
 	}
 	text, last := a.Array.Name, len(a.Subscripts)-1
+	if !p.hasColumns[a.Array] {
+		return text + "[" + p.Cells(a.Offset, a.Size) + "]"
+	}
 	for _, subscript := range a.Subscripts[:last] {
 		text += "[" + p.Poly(subscript) + "]"
 	}

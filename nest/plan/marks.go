@@ -27,6 +27,8 @@ type marker struct {
 type mark struct {
 	loop  *loop
 	marks nest.Marks
+	// isHalfEmpty says that the lanes fill no register.
+	isHalfEmpty bool
 }
 
 func (k mark) steps() (steps []schedule.Step) {
@@ -107,6 +109,10 @@ func (k *marker) cheapest(families [][]tiling) (best *tiling) {
 			t.set(true)
 			t.value = k.price().value()
 			t.set(false)
+			// Where wide vectors take two turns, they still need fewer instructions and loads in flight.
+			if t.marks[0].isHalfEmpty {
+				t.value *= 1.1
+			}
 		}
 		if best == nil || t.value < best.value {
 			best = t

@@ -191,6 +191,17 @@ func (m *model) latency(l *loop, s stage, in *setting) (longest float64) {
 	return longest
 }
 
+// temporaries returns the registers that one copy of a body needs while it is computed.
+func (l *loop) temporaries() float64 {
+	operations := 0
+	for _, o := range l.ops {
+		if o.expr != nil && o.expr.Kind == nest.Apply && !o.expr.Is(ir.OpFNeg) {
+			operations++
+		}
+	}
+	return float64(min(operations, 2))
+}
+
 // spill adds the loads and stores of the values that find no register.
 func (m *model) spill(l *loop, tallies []tally, in *setting, w *work) {
 	var kept, invariants, pointers float64
@@ -221,7 +232,7 @@ func (m *model) spill(l *loop, tallies []tally, in *setting, w *work) {
 		invariants += t.invariants * in.times(t.varies)
 		pointers += t.pointers * in.times(t.apart)
 	}
-	ctx, free := m.Nest.Func.Context(), float64(m.machine.VectorRegisters)-2
+	ctx, free := m.Nest.Func.Context(), float64(m.machine.VectorRegisters)-l.temporaries()
 	spilled := max(kept-free, 0)
 	homeless := max(invariants-max(free-kept, 0), 0)
 	reloaded := 3*spilled + homeless + max(pointers-float64(m.machine.ScalarRegisters-3), 0)

@@ -50,7 +50,7 @@ func (k *marker) families(leaf *loop) (families [][]tiling) {
 func jams(l *loop, counts ...int) (marks []mark) {
 	for _, copies := range counts {
 		if float64(copies) <= l.trips {
-			marks = append(marks, mark{l, nest.Marks{Width: 1, Jam: copies, Unroll: 1}})
+			marks = append(marks, mark{loop: l, marks: nest.Marks{Width: 1, Jam: copies, Unroll: 1}})
 		}
 	}
 	return marks
@@ -102,7 +102,8 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 		counts = []int{1, 2, 4}
 	}
 	reach, isSerial := k.serial[k.keyOf(l)]
-	for _, width := range k.widths(l, leaf) {
+	widths, full := k.widths(l, leaf)
+	for _, width := range widths {
 		var marks []mark
 		for _, copies := range counts {
 			marked := nest.Marks{Width: width, Jam: copies, Unroll: 1}
@@ -110,7 +111,7 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 				marked.Jam, marked.Unroll = 1, copies
 			}
 			if marked != nest.Plain && (float64(width*copies) <= l.trips || k.Forced) {
-				marks = append(marks, mark{l, marked})
+				marks = append(marks, mark{loop: l, marks: marked, isHalfEmpty: width < full})
 			}
 		}
 		if len(marks) > 0 && (!isSerial || width <= reach) {
@@ -120,11 +121,11 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 	return lists
 }
 
-// widths returns the numbers of lanes that are worth a look: from those that fill a vector with the
-// loop's narrowest values down to half of those for its widest.
-func (k *marker) widths(l, leaf *loop) (widths []int) {
+// widths returns the numbers of lanes that are worth a look, from those that fill a vector with the loop's
+// narrowest values downwards. full of them fill one with its widest.
+func (k *marker) widths(l, leaf *loop) (widths []int, full int) {
 	if k.Width > 0 {
-		return []int{k.Width}
+		return []int{k.Width}, 0
 	}
 	vectorBits := k.machine.VectorBits
 	// Arithmetic in a tile of registers gains from the widest vectors even where the clock then drops.
@@ -145,7 +146,7 @@ func (k *marker) widths(l, leaf *loop) (widths []int) {
 		}
 	}
 	if vectorBits < narrowest || narrowest > widest {
-		return nil
+		return nil, 0
 	}
 	most := min(1<<(bits.Len(uint(vectorBits/narrowest))-1), 64)
 	least := vectorBits / widest
@@ -155,5 +156,5 @@ func (k *marker) widths(l, leaf *loop) (widths []int) {
 	for width := most; width >= max(least, 2); width /= 2 {
 		widths = append(widths, width)
 	}
-	return widths
+	return widths, vectorBits / widest
 }

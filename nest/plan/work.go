@@ -222,7 +222,8 @@ func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 			p.spend(p.machine.IntrinsicCost(masked, cell.Type, p.lanes), 1)
 		} else {
 			// A wide vector often straddles two lines.
-			p.op(kind, cell.Type, p.lanes, 1+min(lanes*float64(cell.Size)/float64(p.machine.Caches.Line), 1)/2)
+			p.op(kind, cell.Type, p.lanes, 1)
+			p.op(kind, cell.Type, 1, lanes*float64(cell.Size)/float64(p.machine.Caches.Line)/2)
 		}
 		if pattern == nest.Backward {
 			p.op(ir.OpShuffleVector, cell.Type, p.lanes, 1)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/driver"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/internal/testkit/irgen"
 	"github.com/loopopt/loopopt/interp"
@@ -84,4 +85,21 @@ func TestPlannedSchedulesKeepTheMeaning(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func TestPrintedSchedulesReplayToTheSameBytes(t *testing.T) {
+	dir, printed := t.TempDir(), 0
+	opt := func(args ...string) string {
+		var out strings.Builder
+		command := driver.Command{Args: append(args, "-O3", "-S", "nest.ll"), Dir: dir, Stdout: &out, Stderr: t.Output()}
+		require.Zero(t, command.Run(t.Context()), args)
+		return out.String()
+	}
+	for seed := range uint64(*nests / 5) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "nest.ll"), []byte(irgen.Nest(seed)), 0o644))
+		planned := opt("-print-schedule=steps")
+		require.Equal(t, planned, opt("-schedule=steps"), "seed %d", seed)
+		printed += strings.Count(planned, "\nnest.L1:")
+	}
+	require.Positive(t, printed)
 }

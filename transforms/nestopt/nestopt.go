@@ -24,11 +24,22 @@ type Pass struct {
 
 // Define implements [passmgr.Pass].
 func (p Pass) Define() passmgr.Definition {
-	own := policy{choose: func(w *walker, s *schedule.Schedule, _ run) plan.Plan {
+	own := policy{choose: func(w *walker, s *schedule.Schedule, r run) plan.Plan {
 		if err := p.Run(w.c, s); err != nil || len(s.Steps()) == 0 {
 			return plan.Plan{Obstacle: err}
 		}
-		return plan.Plan{Schedule: s}
+		// Only the steps count, and they are taken again on a tree that the pass has never held.
+		n, err := w.raiser.Nest(r[0], r[len(r)-1])
+		if err != nil {
+			return plan.Plan{Obstacle: err}
+		}
+		fresh := schedule.New(n)
+		for _, step := range s.Steps() {
+			if err := fresh.Apply(step); err != nil {
+				return plan.Plan{Obstacle: err}
+			}
+		}
+		return plan.Plan{Schedule: fresh}
 	}}
 	return passmgr.FunctionPass{Name: p.Name, Doc: p.Doc, Run: own.run}.Define()
 }
@@ -47,6 +58,8 @@ type policy struct {
 	longestRun               int
 	// isAhead says that LLVM's own pipeline follows.
 	isAhead bool
+	// prints shows all nests first.
+	prints bool
 }
 
 var allPragmas = []schedule.Op{schedule.Distribute, schedule.Jam, schedule.Vectorize}
@@ -94,7 +107,9 @@ func setUpAll(s *passmgr.Setup, script *Script) policy {
 	case "ahead":
 		p.isAhead, p.nestsOnly, p.pragmas = true, true, nil
 	}
-	if seed := s.Options.Uint("random-schedules", 0, "for tests: take random legal steps, by this seed"); s.Options.IsSet("random-schedules") {
+	p.prints = s.Options.Bool("print-nests", false, "print each nest as print<nests> does, just before it is planned")
+	// For tests, and so without a text for -help.
+	if seed := s.Options.Uint("random-schedules", 0, ""); s.Options.IsSet("random-schedules") {
 		p.choose, p.isPlanner, p.longestRun, p.innermostOnly, p.nestsOnly = random(uint64(seed)), false, 2, false, false
 	}
 	return p

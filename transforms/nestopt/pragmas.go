@@ -90,8 +90,6 @@ func (w *walker) grant(l *loopinfo.Loop) error {
 	if w.choose != nil && slices.Contains(w.pragmas, schedule.Vectorize) && !r.holds(func(l *loopinfo.Loop) bool { return wishesOf(l).forbids }) {
 		s = cmp.Or(plan.Inner(s).Schedule, s)
 	}
-	// The old loop is the fallback, and no longer what the pragma speaks of.
-	l.SetID(lower.MarkedDone(w.f.Module(), l.ID()))
 	return w.apply(r, raised, plan.Plan{Schedule: s})
 }
 

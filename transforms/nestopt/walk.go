@@ -63,10 +63,13 @@ func (w *walker) function() error {
 	if w.isPlanner && (w.f.HasAttr(ir.AttrOptSize) || w.f.HasAttr(ir.AttrMinSize) || w.f.HasAttr(ir.AttrCold)) {
 		w.choose = nil
 	}
-	if len(sections) == 0 && w.choose == nil && !slices.ContainsFunc(w.loops.Preorder(), w.hasWishes) {
+	if len(sections) == 0 && w.choose == nil && !w.prints && !slices.ContainsFunc(w.loops.Preorder(), w.hasWishes) {
 		return nil
 	}
 	w.prepare()
+	if w.prints {
+		w.print(w.loops.TopLevel())
+	}
 	if err := w.resolve(sections); err != nil {
 		return err
 	}
@@ -238,6 +241,10 @@ func (w *walker) apply(r run, raised *schedule.Schedule, p plan.Plan) error {
 	for _, l := range r {
 		loopform.Canonicalize(w.dom, l)
 		w.taken[l] = true
+		// The old loop is the fallback, and no longer what a pragma speaks of.
+		if !outcome.Resumes && len(wishesOf(l).asked) > 0 {
+			l.SetID(lower.MarkedDone(w.f.Module(), l.ID()))
+		}
 	}
 	if outcome.Resumes && len(r) > 0 {
 		r[0].SetID(lower.RemainderID(w.f.Module(), r[0].ID()))

@@ -1,0 +1,66 @@
+; RUN: opt -S -passes=squares -pass-remarks=squares -pass-remarks-missed=squares %s 2>%t | FileCheck %s
+; RUN: FileCheck --check-prefix=REMARK %s <%t
+
+; REMARK: nest i: tile i 32; tile j 32; interchange i j.tile
+; REMARK: cannot interchange loop i: the store to a[i][j] comes before the load of a[i - 1][j + 1]
+
+; CHECK-LABEL: define void @transpose(
+; CHECK:       nest.L1.tile:
+; CHECK:       nest.L2.tile:
+; CHECK:       nest.L1:
+; CHECK:       nest.L2:
+define void @transpose(ptr %a, ptr %b, i64 %n) {
+entry:
+  br label %rows
+
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %row.done ]
+  br label %columns
+
+columns:
+  %j = phi i64 [ 0, %rows ], [ %j.next, %columns ]
+  %from = getelementptr inbounds [64 x i32], ptr %a, i64 %i, i64 %j
+  %to = getelementptr inbounds [64 x i32], ptr %b, i64 %j, i64 %i
+  %x = load i32, ptr %from
+  store i32 %x, ptr %to
+  %j.next = add nsw i64 %j, 1
+  %j.more = icmp slt i64 %j.next, %n
+  br i1 %j.more, label %columns, label %row.done
+
+row.done:
+  %i.next = add nsw i64 %i, 1
+  %i.more = icmp slt i64 %i.next, %n
+  br i1 %i.more, label %rows, label %done
+
+done:
+  ret void
+}
+
+; CHECK-LABEL: define void @diagonal(
+; CHECK-NOT:   nest.
+define void @diagonal(ptr %a, ptr %b, i64 %n) {
+entry:
+  br label %rows
+
+rows:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %row.done ]
+  br label %columns
+
+columns:
+  %j = phi i64 [ 0, %rows ], [ %j.next, %columns ]
+  %to = getelementptr inbounds [64 x i32], ptr %a, i64 %i, i64 %j
+  %from = getelementptr inbounds [64 x i32], ptr %to, i64 -1, i64 1
+  %x = load i32, ptr %from
+  store i32 %x, ptr %to
+  %j.next = add nsw i64 %j, 1
+  %j.more = icmp slt i64 %j.next, %n
+  br i1 %j.more, label %columns, label %row.done
+
+row.done:
+  %i.next = add nsw i64 %i, 1
+  %i.more = icmp slt i64 %i.next, %n
+  br i1 %i.more, label %rows, label %done
+
+done:
+  ret void
+}
