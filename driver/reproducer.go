@@ -101,7 +101,8 @@ func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *
 		return nil
 	}
 	// The numbers of executions are those of the whole pipeline, and the snapshots hold what prepare has marked.
-	f, given := &s.flags, s.flags
+	f := &s.flags
+	bisect, aim, machine, aliasing := f.bisect, f.aim, f.machine, f.aliasing
 	f.bisect, f.aim, f.machine, f.aliasing = nil, aimFlags{}, machineFlags{}, aliasFlags{}
 	for _, data := range candidates {
 		again, _ := s.replay(ctx, &irfile.Source{Name: source.Name, Data: data, Jobs: source.Jobs}, alone, nil)
@@ -109,7 +110,7 @@ func (s *session) isolate(ctx context.Context, source *irfile.Source, pipeline *
 			return data
 		}
 	}
-	f.bisect, f.aim, f.machine, f.aliasing = given.bisect, given.aim, given.machine, given.aliasing
+	f.bisect, f.aim, f.machine, f.aliasing = bisect, aim, machine, aliasing
 	return nil
 }
 

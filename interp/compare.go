@@ -118,7 +118,8 @@ func (c *comparer) trySlowInputs(slow []slowInput) error {
 	isNew := func(b *blockCode) bool { return !b.isCovered }
 	slow = slices.DeleteFunc(slow, func(input slowInput) bool {
 		isAmple := c.styleOf(input.number).least > 0
-		return !slices.ContainsFunc(input.reached, isNew) && !(isAmple && c.missesLoop(c.changed))
+		isPromising := slices.ContainsFunc(input.reached, isNew) || isAmple && c.missesLoop(c.changed)
+		return !isPromising
 	})
 	var spent uint64
 	for _, input := range slow[:min(len(slow), c.opts.Trials)] {

@@ -39,10 +39,10 @@ func (in *Instr) isSlotMarkedElsewhere() bool {
 // CanMove reports whether the instruction only computes a value, from its operands and perhaps from memory. It
 // may then run at any other place where it is as sure to run, has its operands and reads the same.
 func (in *Instr) CanMove() bool {
-	switch op := in.op; {
-	case op == OpLoad:
+	switch in.op {
+	case OpLoad:
 		return in.IsUnordered() && !in.typ.IsTokenLike()
-	case op == OpCall:
+	case OpCall:
 		// A strictfp call depends on the rounding mode, and one in a coroutine may depend on the thread.
 		dependsOnPlace := in.HasFnAttr(AttrStrictFP) || in.IsConvergent() || in.fn.HasAttr(AttrPresplitCoroutine)
 		isPinned := in.NumBundles() > 0 || in.Has(MustTail) || in.HasFnAttr(AttrReturnsTwice) || in.usesToken()
