@@ -104,7 +104,7 @@ func (c *chain) follow(e *Expr) bool {
 // combinerOf returns how e folds its other arguments into the one at an index.
 func combinerOf(e *Expr, index int) (Combiner, bool) {
 	flags := e.Flags & ir.FastMath
-	reorders := flags&ir.Reassoc != 0
+	reorders := flags&ir.Reassoc != 0 && (e.Type.Kind() == ir.TypeFloat || e.Type.Kind() == ir.TypeDouble)
 	switch e.Op {
 	case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
 		return Combiner{Op: e.Op}, true

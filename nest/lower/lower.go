@@ -8,12 +8,14 @@ package lower
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
 	"github.com/loopopt/loopopt/target"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/loopedit"
 	"github.com/loopopt/loopopt/utils/loopform"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
@@ -71,6 +73,12 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 		numbers: map[affine.Var]ir.Value{}, early: map[*nest.Expr]ir.Value{}, buffers: map[*nest.Array]ir.Value{},
 	}
 	x.picks = map[ir.Value]pick{}
+	var old []*loopinfo.Loop
+	for _, b := range n.Blocks {
+		if l := edit.Loops.LoopOf(b); l != nil && l.Header() == b && l.Parent() == edit.Loops.LoopOf(n.Entry) {
+			old = append(old, l)
+		}
+	}
 	x.old = edit.SplitBlock(n.Entry.Terminator(), "nest.old")
 	x.facts = valuefacts.At(x.old.Terminator(), edit.Dom)
 	x.addResumePhis()
@@ -78,6 +86,7 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 	n.Entry.Terminator().Erase()
 	x.start(n.Entry)
 	x.guard()
+	passed := x.block()
 	x.noWrap = ir.NSW
 	x.list(n.Body, []copyOf{{}})
 	results := x.finish()
@@ -85,6 +94,9 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 	edit.Update(n.Entry)
 	x.connect(results, edit)
 	x.sweep()
+	for _, l := range old {
+		loopedit.EndVariables(l, passed.FirstNonPhi())
+	}
 	edit.FoldTerminator(append(x.blocks, n.Entry)...)
 	x.outcome.Resumes = x.resumed != nil
 	return x.outcome

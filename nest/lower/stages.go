@@ -25,10 +25,14 @@ func Stages(s *nest.Survey, l *nest.Loop) []Stage {
 	then := func(width int, masked bool) {
 		stages = append(stages, Stage{nest.Marks{Width: width, Jam: 1, Unroll: 1}, masked})
 	}
+	isResumed := l == Resumed(s.Nest)
+	if isResumed && l.Copies() > 1 && l.Width >= 16 {
+		then(l.Width/2, false)
+		return stages
+	}
 	if l.Copies() > 1 {
 		then(l.Width, false)
 	}
-	isResumed := l == Resumed(s.Nest)
 	switch {
 	case l.Width == 1:
 		return stages

@@ -27,8 +27,8 @@ type marker struct {
 type mark struct {
 	loop  *loop
 	marks nest.Marks
-	// isHalfEmpty says that the lanes fill no register.
-	isHalfEmpty bool
+	// isUnusual says that the widest values do not fill just one register.
+	isUnusual bool
 }
 
 func (k mark) steps() (steps []schedule.Step) {
@@ -109,8 +109,8 @@ func (k *marker) cheapest(families [][]tiling) (best *tiling) {
 			t.set(true)
 			t.value = k.price().value()
 			t.set(false)
-			// Where wide vectors take two turns, they still need fewer instructions and loads in flight.
-			if t.marks[0].isHalfEmpty {
+			// Narrower vectors need more loads in flight, and the back end takes wider ones apart at a cost.
+			if t.marks[0].isUnusual {
 				t.value *= 1.1
 			}
 		}

@@ -35,7 +35,7 @@ type mover struct {
 // slightShare is the part of a nest's work below which a loop is left in its place.
 const slightShare = 0.04
 
-func (p *planner) moves(c *candidate) iter.Seq[*schedule.Schedule] {
+func (p *planner) moves(c *candidate, onlyFusions bool) iter.Seq[*schedule.Schedule] {
 	return func(yield func(*schedule.Schedule) bool) {
 		n := c.shape.Nest()
 		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield, trips: map[string]float64{}}
@@ -44,10 +44,12 @@ func (p *planner) moves(c *candidate) iter.Seq[*schedule.Schedule] {
 				m.trips[l.Name] = l.trips
 			}
 		}
+		if m.fusions(n.Body); onlyFusions {
+			return
+		}
 		for _, band := range c.shape.Bands() {
 			m.permutations(slices.DeleteFunc(band, func(name string) bool { return m.trips[name] == 0 || m.isWave(name) }))
 		}
-		m.fusions(n.Body)
 		for l := range nest.Loops(n.Body) {
 			if m.trips[l.Name] == 0 {
 				continue
@@ -179,7 +181,7 @@ func hasTies(m *nest.Survey, l *nest.Loop) bool {
 func (m *mover) fusions(nodes []nest.Node) {
 	loops := nest.Outermost(nodes)
 	for i, first := range loops {
-		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return m.shareArray(first, l) })
+		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return shareArray(m.Survey, first, l) })
 		if next < 0 || m.trips[first.Name] == 0 || m.trips[loops[i+1+next].Name] == 0 || m.areDisjoint(first, loops[i+1+next]) {
 			continue
 		}
@@ -247,7 +249,7 @@ func (d draft) fuse(first, second string) bool {
 	return false
 }
 
-func (m *mover) shareArray(a, b *nest.Loop) bool {
+func shareArray(m *nest.Survey, a, b *nest.Loop) bool {
 	return slices.ContainsFunc(m.In(a), func(x *nest.Ref) bool {
 		return x.Cell != nil && slices.ContainsFunc(m.In(b), func(y *nest.Ref) bool { return y.Cell != nil && y.Cell.Array == x.Cell.Array })
 	})

@@ -45,8 +45,9 @@ type Plan struct {
 }
 
 const (
-	// maxSteps is how many steps the planner may try on one nest.
-	maxSteps = 600
+	// maxSteps is how many steps the planner may try on a nest with up to usualRefs references.
+	maxSteps  = 500
+	usualRefs = 16
 	// clearGain is what a plan must gain to be worth its guard and its code.
 	clearGain = 1.15
 	// noticeable is what a move must gain.
@@ -61,7 +62,9 @@ type planner struct {
 	Options
 	// given counts the steps that the nest came with, and spent those that have been tried.
 	given, spent int
-	obstacle     error
+	// weight is how many steps one counts for, in a large nest.
+	weight   int
+	obstacle error
 	// first is the model of the nest as it came, and seen holds the text of the shapes that have been looked at.
 	first *model
 	seen  map[string]bool
@@ -71,7 +74,7 @@ type planner struct {
 
 // spend counts steps that are tried, and reports whether the budget allows more.
 func (p *planner) spend(steps int) bool {
-	p.spent += steps
+	p.spent += steps * max(p.weight, 1)
 	return p.spent < maxSteps
 }
 
@@ -106,6 +109,11 @@ func (p *planner) judge(shape *schedule.Schedule, m *model, limit float64) *cand
 func Best(start *schedule.Schedule, options Options) Plan {
 	m := newModel(start.Finished(), nil)
 	p := &planner{Options: options, given: len(start.Steps()), first: m, seen: map[string]bool{}, serial: map[loopKey]int{}}
+	isPromising := p.Forced || m.hasProspects()
+	if !isPromising && len(m.loops) > 1 && p.Only == nil || p.MustFuse && !m.sharesAcrossLoops() {
+		return Plan{}
+	}
+	p.weight = max(len(m.Refs)/usualRefs, 1)
 	before := m.price()
 	// The plan for a whole nest competes with those for its innermost loops, which need smaller guards.
 	rival := before
@@ -113,7 +121,7 @@ func Best(start *schedule.Schedule, options Options) Plan {
 		rival = (&marker{planner: p, model: m, schedule: start.Clone(), innermostOnly: true}).choose()
 	}
 	best := p.judge(start, m, 0)
-	if !p.Forced {
+	if !p.Forced && (isPromising || len(m.loops) > 1) {
 		best = p.search(best)
 	}
 	if p.onlyReshapes() {
@@ -153,7 +161,7 @@ func (p *planner) search(start *candidate) *candidate {
 func (p *planner) improve(from *candidate, most int) (best []*candidate) {
 	limit := from.price.value() / noticeable
 	p.seen[from.shape.Nest().String()] = true
-	for shape := range p.moves(from) {
+	for shape := range p.moves(from, p.MustFuse && from.model == p.first) {
 		n := shape.Finished()
 		if !p.spend(1) {
 			break
@@ -179,6 +187,11 @@ func depthOf(nodes []nest.Node) (depth int) {
 		depth = max(depth, 1+depthOf(l.Body))
 	}
 	return depth
+}
+
+// sharesAcrossLoops reports whether the first and the last of the outermost loops have an array in common.
+func (m *model) sharesAcrossLoops() bool {
+	return shareArray(m.Survey, m.root.inner[0].Loop, m.root.inner[len(m.root.inner)-1].Loop)
 }
 
 // fusesOutermost reports whether one outermost loop holds accesses from two of the old ones.

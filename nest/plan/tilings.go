@@ -98,6 +98,8 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 	switch {
 	case k.Interleave > 0:
 		counts = []int{k.Interleave}
+	case l == leaf && k.machine.Arch.IsX86() && k.machine.VectorBits < 256: // code for any processor stays small
+		counts = []int{1, 2}
 	case l == leaf:
 		counts = []int{1, 2, 4}
 	}
@@ -111,7 +113,7 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 				marked.Jam, marked.Unroll = 1, copies
 			}
 			if marked != nest.Plain && (float64(width*copies) <= l.trips || k.Forced) {
-				marks = append(marks, mark{loop: l, marks: marked, isHalfEmpty: width < full})
+				marks = append(marks, mark{loop: l, marks: marked, isUnusual: width < full || width > full && full > 0 && len(k.loops) == 1})
 			}
 		}
 		if len(marks) > 0 && (!isSerial || width <= reach) {

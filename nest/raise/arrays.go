@@ -183,6 +183,9 @@ func (r *raiser) mayConflict(a, b *use) bool {
 // mayAlias compares two accesses in any two trips. Their arrays may be nil.
 func (r *raiser) mayAlias(x, y *ir.Instr, a, b *nest.Array) bool {
 	first, second := r.location(x, a), r.location(y, b)
+	if x.Op() == ir.OpStore && y.Op() == ir.OpStore {
+		first.TBAA = nil // a store may change the type of memory
+	}
 	for _, object := range []ir.Value{first.Ptr, second.Ptr} {
 		// A choice between objects need not be the same in both trips.
 		if in, ok := object.(*ir.Instr); ok && r.inside[in.Block()] && in.Op() != ir.OpLoad {

@@ -27,11 +27,17 @@ func (s *Schedule) Finished() *nest.Nest {
 	return e.n
 }
 
+// maxPromoting is the most references of a loop whose cells are compared with one another.
+const maxPromoting = 200
+
 func isVector(l *nest.Loop) bool { return l.Width > 1 }
 
 // promote keeps in scalars the wanted cells that all trips of a loop access.
 func (e *editor) promote(l *nest.Loop, wanted func(isWritten bool) bool) {
 	d := depend.New(e.n)
+	if len(d.In(l)) > maxPromoting {
+		return
+	}
 	var groups [][]*nest.Ref
 	for _, r := range d.In(l) {
 		isCandidate := r.Cell != nil && !r.Cell.Has(l.Counter) && d.IsUnconditional(r, l)

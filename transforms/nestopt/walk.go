@@ -125,6 +125,8 @@ func (w *walker) loop(l *loopinfo.Loop) error {
 		return w.follow(section)
 	}
 	switch {
+	case l.NestsDeeperThan(2*raise.MaxDepth) && !w.hasWishes(l):
+		return w.siblings(l.SubLoops())
 	case !(run{l}).holds(looppass.Selected):
 		return nil
 	case w.hasWishes(l):

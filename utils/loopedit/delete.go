@@ -60,7 +60,7 @@ func (e Editor) Delete(l *loopinfo.Loop, skipped func(exitPhi *ir.Instr) ir.Valu
 		}
 	}
 	e.Rewire(l, func() []*ir.Block {
-		endVariables(l, exit.FirstNonPhi())
+		EndVariables(l, exit.FirstNonPhi())
 		preheader := l.Preheader()
 		for i, phi := range slices.Collect(exit.Phis()) {
 			phi.AddIncoming(bypassing[i], preheader)
@@ -72,9 +72,9 @@ func (e Editor) Delete(l *loopinfo.Loop, skipped func(exitPhi *ir.Instr) ir.Valu
 	return nil
 }
 
-// endVariables tells a debugger, ahead of an instruction, that the variables which l set are no longer known.
+// EndVariables tells a debugger, ahead of an instruction, that the variables which l set are no longer known.
 // Otherwise it would show the values that they had before the loop.
-func endVariables(l *loopinfo.Loop, at *ir.Instr) {
+func EndVariables(l *loopinfo.Loop, at *ir.Instr) {
 	type piece struct{ variable, expr, inlinedAt *ir.Metadata }
 	ended := map[piece]bool{}
 	for _, b := range l.BlocksRPO() {

@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/nest"
+)
+
+// hasProspects reports whether more than vectors in its innermost loops could make a nest faster. Most nests
+// only stream through their arrays, and are spared the search.
+func (m *model) hasProspects() bool {
+	return slices.ContainsFunc(m.loops, func(l *loop) bool {
+		return l.isLeaf() && l.volume >= slightShare*m.volume && (l.waits() || l.testsCounter() || m.hasPoorWalk(l))
+	})
+}
+
+// waits reports whether a loop's trips need one another in a way that vectors do not help.
+func (l *loop) waits() bool {
+	return !l.hasLanes || slices.ContainsFunc(l.chains, func(c chain) bool { return c.scalar == nil }) ||
+		slices.ContainsFunc(l.carries, func(c *nest.Carry) bool { return c.Role == nest.Serial })
+}
+
+func (l *loop) testsCounter() bool {
+	return slices.ContainsFunc(l.ops, func(o op) bool { return o.expr != nil && o.expr.Kind == nest.Test && o.expr.Poly.Has(l.Counter) })
+}
+
+// hasPoorWalk reports whether an innermost loop jumps through an array, or touches cells that other trips of
+// outer loops, or other loops, touch too.
+func (m *model) hasPoorWalk(l *loop) bool {
+	for _, r := range m.In(l.Loop) {
+		if r.Cell == nil || r.Cell.Address != nil || !r.Cell.Has(l.Counter) {
+			continue
+		}
+		if pattern, _ := l.variation.Pattern(r.Cell); pattern == nest.Scattered || l.trips < 16 && pattern == nest.Interleaved {
+			return true
+		}
+		along := r.Cell.Stride(l.Counter).Abs()
+		comesAgain := func(outer *loop) bool {
+			stride := r.Cell.Stride(outer.Counter).Abs()
+			return stride.Is(0) || stride.Equal(along) || l.isExact && l.trips < 16
+		}
+		isElsewhere := func(other *nest.Ref) bool {
+			if other.Cell == nil || other.Cell.Array != r.Cell.Array || len(other.Loops) < len(r.Loops) {
+				return false
+			}
+			_, isBeside := other.Cell.Offset.Sub(r.Cell.Offset).Constant()
+			return !isBeside || r.Write && other.Cell.Offset.Offset() != r.Cell.Offset.Offset()
+		}
+		if slices.ContainsFunc(l.parent.path, comesAgain) || slices.ContainsFunc(m.Refs, isElsewhere) {
+			return true
+		}
+	}
+	return false
+}
