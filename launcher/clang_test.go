@@ -47,6 +47,7 @@ func TestAllElseIsAsWithoutUs(t *testing.T) {
 		"unused.c":   "int f(void) { int idle; return 0; }\n",
 		"assembly.c": "void f(void) { __asm__(\"nonsense\"); }\n",
 		"banned.c":   "__attribute__((warning(\"no\"))) void g(void);\nvoid f(void) { g(); }\n",
+		"wish.c":     "void g(int);\nvoid f(int n) {\n#pragma clang loop vectorize(enable)\nfor (int i = 0; i < n; i++) g(i);\n}\n",
 		"past.c":     "int table[2];\nint main(int n, char **v) { return ((volatile int *)table)[n + 1]; }\n",
 		"task.cpp": `#include <coroutine>
 #include <cstdio>
@@ -67,6 +68,7 @@ int main() { say(42); }
 		"warning":           "$CC -O2 -Wall -c unused.c -lm -DTEXT='\"a\n$b\\\\\"'",
 		"back end's error":  "$CC -O2 -c assembly.c",
 		"back end's advice": "$CC -O2 -c banned.c",
+		"failed pragma":     "$CC -O2 -c wish.c; $CC -O2 -Werror -c wish.c",
 		"missing input":     "$CC -O2 -c absent.c",
 		"link error":        "$CC -O2 main.c 2>&1 | tail -1",
 		"dependencies":      "$CC -O3 -MMD -MP -c product.c -o 'x y.o'; cat 'x y.d'; $CC -O3 -MM main.c",
@@ -114,7 +116,9 @@ clang "$@" 2>&1 | sed 's/version 22/version 19/' >&2
 func TestObjectsAreReproducible(t *testing.T) {
 	p := newProject(t, "project")
 	for _, mode := range modes {
-		for _, flags := range []string{"-g", "-fsanitize=address", "-flto=thin", "-S -emit-llvm"} {
+		for _, flags := range []string{
+			"-g", "-fsanitize=address", "-flto=thin", "-S -emit-llvm", "--target=x86_64-windows-msvc -g -mno-incremental-linker-compatible",
+		} {
 			command := mode + " clang -O3 -c product.c -o x " + flags
 			p.run(command + "; mv x first; " + command + "; cmp first x")
 		}

@@ -84,9 +84,9 @@ func (c *compilation) backEnd(ctx context.Context, result outcome) (transcript, 
 		flags = append(flags, "-disable-llvm-passes")
 	}
 	// LLVM names a module after its file, and writes that name into the object, for AddressSanitizer say.
-	// So the bitcode stands in the source's place.
+	// So the bitcode stands in the source's place. CodeView would record the overlay's temporary path.
 	input := c.job.input()
-	if input == "-" || !utf8.ValidString(input+result.bitcode) {
+	if input == "-" || c.job.has("-gcodeview") || !utf8.ValidString(input+result.bitcode) {
 		data, err := os.ReadFile(result.bitcode)
 		if err != nil {
 			return transcript{}, err

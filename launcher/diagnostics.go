@@ -24,9 +24,9 @@ var remarkGroups = map[string]string{
 // style writes diagnostics as a job's flags tell clang to.
 type style struct {
 	// patterns has, for each group of remarks that is shown, the passes to show.
-	patterns                       map[string]*regexp.Regexp
-	colour, quoteSource, showsWarn bool
-	sources                        map[string][]string
+	patterns            map[string]*regexp.Regexp
+	colour, quoteSource bool
+	sources             map[string][]string
 }
 
 func styleOf(j job) style {
@@ -34,7 +34,6 @@ func styleOf(j job) style {
 		patterns: map[string]*regexp.Regexp{}, sources: map[string][]string{},
 		colour:      j.has(colourFlag),
 		quoteSource: !j.has("-fno-caret-diagnostics"),
-		showsWarn:   !j.has("-w", "-Wno-pass-failed", "-Wno-everything"),
 	}
 	for _, word := range j {
 		flag, pattern, _ := strings.Cut(word, "=")
@@ -63,35 +62,30 @@ func (s style) passFilter() string {
 
 var (
 	colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	// placedLine is how opt writes a remark or a warning, and clang too if it has no source.
-	placedLine = regexp.MustCompile(`^(remark|warning): (.*?):(\d+):(\d+): (.*)`)
+	// placedRemark is how clang writes a remark if it has no source.
+	placedRemark = regexp.MustCompile(`^remark: (.*?):(\d+):(\d+): (.*)`)
+	// failedPragma is the warning of one of our passes that it could not do what the source asks.
+	failedPragma = regexp.MustCompile(`(?m)^warning: .* as its pragma asks.*\n`)
 )
 
-func parsePlaced(line string) (severity string, at passmgr.Position, message string) {
-	m := placedLine.FindStringSubmatch(colourCode.ReplaceAllString(line, ""))
+func parsePlaced(line string) (at passmgr.Position, message string, ok bool) {
+	m := placedRemark.FindStringSubmatch(colourCode.ReplaceAllString(line, ""))
 	if m == nil {
-		return "", at, ""
+		return at, "", false
 	}
-	at.File = m[2]
-	at.Line, _ = strconv.Atoi(m[3]) // the pattern admits only digits
-	at.Column, _ = strconv.Atoi(m[4])
-	return m[1], at, m[5]
+	at.File = m[1]
+	at.Line, _ = strconv.Atoi(m[2]) // the pattern admits only digits
+	at.Column, _ = strconv.Atoi(m[3])
+	return at, m[4], true
 }
 
 // render returns all that our passes have to say about a compilation.
 func (s style) render(result outcome) (text []byte) {
-	for line := range strings.Lines(string(result.text)) {
-		switch severity, at, message := parsePlaced(line); {
-		case severity != "warning":
-			text = append(text, line...)
-		case result.final && s.showsWarn: // otherwise LLVM's passes follow, and judge the pragma themselves
-			text = s.appendDiagnostic(text, severity, at, message+" [-Wpass-failed]")
-		}
-	}
+	text = failedPragma.ReplaceAll(result.text, nil) // LLVM's passes follow, and judge the pragma themselves
 	for _, r := range result.remarks {
 		group := remarkGroups[r.kind]
 		if pattern := s.patterns[group]; pattern != nil && pattern.MatchString(r.pass) {
-			text = s.appendDiagnostic(text, "remark", r.position, fmt.Sprintf("%s [-R%s=%s]", r.message, group, r.pass))
+			text = s.appendRemark(text, r.position, fmt.Sprintf("%s [-R%s=%s]", r.message, group, r.pass))
 		}
 	}
 	return text
@@ -101,9 +95,9 @@ func (s style) render(result outcome) (text []byte) {
 // It returns false if there is anything else.
 func (s style) requote(stderr []byte) (text []byte, onlyRemarks bool) {
 	for line := range strings.Lines(string(stderr)) {
-		switch severity, at, message := parsePlaced(line); {
-		case severity == "remark":
-			text = s.appendDiagnostic(text, severity, at, message)
+		switch at, message, isRemark := parsePlaced(line); {
+		case isRemark:
+			text = s.appendRemark(text, at, message)
 		case len(text) == 0, strings.Contains(line, "warning"), strings.Contains(line, "error"):
 			return nil, false
 		default: // a further line of a remark
@@ -113,8 +107,8 @@ func (s style) requote(stderr []byte) (text []byte, onlyRemarks bool) {
 	return text, true
 }
 
-func (s style) appendDiagnostic(text []byte, severity string, at passmgr.Position, message string) []byte {
-	const bold, blue, magenta, green = "1", "0;1;34", "0;1;35", "0;1;32"
+func (s style) appendRemark(text []byte, at passmgr.Position, message string) []byte {
+	const bold, blue, green = "1", "0;1;34", "0;1;32"
 	paint := func(code, text string) string {
 		if !s.colour {
 			return text
@@ -125,11 +119,7 @@ func (s style) appendDiagnostic(text []byte, severity string, at passmgr.Positio
 		at.Column = max(at.Column, 1) // a function has none
 		text = append(text, paint(bold, at.String()+": ")...)
 	}
-	tint := blue
-	if severity == "warning" {
-		tint = magenta
-	}
-	text = append(text, paint(tint, severity+": ")+paint(bold, message)+"\n"...)
+	text = append(text, paint(blue, "remark: ")+paint(bold, message)+"\n"...)
 	line, ok := s.sourceLine(at)
 	if !ok {
 		return text

@@ -64,7 +64,7 @@ var (
 	needLLVM = []string{
 		"-fsanitize*", "-fprofile-instrument*", "-fprofile-sample-use*", "-fpseudo-probe-for-profiling",
 		"-fdebug-info-for-profiling", "-flto*", "-ffat-lto-objects", "-fpass-plugin*", "-fveclib*", "-fmerge-functions",
-		"-fsplit-cold-code", "-floop-interchange", "-fexperimental-loop-fusion", "-mllvm",
+		"-fsplit-cold-code", "-floop-interchange", "-fexperimental-loop-fusion", "-fexperimental-sanitize-metadata*", "-mllvm",
 	}
 	// These flags describe the run of the whole job, so only that may see them.
 	wholeRun = []string{"-v", "-serialize-diagnostic-file", "-ftime-trace*", "-ftime-report*", "-print-stats", "-stats-file*"}

@@ -82,6 +82,10 @@ func (l *launcher) optimise(ctx context.Context, u unit) (outcome, error) {
 	if err != nil {
 		return l.failure(ctx, u, result, said.stderr)
 	}
+	if final && failedPragma.Match(said.stderr) { // LLVM may carry it out, or else warns as the user's flags say
+		u.needsLLVM = true
+		return l.optimise(ctx, u)
+	}
 	if result.remarks, err = readRemarks(remarksFile); err != nil {
 		return result, err
 	}
