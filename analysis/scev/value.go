@@ -284,9 +284,9 @@ func (s *Info) ofIntrinsic(in *ir.Instr, scope *loopinfo.Loop) *Expr {
 		return s.MinMax(extremeKind(in.HasTrait(ir.Signed), in.HasTrait(ir.Maximum)), argument(0), argument(1))
 	}
 	switch in.Intrinsic() {
-	case "llvm.usub.sat":
+	case ir.IntrinsicUSubSat:
 		return s.Sub(argument(0), s.MinMax(KindUMin, argument(0), argument(1)))
-	case "llvm.abs":
+	case ir.IntrinsicAbs:
 		return s.MinMax(KindSMax, argument(0), s.neg(argument(0)))
 	}
 	return nil

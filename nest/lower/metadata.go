@@ -9,7 +9,7 @@ import (
 )
 
 // Done is the property of a loop that no planner, ours or LLVM's, is to look at again.
-const Done = "llvm.loop.isvectorized"
+const Done = loopinfo.IsVectorized
 
 // The names of follow-up properties start with these.
 const (
@@ -51,7 +51,7 @@ func MarkedDone(m *ir.Module, id *ir.Metadata) *ir.Metadata {
 
 // withoutFulfilled drops the properties that speak of the old nest's shape or accesses.
 func withoutFulfilled(m *ir.Module, id *ir.Metadata) *ir.Metadata {
-	for _, prefix := range []string{"llvm.loop.parallel_accesses", "llvm.loop.distribute.", "llvm.loop.unroll_and_jam."} {
+	for _, prefix := range []string{loopinfo.ParallelAccesses, "llvm.loop.distribute.", "llvm.loop.unroll_and_jam."} {
 		id = loopinfo.NewID(m, id, prefix)
 	}
 	return id

@@ -64,7 +64,7 @@ func (r *raiser) asChoice(e *nest.Expr) (test, x, y *nest.Expr) {
 	switch {
 	case e.Is(ir.OpSelect) && e.Args[0].Is(ir.OpICmp):
 		compare, x, y = e.Args[0], e.Args[1], e.Args[2]
-	case e.Intrinsic == "llvm.abs":
+	case e.Intrinsic == ir.IntrinsicAbs:
 		zero := nest.Number(e.Type, 0)
 		compare, x, y = nest.Compare(ir.SGE, e.Args[0], zero), e.Args[0], nest.Operation(ir.OpSub, e.Type, zero, e.Args[0])
 	}

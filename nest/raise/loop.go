@@ -345,7 +345,7 @@ func (r *raiser) leavingValues(loop *source, variables []*carried, body *path) m
 
 // isDeclaredParallel reports whether the loop's metadata covers all its accesses.
 func isDeclaredParallel(l *loopinfo.Loop) bool {
-	parallel := l.Property("llvm.loop.parallel_accesses")
+	parallel := l.Property(loopinfo.ParallelAccesses)
 	if parallel == nil {
 		return false
 	}

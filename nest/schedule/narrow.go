@@ -223,8 +223,10 @@ func (n *narrower) call(e *nest.Expr, t *ir.Type) *nest.Expr {
 		if wide == nil {
 			return nil
 		}
-		if !isSigned {
-			name = "llvm.u" + name[len("llvm.s"):]
+		if !isSigned && name == ir.IntrinsicSMin {
+			name = ir.IntrinsicUMin
+		} else if !isSigned && name == ir.IntrinsicSMax {
+			name = ir.IntrinsicUMax
 		}
 		return nest.Call(name, n.truncated(e.Args[0], wide), n.truncated(e.Args[1], wide))
 	case ir.IntrinsicAbs:

@@ -24,8 +24,8 @@ func (n *narrower) saturated(e *nest.Expr) *nest.Expr {
 		room     span
 		add, sub string
 	}{
-		{unsignedSpan(t.Width()), "llvm.uadd.sat", "llvm.usub.sat"},
-		{signedSpan(t.Width()), "llvm.sadd.sat", "llvm.ssub.sat"},
+		{unsignedSpan(t.Width()), ir.IntrinsicUAddSat, ir.IntrinsicUSubSat},
+		{signedSpan(t.Width()), ir.IntrinsicSAddSat, ir.IntrinsicSSubSat},
 	} {
 		if !n.span(sum.Args[0]).union(n.span(sum.Args[1])).within(form.room) || reach.cut(limits) != reach.cut(form.room) {
 			continue
@@ -50,9 +50,11 @@ func (n *narrower) clamped(e *nest.Expr) (x *nest.Expr, limits span) {
 	var limit int64
 	var isNumber, isUpper bool
 	switch {
-	case e.Intrinsic == "llvm.smin", e.Intrinsic == "llvm.smax", e.Intrinsic == "llvm.umin" && n.span(e.Args[0]).low >= 0:
+	case e.Intrinsic == ir.IntrinsicSMin, e.Intrinsic == ir.IntrinsicSMax,
+		e.Intrinsic == ir.IntrinsicUMin && n.span(e.Args[0]).low >= 0:
 		limit, isNumber = e.Args[1].Int()
-		if isUpper = e.Intrinsic != "llvm.smax"; isNumber && !e.Args[0].Is(ir.OpTrunc) && (limit >= 0 || e.Intrinsic != "llvm.umin") {
+		isUpper = e.Intrinsic != ir.IntrinsicSMax
+		if isNumber && !e.Args[0].Is(ir.OpTrunc) && (limit >= 0 || e.Intrinsic != ir.IntrinsicUMin) {
 			x, limits = n.clamped(e.Args[0])
 		}
 	case e.Is(ir.OpSelect) && e.Args[0].Is(ir.OpICmp) && (e.Args[0].Pred == ir.SGT || e.Args[0].Pred == ir.SLT):

@@ -108,7 +108,7 @@ func (g *group) usageOf(u *ir.Use, passed func(to int)) (one usage, isCopy bool)
 
 func (g *group) usageInCall(call *ir.Instr, i int, passed func(to int)) (one usage, isCopy bool) {
 	switch {
-	case call.Intrinsic() == "llvm.assume":
+	case call.Intrinsic() == ir.IntrinsicAssume:
 		return usage{}, false
 	case i >= call.NumArgs() || call.IsVolatile():
 		return anyUsage, false

@@ -129,8 +129,7 @@ func (c *combiner) memberAt(access *ir.Instr, member int) (address ir.Value, ali
 	} else {
 		at = c.layout.FieldOffset(t, member)
 	}
-	both := max(access.Align(), 1) | at
-	return c.b.Offset(ir.InBounds, access.Address(), int64(at)), both & -both
+	return c.b.Offset(ir.InBounds, access.Address(), int64(at)), ir.AlignmentAt(access.Align(), at)
 }
 
 // loadMember loads one member of what a load reads.

@@ -50,7 +50,7 @@ func (c *combiner) extremeWhere(p ir.Predicate, a, b, x, y ir.Value) ir.Value {
 		isDifference := match.Other(x, ir.OpSub, b) == a
 		switch {
 		case isDifference && match.Strict(p) == ir.UGT && ir.IsZero(y):
-			return c.b.Intrinsic("llvm.usub.sat", a, b)
+			return c.b.Intrinsic(ir.IntrinsicUSubSat, a, b)
 		case isDifference && match.Strict(p) == ir.SGT && match.Other(match.Flagged(y, ir.NSW), ir.OpSub, a) == b:
 			if match.Flags(x) == ir.NSW {
 				return c.magnitude(x, true)
@@ -96,7 +96,7 @@ func (c *combiner) extremeAt(r apint.Range, a, x, y ir.Value) ir.Value {
 	// a > n ? a - n : 0
 	if base, step, _, ok := offset(x); ok && base == a && k.IsZero() {
 		if p, ok := picksIn(r, step.Neg()); ok && p == ir.UGT {
-			return c.b.Intrinsic("llvm.usub.sat", a, like(a, step.Neg()))
+			return c.b.Intrinsic(ir.IntrinsicUSubSat, a, like(a, step.Neg()))
 		}
 	}
 	p, ok := picksIn(r, k)
@@ -126,7 +126,7 @@ func picksIn(r apint.Range, k apint.Int) (p ir.Predicate, ok bool) {
 }
 
 func (c *combiner) magnitude(x ir.Value, leastIsPoison bool) ir.Value {
-	return c.b.Intrinsic("llvm.abs", x, truth(x, leastIsPoison))
+	return c.b.Intrinsic(ir.IntrinsicAbs, x, truth(x, leastIsPoison))
 }
 
 // minMax has the rules for a call that gives x where "x p y" holds, and else y.

@@ -1,6 +1,7 @@
 package instcombine
 
 import (
+	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/ir/match"
@@ -80,7 +81,7 @@ func (c *combiner) checked(in *ir.Instr, op ir.Opcode, signed bool) ir.Value {
 	var overflow ir.Value
 	k, constant := match.Int(y)
 	switch {
-	case c.cannotWrap(op, signed, x, y):
+	case valuefacts.NoWrapFlags(op, c.facts.Range(x), c.facts.Range(y))&wrapFlag(signed) != 0:
 		flags, overflow = wrapFlag(signed), truth(x, false)
 	case !usesMember(in, 1):
 		overflow = ir.Poison(in.Type().At(1))
@@ -106,26 +107,4 @@ func usesMember(in *ir.Instr, member uint32) bool {
 		}
 	}
 	return false
-}
-
-// cannotWrap reports whether the ranges of its operands keep a sum, a difference or a product in its type.
-func (c *combiner) cannotWrap(op ir.Opcode, signed bool, x, y ir.Value) bool {
-	width, extend := widthOf(x), apint.Range.ZExt
-	if signed {
-		extend = apint.Range.SExt
-	}
-	r, s := c.facts.Range(x), c.facts.Range(y)
-	if r.IsFull() || s.IsFull() {
-		return false
-	}
-	r, s = extend(r, 2*width), extend(s, 2*width)
-	switch op {
-	case ir.OpAdd:
-		r = r.Add(s)
-	case ir.OpSub:
-		r = r.Sub(s)
-	default:
-		r = r.Mul(s)
-	}
-	return extend(apint.FullRange(width), 2*width).ContainsRange(r)
 }

@@ -43,8 +43,11 @@ func (c *combiner) libraryResult(in *ir.Instr, name string) ir.Value {
 			c.bulk(in, ir.IntrinsicMemcpy, in.Operand(1), ir.NewInt(c.layout.IndexType(x.Type()), int64(len(text)+1)))
 			return x
 		}
-	case "memcpy", "memmove":
-		c.bulk(in, "llvm."+name, in.Operand(1), in.Operand(2))
+	case "memcpy":
+		c.bulk(in, ir.IntrinsicMemcpy, in.Operand(1), in.Operand(2))
+		return x
+	case "memmove":
+		c.bulk(in, ir.IntrinsicMemmove, in.Operand(1), in.Operand(2))
 		return x
 	case "memset":
 		c.bulk(in, ir.IntrinsicMemset, c.b.Cast(ir.OpTrunc, 0, in.Operand(1), c.f.Context().Int(8)), in.Operand(2))
@@ -61,10 +64,17 @@ func (c *combiner) libraryResult(in *ir.Instr, name string) ir.Value {
 		return c.printf(in)
 	case "pow", "powf":
 		return c.power(in)
-	case "fabs", "floor", "ceil", "trunc", "round", "fabsf", "floorf", "ceilf", "truncf", "roundf":
-		return c.b.Intrinsic("llvm."+strings.TrimSuffix(name, "f"), x)
+	}
+	if intrinsic, ok := sameAsIntrinsic[strings.TrimSuffix(name, "f")]; ok {
+		return c.b.Intrinsic(intrinsic, x)
 	}
 	return nil
+}
+
+// sameAsIntrinsic has the functions of one double, or with an f behind them of one float, that never set errno.
+var sameAsIntrinsic = map[string]string{
+	"fabs": ir.IntrinsicFAbs, "floor": ir.IntrinsicFloor, "ceil": ir.IntrinsicCeil, "trunc": ir.IntrinsicTrunc,
+	"round": ir.IntrinsicRound,
 }
 
 // constantBytes returns the bytes from a pointer to the end of the constant array of i8 that it points into.

@@ -10,7 +10,7 @@ import (
 // keepScopes gives an access the metadata of another that holds for any part of its bytes, in any type.
 func keepScopes(access, from *ir.Instr) {
 	for kind, node := range from.Attachments() {
-		if kind == "alias.scope" || kind == "noalias" || kind == "llvm.access.group" || kind == "nontemporal" {
+		if kind == "alias.scope" || kind == "noalias" || kind == ir.AccessGroupKind || kind == "nontemporal" {
 			access.SetMetadata(kind, node)
 		}
 	}
@@ -121,8 +121,8 @@ func (c *combiner) transfer(in *ir.Instr, name string) ir.Value {
 		return nil
 	case ir.IsZero(length), to == source:
 		return c.erase(in)
-	case name == "llvm.memmove" && isConstantMemory(source):
-		in.SetCallee(c.f.Module().DeclareIntrinsic("llvm.memcpy", to.Type(), source.Type(), length.Type()))
+	case name == ir.IntrinsicMemmove && isConstantMemory(source):
+		in.SetCallee(c.f.Module().DeclareIntrinsic(ir.IntrinsicMemcpy, to.Type(), source.Type(), length.Type()))
 		return in
 	}
 	size, ok := match.Int(length)

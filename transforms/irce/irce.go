@@ -48,11 +48,8 @@ func setup(s *passmgr.Setup) looppass.Func {
 	}
 }
 
-// leaveAlone keeps this pass, the unroller and the vectoriser off a loop.
-const leaveAlone = "llvm.loop.disable_nonforced"
-
 func run(c *looppass.Context, l *loopinfo.Loop, opts options) bool {
-	if !l.IsInnermost() || l.Flag(leaveAlone) || !l.IsSimplified() || len(l.ExitingBlocks()) < 2 {
+	if !l.IsInnermost() || l.Flag(loopinfo.OnlyForced) || !l.IsSimplified() || len(l.ExitingBlocks()) < 2 {
 		return false
 	}
 	e := loopedit.For(c, l.Func())
@@ -85,7 +82,7 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts options) bool {
 
 	restFails := !slices.ContainsFunc(checks, func(check check) bool { return !check.isExact })
 	if !restFails || e.RemoveBackEdge(l) != nil {
-		l.SetProperty(leaveAlone)
+		l.SetProperty(loopinfo.OnlyForced)
 	}
 	return true
 }

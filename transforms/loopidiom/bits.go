@@ -26,7 +26,9 @@ type bitScan struct {
 }
 
 // counterOf gives the intrinsic that counts the bits which a shift need not move out.
-var counterOf = map[ir.Opcode]string{ir.OpLShr: "llvm.ctlz", ir.OpAShr: "llvm.ctlz", ir.OpShl: "llvm.cttz"}
+var counterOf = map[ir.Opcode]string{
+	ir.OpLShr: ir.IntrinsicCtlz, ir.OpAShr: ir.IntrinsicCtlz, ir.OpShl: ir.IntrinsicCttz,
+}
 
 func (r *recognizer) findBitScan() (bitScan, bool) {
 	const maxUops = 4
@@ -62,7 +64,7 @@ func (r *recognizer) shiftsByCounter(scan *bitScan) bool {
 	}
 	scan.repeats = func(b *fold.Builder) ir.Value {
 		bits := bitsToShiftOut(b, scan.intrinsic, shift.Operand(0))
-		return b.Intrinsic("llvm.usub.sat", bits, expander.Expand(amount.Start(), at))
+		return b.Intrinsic(ir.IntrinsicUSubSat, bits, expander.Expand(amount.Start(), at))
 	}
 	return true
 }
@@ -78,7 +80,7 @@ func (r *recognizer) consumesWord(scan *bitScan) bool {
 		less := decrementIn(next, v.Phi)
 		switch {
 		case less != nil:
-			scan.intrinsic, web = "llvm.ctpop", append(web, less)
+			scan.intrinsic, web = ir.IntrinsicCtpop, append(web, less)
 		case counterOf[next.Op()] == "" || next.Operand(0) != ir.Value(v.Phi) || !match.IsOne(next.Operand(1)):
 			return false
 		case next.Op() == ir.OpAShr && valuefacts.At(v.Phi, r.s.Dominators()).Range(v.Start).SMin().IsNegative():
@@ -94,7 +96,7 @@ func (r *recognizer) consumesWord(scan *bitScan) bool {
 				trips = bitsToShiftOut(b, scan.intrinsic, v.Start)
 			}
 			if scan.test.Varying == v.Next {
-				return b.Intrinsic("llvm.usub.sat", trips, ir.NewInt(trips.Type(), 1))
+				return b.Intrinsic(ir.IntrinsicUSubSat, trips, ir.NewInt(trips.Type(), 1))
 			}
 			return trips
 		}

@@ -149,6 +149,10 @@ func (r *recognizer) tripsOf(sw sweep) (*scev.Expr, error) {
 	return trips, nil
 }
 
+var intrinsicOf = map[string]string{
+	"memcpy": ir.IntrinsicMemcpy, "memmove": ir.IntrinsicMemmove, "memset": ir.IntrinsicMemset,
+}
+
 func (r *recognizer) emit(sw sweep, name string, trips *scev.Expr) error {
 	s, first := r.s, sw.writes[0]
 	lowest := func(rec *scev.Expr) *scev.Expr {
@@ -177,7 +181,7 @@ func (r *recognizer) emit(sw sweep, name string, trips *scev.Expr) error {
 	m, b := at.Func().Module(), ir.Before(at)
 	b.Loc = first.in.Loc()
 	ctx := m.Context()
-	call := b.Call(m.DeclareIntrinsic("llvm."+name, overloads...), dest, from, length, ctx.Bool(false))
+	call := b.Call(m.DeclareIntrinsic(intrinsicOf[name], overloads...), dest, from, length, ctx.Bool(false))
 	for i, align := range [...]uint64{first.destAlign, first.sourceAlign} {
 		if align > 1 {
 			call.SetAttrs(call.Attrs().WithParam(ctx, i, ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: align})))

@@ -157,11 +157,12 @@ func (s *simplifier) testRange(sw *ir.Instr, values []apint.Int) ir.Value {
 // switchOnOrder turns a switch on a three-way comparison into two branches, which need no number for the outcome.
 func (s *simplifier) switchOnOrder(sw *ir.Instr) bool {
 	order := ir.AsInstr(match.OneUse(sw.Cond()), ir.OpCall)
-	if order == nil || order.Intrinsic() != "llvm.ucmp" && order.Intrinsic() != "llvm.scmp" || isAnnotated(sw) {
+	if order == nil || isAnnotated(sw) ||
+		order.Intrinsic() != ir.IntrinsicUCmp && order.Intrinsic() != ir.IntrinsicSCmp {
 		return false
 	}
 	below := ir.ULT
-	if order.Intrinsic() == "llvm.scmp" {
+	if order.Intrinsic() == ir.IntrinsicSCmp {
 		below = ir.SLT
 	}
 	b, x, y := sw.Block(), order.Operand(0), order.Operand(1)
