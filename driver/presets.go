@@ -146,7 +146,7 @@ func (l level) finishLoops() string {
 	)
 }
 
-const simplifyCFG = "simplifycfg<switch-range-to-icmp;hoist-common-insts>"
+const simplifyCFG = "simplifycfg<switch-range-to-icmp;hoist-common-insts;no-combine-unrelated>"
 
 // tidy leaves no trace of the passes before it. Values go first, as they decide branches.
 func tidy() string { return list("instcombine", simplifyCFG, extension(passmgr.Peephole)) }

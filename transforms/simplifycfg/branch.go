@@ -115,7 +115,7 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	if second.Succ(shared) != common || b.First().Op() == ir.OpPhi || isPredictable(first) || !canSkip(pred, b, common) {
 		return false
 	}
-	if !s.anyPair && !testSameValue(first.Cond(), second.Cond()) {
+	if !s.anyPair && !s.isHeader(pred) && !testSameValue(first.Cond(), second.Cond()) {
 		return false
 	}
 	// The second condition itself comes free.
