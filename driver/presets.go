@@ -93,7 +93,7 @@ func clearLitter() string {
 func (l level) inlining(more ...string) string {
 	inliner := "inline"
 	if l.speed == 3 {
-		inliner += "<threshold=250>"
+		inliner += "<threshold=250;hot-threshold=525>"
 	}
 	return list(
 		// Callees first: each function is simplified before its callers look at it.
@@ -108,7 +108,7 @@ func (l level) simplify() string {
 	return list(
 		"sroa", "early-cse", "instcombine",
 		// A loop must be rid of its iterator's flags before it is rotated, or they end up in its phis.
-		"jump-threading", "correlated-propagation", simplifyCFG, "instcombine",
+		"jump-threading", "correlated-propagation", simplifyCFG(), "instcombine",
 		// Rotation gives a loop the guard under which invariants can be hoisted.
 		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests;no-widen>", "loop-deletion",
 			// Longer loops are the nest optimiser's to judge.
@@ -142,14 +142,18 @@ func (l level) finishLoops() string {
 		group("loop-mssa", "loop-idiom", "indvars", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
 		l.from(2, "loop-unroll<"+l.name+">"),
 		extension(passmgr.ScalarOptimizerLate),
-		"sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink", tidy(),
+		"memcpyopt", "sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink",
+		"instcombine", simplifyCFG("sink-common-insts"), extension(passmgr.Peephole),
+		l.from(2, "slp-vectorizer"),
 	)
 }
 
-const simplifyCFG = "simplifycfg<switch-range-to-icmp;hoist-common-insts;no-combine-unrelated>"
+func simplifyCFG(more ...string) string {
+	return "simplifycfg<" + strings.Join(append(more, "switch-range-to-icmp", "hoist-common-insts", "no-combine-unrelated"), ";") + ">"
+}
 
 // tidy leaves no trace of the passes before it. Values go first, as they decide branches.
-func tidy() string { return list("instcombine", simplifyCFG, extension(passmgr.Peephole)) }
+func tidy() string { return list("instcombine", simplifyCFG(), extension(passmgr.Peephole)) }
 
 // from returns passes that run at a speed level and above.
 func (l level) from(speed int, passes ...string) string {

@@ -12,6 +12,8 @@ type Params struct {
 	Threshold int
 	// HintThreshold is the least for an inlinehint callee.
 	HintThreshold int
+	// HotSiteThreshold is the least for a call that runs many times for each run of its function.
+	HotSiteThreshold int
 	// These are the most for a cold callee, for a call that rarely runs, and for a caller that is
 	// optsize or minsize.
 	ColdThreshold, ColdSiteThreshold, OptSizeThreshold, MinSizeThreshold int
@@ -35,8 +37,8 @@ type Site struct {
 	Call *ir.Instr
 	// Last says that the callee is local and has no other use, so that it will be deleted.
 	Last bool
-	// Cold says that the call runs much less often than its function.
-	Cold bool
+	// Cold and Hot say that the call runs much less, or much more, often than its function.
+	Cold, Hot bool
 }
 
 // Cost is the verdict of the cost model.
@@ -215,6 +217,9 @@ func (p *Params) budgetFor(site Site) budget {
 			return b
 		}
 		b.straightBonus, b.vectorBonus = max(0, b.threshold/2), max(0, b.threshold*3/2)
+		if site.Hot && p.HotSiteThreshold > 0 && !caller.HasAttr(ir.AttrOptSize) {
+			b.threshold = max(b.threshold, p.HotSiteThreshold)
+		}
 	}
 	if site.Last {
 		b.cost -= lastCallBonus

@@ -58,6 +58,7 @@ func readParams(s *passmgr.Setup) Params {
 		p.ColdThreshold, p.OptSizeThreshold, p.MinSizeThreshold = p.Threshold, p.Threshold, p.Threshold
 	}
 	p.HintThreshold = o.Int("inlinehint-threshold", p.HintThreshold, "the threshold for inlinehint callees")
+	p.HotSiteThreshold = s.Params.Uint("hot-threshold", 0, "the threshold for calls in loops, if that is higher")
 	p.ColdThreshold = o.Int("inlinecold-threshold", p.ColdThreshold, "the threshold for cold callees")
 	p.ColdSiteThreshold = o.Int("inline-cold-callsite-threshold", p.ColdSiteThreshold, "the threshold for calls that rarely run")
 	p.MaxStack = o.Uint("inline-max-stacksize", 0, "the most bytes of stack that a callee may add to its caller")
@@ -72,6 +73,8 @@ func readParams(s *passmgr.Setup) Params {
 const (
 	// coldFrequency is the share of a function's executions below which a call counts as cold.
 	coldFrequency = 0.02
+	// hotFrequency is the multiple of them from which it counts as hot.
+	hotFrequency = 4
 	// growthFactor times a function's size comes on top of -inline-max-growth.
 	growthFactor = 64
 	// maxCycleDepth is how many levels of a cycle of calls may be unfolded into a caller.
@@ -115,7 +118,7 @@ func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserv
 	in.splicer.Options, in.walker.Params = config.options, config.params
 	in.explains, in.walker.checkedCaller = c.Wants(passmgr.RemarkMissed) || c.Wants(passmgr.RemarkPassed), nil
 	total := 0
-	for _, f := range scc.Functions() {
+	for _, f := range calleesFirst(scc) {
 		if config.dropUnused && f.HasAttr(ir.AttrAlwaysInline) {
 			in.useCounts().DeleteWhenUnused(f)
 		}
@@ -203,7 +206,7 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	if in.repeats(next) {
 		return Cost{Never: errCycle}, nil
 	}
-	site := Site{Call: next.call, Cold: next.frequency < coldFrequency}
+	site := Site{Call: next.call, Cold: next.frequency < coldFrequency, Hot: next.frequency >= hotFrequency}
 	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
 	in.walker.exact, in.walker.exactIfPays = in.explains, next.cycleDepth > 0
 	cost, body := in.walker.judge(site, in.summaryOf)

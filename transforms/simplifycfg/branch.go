@@ -1,6 +1,8 @@
 package simplifycfg
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
@@ -115,7 +117,7 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	if second.Succ(shared) != common || b.First().Op() == ir.OpPhi || isPredictable(first) || !canSkip(pred, b, common) {
 		return false
 	}
-	if !s.anyPair && !s.isHeader(pred) && !testSameValue(first.Cond(), second.Cond()) {
+	if !s.mayCombine(pred, second.Cond()) {
 		return false
 	}
 	// The second condition itself comes free.
@@ -140,10 +142,12 @@ func (s *simplifier) combineWithPred(b *ir.Block) bool {
 	return true
 }
 
-// testSameValue reports whether two conditions compare one value, so that they may become one compare.
-func testSameValue(first, second ir.Value) bool {
-	x := comparedValue(first)
-	return x != nil && x == comparedValue(second)
+// mayCombine reports whether the condition that ends a block may be joined to one of some others. That always pays
+// where they compare one value, and so may become one compare, and at the head of a loop, which then has one exit.
+func (s *simplifier) mayCombine(b *ir.Block, others ...ir.Value) bool {
+	x := comparedValue(b.Terminator().Cond())
+	comparesSame := func(other ir.Value) bool { return x != nil && x == comparedValue(other) }
+	return s.anyPair || s.isHeader(b) || slices.ContainsFunc(others, comparesSame)
 }
 
 func comparedValue(cond ir.Value) ir.Value {

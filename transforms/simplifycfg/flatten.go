@@ -33,6 +33,9 @@ func (s *simplifier) flatten(b *ir.Block) bool {
 		return false
 	}
 	br := b.Terminator()
+	if test := decidingPhi(join); test != nil && !s.mayCombine(b, test.IncomingFor(ifTrue), test.IncomingFor(ifFalse)) {
+		return false
+	}
 	sides := [...]*ir.Block{ifTrue, ifFalse}
 	for _, side := range sides {
 		if side != b {
@@ -54,6 +57,14 @@ func (s *simplifier) flatten(b *ir.Block) bool {
 		side.Erase()
 	}
 	return true
+}
+
+// decidingPhi returns the phi that is all of a block but for the branch on it, or nil.
+func decidingPhi(b *ir.Block) *ir.Instr {
+	if phi := b.First(); b.Len() == 2 && phi.Op() == ir.OpPhi && phi.HasOneUse() && b.Last().Op() == ir.OpCondBr && b.Last().Cond() == ir.Value(phi) {
+		return phi
+	}
+	return nil
 }
 
 func worthFlattening(b, ifTrue, ifFalse, join *ir.Block) bool {

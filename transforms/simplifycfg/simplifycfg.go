@@ -40,13 +40,13 @@ func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
 }
 
 type options struct {
-	speculate, combineBranches, rangeToCompare, keepLoops, hoist, anyPair bool
-	bonus                                                                 int
+	speculate, combineBranches, rangeToCompare, keepLoops, hoist, sink, anyPair bool
+	bonus                                                                       int
 }
 
 func readOptions(s *passmgr.Setup) options {
 	for _, name := range []string{
-		"forward-switch-cond", "switch-to-arithmetic", "switch-to-lookup", "sink-common-insts",
+		"forward-switch-cond", "switch-to-arithmetic", "switch-to-lookup",
 		"hoist-loads-stores-with-cond-faulting", "speculate-unpredictables",
 	} {
 		s.Params.Bool(name, false, "accepted for LLVM's pipelines; no effect")
@@ -57,6 +57,7 @@ func readOptions(s *passmgr.Setup) options {
 		rangeToCompare:  s.Params.Bool("switch-range-to-icmp", false, "turn a switch on one range of values into a compare"),
 		keepLoops:       s.Params.Bool("keep-loops", true, "keep empty blocks that give a loop one entry or one back edge"),
 		hoist:           s.Params.Bool("hoist-common-insts", false, "move what both sides of a branch start with ahead of it"),
+		sink:            s.Params.Bool("sink-common-insts", false, "move what all ways into a block end with into it"),
 		anyPair:         s.Params.Bool("combine-unrelated", true, "combine branches also where they test different values"),
 		bonus:           s.Params.Uint("bonus-inst-threshold", 1, "extra instructions that may run to combine two branches"),
 	}
@@ -189,6 +190,9 @@ func (s *simplifier) simplify(b *ir.Block) bool {
 		return true
 	}
 	if simplifyPhis(b) {
+		return true
+	}
+	if s.sink && s.sinkCommon(b) {
 		return true
 	}
 	switch term := b.Terminator(); term.Op() {
