@@ -44,10 +44,10 @@ func (l level) whole() string {
 		clearLitter(),
 		// Constant arguments are still to be seen at their calls.
 		"ipsccp",
-		l.from(3, "partial-specialization"),
+		l.from(3, "partial-specialization<max-shared-size=400>"),
 		// What a function turns out to do is told to its callers.
 		l.inlining("function-attrs"),
-		l.from(3, "partial-inliner"),
+		l.from(3, "partial-inliner<max-size=100>"),
 		// Only now is it settled what is constant. What grows code for speed alone has waited too.
 		group("function", "lower-constant-intrinsics", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
 		"globaldce",
@@ -135,12 +135,12 @@ func (l level) scheduleLoops() string {
 func (l level) finishLoops() string {
 	unswitch := "simple-loop-unswitch"
 	if l.speed == 3 {
-		unswitch += "<nontrivial>"
+		unswitch += "<nontrivial;no-outer>"
 	}
 	return list(
 		l.from(2, group("loop", "irce<only-fatal>")),
-		group("loop-mssa", "loop-idiom", "indvars", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
-		l.from(2, "loop-unroll<"+l.name+">"),
+		group("loop-mssa", "loop-idiom", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
+		l.from(2, "loop-unroll<"+l.name+";calls-threshold=75>"),
 		extension(passmgr.ScalarOptimizerLate),
 		"memcpyopt", "sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink",
 		"instcombine", simplifyCFG("sink-common-insts"), extension(passmgr.Peephole),

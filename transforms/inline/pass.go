@@ -2,6 +2,7 @@ package inline
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/loopopt/loopopt/analysis/blockfreq"
 	"github.com/loopopt/loopopt/ir"
@@ -74,7 +75,7 @@ const (
 	// coldFrequency is the share of a function's executions below which a call counts as cold.
 	coldFrequency = 0.02
 	// hotFrequency is the multiple of them from which it counts as hot.
-	hotFrequency = 4
+	hotFrequency = 8
 	// growthFactor times a function's size comes on top of -inline-max-growth.
 	growthFactor = 64
 	// maxCycleDepth is how many levels of a cycle of calls may be unfolded into a caller.
@@ -206,7 +207,7 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	if in.repeats(next) {
 		return Cost{Never: errCycle}, nil
 	}
-	site := Site{Call: next.call, Cold: next.frequency < coldFrequency, Hot: next.frequency >= hotFrequency}
+	site := Site{Call: next.call, Cold: next.frequency < coldFrequency, Hot: in.isHot(next)}
 	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
 	in.walker.exact, in.walker.exactIfPays = in.explains, next.cycleDepth > 0
 	cost, body := in.walker.judge(site, in.summaryOf)
@@ -221,6 +222,16 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 		cost.Value <<= next.cycleDepth
 	}
 	return cost, body
+}
+
+// isHot reports whether a call runs often, and takes a notable share of the time. Beside a loop in the callee it
+// does not, unless a constant argument cuts that short.
+func (in *inliner) isHot(next candidate) bool {
+	if in.params.HotSiteThreshold == 0 || next.frequency < hotFrequency || next.call.HasFnAttr(ir.AttrNoInline) {
+		return false
+	}
+	isNumber := func(v ir.Value) bool { return v.Type().IsInt() && ir.IsConstant(v) && !ir.IsZero(v) }
+	return slices.ContainsFunc(next.call.Args(), isNumber) || !in.summaryOf(next.call.CalledFunc()).hasHotLoop()
 }
 
 // repeats reports whether a call came out of its own callee, which takes a second use of that.

@@ -44,6 +44,7 @@ type summary struct {
 
 	// What only some calls need is computed on demand.
 	lazyFrequencies lazy[blockfreq.Frequencies]
+	lazyLoops       lazy[bool]
 	lazySource      lazy[*cloning.Source]
 	lazyNoAlias     lazy[*noAliasFacts]
 }
@@ -64,6 +65,18 @@ func (s *summary) frequencyOf(b *ir.Block) float32 {
 		return 1
 	}
 	return s.lazyFrequencies.get(func() blockfreq.Frequencies { return blockfreq.New(s.fn) }).Of(b)
+}
+
+// hasHotLoop reports whether some block of the function runs many times per call.
+func (s *summary) hasHotLoop() bool {
+	return s.lazyLoops.get(func() bool {
+		for b := range s.fn.Blocks() {
+			if s.frequencyOf(b) >= hotFrequency {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func (s *summary) source() *cloning.Source {

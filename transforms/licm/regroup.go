@@ -87,6 +87,8 @@ func (m *mover) regroupOperands(outer *ir.Instr) bool {
 		return false
 	}
 	switch {
+	case op == ir.OpAdd && flags == ir.NSW && isExtended(outer):
+		return false // without its flag, the sum could not be widened as an index
 	case op == ir.OpMul, op == ir.OpAdd && flags&ir.NUW == 0:
 		flags = 0 // a op b may overflow where the whole did not
 	case op == ir.OpFAdd, op == ir.OpFMul:
@@ -97,6 +99,10 @@ func (m *mover) regroupOperands(outer *ir.Instr) bool {
 	outer.SetFlags(flags)
 	fold.Erase(inner)
 	return true
+}
+
+func isExtended(in *ir.Instr) bool {
+	return in.HasOneUse() && (in.FirstUse().User().Op() == ir.OpSExt || in.FirstUse().User().Op() == ir.OpZExt)
 }
 
 // regroupAddress turns (base + varying) + fixed into (base + fixed) + varying. Constant offsets stay, as

@@ -28,16 +28,20 @@ var Pass = passmgr.ModulePass{
 	Name:       "partial-inliner",
 	Doc:        "inline early-return guards and hot paths, and outline the rest",
 	RemarkName: "partial-inlining",
-	Setup:      func(s *passmgr.Setup) passmgr.ModuleFunc { return readConfig(s.Options).run },
+	Setup: func(s *passmgr.Setup) passmgr.ModuleFunc {
+		config := readConfig(s.Options)
+		config.maxSize = s.Params.Uint("max-size", 0, "the most instructions of a function to split; 0 for any number")
+		return config.run
+	},
 }
 
 type config struct {
-	params                                 inline.Params
-	disabled, skipCost, coldConvention     bool
-	maxBlocks, maxSites, maxGrowth         int
-	extraPenalty, assumedPercent           int
-	noColdRegions, allowOutputs            bool
-	coldRatio, minRegionRatio, minBlockRun float64
+	params                                  inline.Params
+	disabled, skipCost, coldConvention      bool
+	maxBlocks, maxSites, maxGrowth, maxSize int
+	extraPenalty, assumedPercent            int
+	noColdRegions, allowOutputs             bool
+	coldRatio, minRegionRatio, minBlockRun  float64
 }
 
 func readConfig(o *passmgr.Settings) *config {

@@ -90,6 +90,11 @@ func (config *config) study(f *ir.Function, onlyCall bool, values *cloning.Map) 
 		c.refuse("NotSplit", "{Function} not partially inlined into callers because {Reason}", f, err)
 		return c
 	}
+	if config.maxSize > 0 && f.NumInstrs() > config.maxSize {
+		c.refuse("TooCostly", "{Function} not partially inlined into callers because it is too large to copy (size={Size}, limit={Limit})",
+			f, f.NumInstrs(), config.maxSize)
+		return c
+	}
 	if cold != nil && config.worthCopying(c, cold) {
 		config.addSplit(c, cold, false, values)
 	}

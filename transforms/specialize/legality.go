@@ -10,13 +10,14 @@ import (
 
 // The reasons that lie in the function. Each completes "not specialised because".
 var (
-	errInterposable = errors.New("the linker may replace it")
-	errForSize      = errors.New("it is optimised for size")
-	errOptNone      = errors.New("it is optnone")
-	errAlwaysInline = errors.New("it is alwaysinline")
-	errNoDuplicate  = errors.New("it is noduplicate")
-	errHooks        = errors.New("its entry and exit hooks have not been added yet")
-	errSignature    = errors.New("it depends on its signature")
+	errInterposable   = errors.New("the linker may replace it")
+	errForSize        = errors.New("it is optimised for size")
+	errOptNone        = errors.New("it is optnone")
+	errAlwaysInline   = errors.New("it is alwaysinline")
+	errNoDuplicate    = errors.New("it is noduplicate")
+	errHooks          = errors.New("its entry and exit hooks have not been added yet")
+	errLargeAndShared = errors.New("it is large, and other modules may need the original")
+	errSignature      = errors.New("it depends on its signature")
 )
 
 func canSpecialize(f *ir.Function) error {

@@ -23,13 +23,17 @@ var Pass = passmgr.ModulePass{
 	Name:    "partial-specialization",
 	Aliases: []string{"ipsccp<func-spec>"},
 	Doc:     "copy functions for constant arguments, function pointers above all",
-	Setup:   func(s *passmgr.Setup) passmgr.ModuleFunc { return readConfig(s.Options).run },
+	Setup: func(s *passmgr.Setup) passmgr.ModuleFunc {
+		config := readConfig(s.Options)
+		config.maxShared = s.Params.Uint("max-shared-size", 0, "the most instructions of a function to copy that is not local; 0 for any number")
+		return config.run
+	},
 }
 
 type config struct {
-	force, onAddress, onLiteral                     bool
-	maxClones, maxRounds, maxGrowth, minSize        int
-	minSizeSavings, minTimeSavings, minInlineReward int
+	force, onAddress, onLiteral                         bool
+	maxClones, maxRounds, maxGrowth, minSize, maxShared int
+	minSizeSavings, minTimeSavings, minInlineReward     int
 }
 
 func readConfig(o *passmgr.Settings) *config {

@@ -112,6 +112,9 @@ func (s *specializer) calleeOf(f *ir.Function) *callee {
 	c := s.callees[f]
 	if c == nil {
 		c = &callee{fn: f, obstacle: canSpecialize(f), variants: map[string]*variant{}}
+		if c.obstacle == nil && s.maxShared > 0 && f.NumInstrs() > s.maxShared && !f.Linkage.IsLocal() {
+			c.obstacle = errLargeAndShared
+		}
 		for _, p := range f.Params() {
 			c.matters = append(c.matters, p.HasUses() && (s.force || decides(p)))
 		}

@@ -41,6 +41,9 @@ func (a *advisor) measure() {
 	a.trips, a.maxTrips = a.constantTrips(), a.evolution.BackedgeCount(a.loop).MaxTrips()
 
 	a.fullLimit, a.partialLimit, a.boostLimit = a.defaultThreshold, 150, a.maxBoost
+	if a.hasCalls {
+		a.fullLimit = a.callsThreshold.or(a.fullLimit)
+	}
 	buffer := target.Of(f).LoopBuffer
 	pays := buffer > 0 && !a.hasCalls
 	if pays {

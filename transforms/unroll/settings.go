@@ -44,7 +44,7 @@ type settings struct {
 	onlyFull bool
 
 	count, peelCount, forcedPeelCount                 int
-	threshold, partialThreshold                       optional[int]
+	threshold, partialThreshold, callsThreshold       optional[int]
 	defaultThreshold, sizeThreshold, pragmaThreshold  int
 	maxCount, maxFullCount, maxUpperBound, maxPeel    int
 	maxBoost, maxSimulated                            int
@@ -90,6 +90,7 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 		s.defaultThreshold = aggressive
 	}
 	s.defaultThreshold = optionalUint(p, "threshold", "the threshold in place of the level's").or(s.defaultThreshold)
+	s.callsThreshold = optionalUint(p, "calls-threshold", "the threshold for loops that make calls")
 	s.peeling = p.Bool("peeling", s.peeling, "peel trips where that simplifies the loop")
 	s.maxFullCount = optionalUint(p, "full-unroll-max", "most trips to unroll completely").or(s.maxFullCount)
 	if onlyFull {

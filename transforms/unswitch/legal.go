@@ -21,7 +21,7 @@ var (
 // checkWanted returns why a copy of l is unwelcome at any cost, or nil.
 func checkWanted(l *loopinfo.Loop, opts *options) error {
 	switch f := l.Func(); {
-	case !opts.nontrivial:
+	case !opts.nontrivial, !opts.outerLoops && !l.IsInnermost():
 		return errDisabled
 	case l.Flag("llvm.loop.unswitch.nontrivial.disable"), l.Flag(loopinfo.OnlyForced):
 		return errPragma

@@ -21,6 +21,7 @@ import (
 type options struct {
 	trivial, nontrivial bool
 	onGPUs              bool // copy loops also where threads run in lockstep
+	outerLoops          bool
 	freeze              bool
 	threshold           int // each unswitch must add less than this
 	budget              int // what all those of one nest may add
@@ -46,6 +47,7 @@ func readOptions(s *passmgr.Setup) options {
 	opts := options{
 		nontrivial: s.Params.Bool("nontrivial", false, "copy loops for each outcome of a test"),
 		trivial:    s.Params.Bool("trivial", true, "move out tests that leave the loop at once"),
+		outerLoops: s.Params.Bool("outer", true, "also copy loops that hold loops"),
 		onGPUs:     s.Options.Bool("enable-nontrivial-unswitch", false, "as simple-loop-unswitch<nontrivial>, and for GPU targets too"),
 		freeze:     s.Options.Bool("freeze-loop-unswitch-cond", true, "freeze an unswitched condition that may be poison or undef"),
 		threshold:  s.Options.Uint("unswitch-threshold", 50, "one unswitch must add less code than this"),
