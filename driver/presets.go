@@ -24,7 +24,7 @@ func presets() []passmgr.NamedPipeline {
 		{"O1", "inline, simplify, hoist, and unroll short loops in full", 1},
 		{"O2", "as O1, and vectorise and unroll inner loops", 2},
 		{"O3", "as O2, and schedule nests, specialise, inline in part and unswitch, with larger budgets", 3},
-		{"Os", "as O1, without unrolling", 0},
+		{"Os", "as O1, without unrolling and with less inlining", 0},
 		{"Oz", "the same as default<Os>", 0},
 	} {
 		pipelines = append(pipelines, passmgr.NamedPipeline{Name: "default<" + l.name + ">", Doc: l.doc, Passes: l.whole()})
@@ -92,7 +92,10 @@ func clearLitter() string {
 // inlining runs more passes on each component once it is simplified.
 func (l level) inlining(more ...string) string {
 	inliner := "inline"
-	if l.speed == 3 {
+	switch l.speed {
+	case 0:
+		inliner += "<threshold=50>"
+	case 3:
 		inliner += "<threshold=250;hot-threshold=525>"
 	}
 	return list(

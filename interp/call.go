@@ -176,7 +176,7 @@ func (m *machine) enter(r *request, body *ir.Function) frame {
 	for i, p := range params {
 		arg := r.args[i]
 		if byVal, ok := p.Attrs().Get(ir.AttrByVal); ok {
-			arg = m.copyOf(arg, byVal.Type, p)
+			arg = m.copyOf(arg, byVal.Type, p.Attrs(), p)
 		} else if r.site != nil && r.site.Attrs().Param(i).Has(ir.AttrByVal) {
 			m.fail(Undefined, "only the call has the attribute byval")
 		}
@@ -199,10 +199,10 @@ func (m *machine) checkSignature(r *request, body *ir.Function) {
 	}
 }
 
-func (m *machine) copyOf(pointer value, t *ir.Type, p *ir.Param) value {
-	align, _ := p.Attrs().Get(ir.AttrAlign)
+func (m *machine) copyOf(pointer value, t *ir.Type, attrs *ir.AttrSet, owner ir.Value) value {
+	align, _ := attrs.Get(ir.AttrAlign)
 	size := m.sizeOf(t, m.layout.AllocSize)
-	own := value{bits: m.newLocal(onStack, size, max(align.Int, m.layout.ABIAlign(t)), p).base}
+	own := value{bits: m.newLocal(onStack, size, max(align.Int, m.layout.ABIAlign(t)), owner).base}
 	m.copyMemory(own, pointer, size, false)
 	return own
 }

@@ -109,6 +109,9 @@ func (m *machine) callOutside(r *request) value {
 	}
 	e := &event{name: r.name(), args: make([]observed, 0, len(r.args))}
 	for i, arg := range r.args {
+		if byVal, ok := site.ArgAttr(i, ir.AttrByVal); ok {
+			arg = m.copyOf(arg, byVal.Type, site.Attrs().Param(i), site)
+		}
 		e.args = append(e.args, m.observe(r.argType(i), arg, r.argAccess(i)&ir.Reads != 0))
 	}
 	if m.follows != nil {

@@ -35,7 +35,7 @@ const (
 	PipelineStart         ExtensionPoint = "pipeline-start"          // module: before all else
 	Peephole              ExtensionPoint = "peephole"                // function: after each clean-up
 	CGSCCOptimizerLate    ExtensionPoint = "cgscc-optimizer-late"    // SCC: after inlining into a component
-	LateLoopOptimizations ExtensionPoint = "late-loop-optimizations" // loop: after rotation and hoisting, before unswitching
+	LateLoopOptimizations ExtensionPoint = "late-loop-optimizations" // loop: once loops are counted, before any is copied
 	VectorizerStart       ExtensionPoint = "vectorizer-start"        // function: just ahead of the nest optimiser
 	LoopOptimizerEnd      ExtensionPoint = "loop-optimizer-end"      // loop: after unswitching, before unrolling
 	ScalarOptimizerLate   ExtensionPoint = "scalar-optimizer-late"   // function: after unrolling, before the last clean-up
