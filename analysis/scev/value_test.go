@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/loopopt/loopopt/analysis/constfold"
 	"github.com/loopopt/loopopt/analysis/scev"
 	"github.com/loopopt/loopopt/ir"
@@ -190,3 +192,21 @@ func TestFormulasRangesAndProofsAgreeWithExecution(t *testing.T) {
 }
 
 const randomLoops = 1500
+
+func TestGuardsCarryAcrossExtensions(t *testing.T) {
+	for guard, follows := range map[string]bool{"sgt": true, "ne": false} {
+		info, l := analyse(`
+define void @f(i32 %n) {
+entry:
+  %some = icmp ` + guard + ` i32 %n, 0
+  br i1 %some, label %loop, label %exit
+loop:
+  br label %loop
+exit:
+  ret void
+}`)
+		n := info.Of(l.Func().Params()[0])
+		require.Equal(t, follows, info.Proves(ir.UGE, info.ZExt(n, 64), info.SExt(n, 64), l))
+		require.Equal(t, follows, info.Proves(ir.EQ, info.ZExt(n, 64), info.SExt(n, 64), l))
+	}
+}
