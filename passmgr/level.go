@@ -78,6 +78,7 @@ type Body[C, U any] struct{ adaptor *node }
 // it is asked before each pass and stops the list by returning true, as when a loop is deleted.
 func (b Body[C, U]) Run(c *Context, unit Unit, inner C, value U, done func() bool) (Preserved, error) {
 	return c.runList(b.adaptor.children, unit, func(n *node) (Preserved, error) {
+		c.releaseDropped()
 		return n.run.(Func[C, U])(inner, value)
 	}, done)
 }

@@ -185,8 +185,7 @@ func mix(hash, word uint64) uint64 { return (hash<<5 | hash>>59 ^ word) * 0x9e37
 
 func (s *Info) alloc(kind Kind, width int) *Expr {
 	if len(s.slab) == 0 {
-		s.slabSize = min(2*s.slabSize+4, 64)
-		s.slab = make([]Expr, s.slabSize)
+		s.slab = s.nextSlab()
 	}
 	e := &s.slab[0]
 	s.slab, s.newest = s.slab[1:], e

@@ -54,7 +54,17 @@ type loopState struct {
 
 // Forget drops all that is remembered, in constant time. Call it after changing or erasing an
 // instruction or an edge, once dominators and loops are up to date. Adding instructions needs no call.
-func (s *Info) Forget() { s.memory = memory{} }
+func (s *Info) Forget() { s.memory = memory{values: s.emptied()} }
+
+// emptied returns the map of values without them, or nil if it is too large to clear.
+func (m *memory) emptied() map[ir.Value]knownValue {
+	const mostCleared = 448 // clearing costs the greatest size that a map has had
+	if len(m.values) > mostCleared {
+		return nil
+	}
+	clear(m.values)
+	return m.values
+}
 
 // ForgetLoop is [Info.Forget] for a change within l, its subloops or the phis of its exits. It drops what was
 // derived from those, wherever that is, and keeps the rest. Where the change deletes a loop or moves it

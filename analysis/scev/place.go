@@ -123,7 +123,8 @@ func (s *Info) joined(known, more *guards) *guards {
 	if len(more.relations) == 0 {
 		return known
 	}
-	more.ranges, more.divisors = slices.Clone(known.ranges), append(more.divisors, known.divisors...)
+	more.ranges = append(make([]knownRange, 0, len(known.ranges)+2), known.ranges...)
+	more.divisors = append(more.divisors, known.divisors...)
 	guardCollector{info: s, guards: more}.digest()
 	more.relations = append(more.relations, known.relations...)
 	return more

@@ -38,8 +38,9 @@ var Analysis = &passmgr.FunctionAnalysis[*Info]{
 	Run: func(c *passmgr.Context, f *ir.Function) *Info {
 		return New(domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f))
 	},
-	Print:  printInfo,
-	Verify: func(_ *ir.Function, cached *Info) error { return cached.verify() },
+	Print:   printInfo,
+	Verify:  func(_ *ir.Function, cached *Info) error { return cached.verify() },
+	Release: (*Info).release,
 }
 
 // Info answers questions about one function and remembers the answers. It is not safe for
@@ -51,6 +52,7 @@ type Info struct {
 	loops  *loopinfo.Info
 
 	memory
+	storage
 
 	provisional  []ir.Value // cached while a phi was open, so perhaps in terms of it
 	openPhis     int
@@ -58,17 +60,16 @@ type Info struct {
 	nestedCounts int
 
 	slab      []Expr
-	slabSize  int
 	newest    *Expr
 	constants [32]*Expr // recent ones, to share
-	recent    *recentRanges
-	places    uint32
 }
 
 // New returns the analysis of the function that dom and loops describe, in constant time.
 func New(dom *domtree.Tree, loops *loopinfo.Info) *Info {
 	f := dom.Func()
-	return &Info{fn: f, layout: f.Module().DataLayout(), dom: dom, loops: loops}
+	s := spareInfos.Get().(*Info)
+	s.fn, s.layout, s.dom, s.loops = f, f.Module().DataLayout(), dom, loops
+	return s
 }
 
 // Dominators returns the tree that the analysis reads.

@@ -8,11 +8,17 @@ import (
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
+// maxFollowedBlocks bounds the loops whose first trip is followed.
+const maxFollowedBlocks = 64
+
 // neverRepeats reports whether l is sure to leave in its first trip.
 func neverRepeats(s *scev.Info, l *loopinfo.Loop) bool {
 	count := s.BackedgeCount(l)
 	if count.MaxTrips() == 1 || count.Exact != nil {
 		return count.MaxTrips() == 1
+	}
+	if l.NumBlocks() > maxFollowedBlocks {
+		return false
 	}
 	t := firstTrip{s: s, loop: l, values: map[ir.Value]ir.Value{}, taken: map[domtree.Edge]bool{}}
 	return !t.reachesBackEdge() && !l.HasIrreducibleCycle()
