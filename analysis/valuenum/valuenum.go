@@ -6,13 +6,20 @@
 // It says nothing of whether one may stand for the other: see [ir.Instr.IsPure] and [ir.Instr.WeakenTo].
 package valuenum
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"math/bits"
+	"reflect"
+
+	"github.com/loopopt/loopopt/ir"
+)
 
 // reusableSize is the size up to which a table's memory is kept. Clearing a map costs its greatest size.
-const reusableSize = 64
+const reusableSize = 400
 
 // A Table remembers the latest instruction of each computation. The zero value is empty.
-type Table struct{ latest map[computation]*ir.Instr }
+type Table struct {
+	latest map[uint64]*ir.Instr // by the hash of the computation
+}
 
 // A computation is what tells instructions apart, but for details that are rarely needed.
 type computation struct {
@@ -21,6 +28,23 @@ type computation struct {
 	index     uint32
 	typ       *ir.Type
 	operands  [4]ir.Value
+}
+
+// hash stands for the computation in a table, at a tenth of its size. Where two agree, a twin is missed.
+func (c *computation) hash() uint64 {
+	hash := mix(uint64(c.op)<<48|uint64(c.predicate)<<32|uint64(c.index), c.typ)
+	for _, v := range c.operands {
+		if _, isMetadata := v.(ir.MetadataOperand); v != nil && !isMetadata { // all other values are pointers
+			hash = mix(hash, v)
+		}
+	}
+	return hash
+}
+
+// mix adds the identity of what a pointer points to to a hash.
+func mix(hash uint64, pointer any) uint64 {
+	high, low := bits.Mul64(hash, 0x9e3779b97f4a7c15)
+	return high ^ low ^ uint64(reflect.ValueOf(pointer).Pointer())
 }
 
 // Reset empties the table.
@@ -38,14 +62,15 @@ func (t *Table) Twin(in *ir.Instr, serves func(twin *ir.Instr) bool) *ir.Instr {
 	if !ok {
 		return nil
 	}
-	twin := t.latest[key]
+	hash := key.hash()
+	twin := t.latest[hash]
 	if twin != nil && twin.Block() != nil && isSame(twin, in, key) && serves(twin) {
 		return twin
 	}
 	if t.latest == nil {
-		t.latest = map[computation]*ir.Instr{}
+		t.latest = map[uint64]*ir.Instr{}
 	}
-	t.latest[key] = in
+	t.latest[hash] = in
 	return nil
 }
 

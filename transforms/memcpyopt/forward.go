@@ -47,7 +47,8 @@ func (o *optimizer) forwardCopy(copying *ir.Instr, length uint64) bool {
 	dest, ctx := copying.Operand(0), o.f.Context()
 	source := from.pointerAt(copying)
 	if o.memory.Aliases.Alias(alias.Location{Ptr: dest, Size: length}, alias.Location{Ptr: source, Size: length}) != alias.NoAlias {
-		copying.SetCallee(o.f.Module().DeclareIntrinsic("llvm.memmove", dest.Type(), source.Type(), copying.Operand(2).Type()))
+		overloads := []*ir.Type{dest.Type(), source.Type(), copying.Operand(2).Type()}
+		copying.SetCallee(o.f.Module().DeclareIntrinsic(ir.IntrinsicMemmove, overloads...))
 	}
 	attrs := copying.Attrs().WithParam(ctx, 1, ctx.AttrSet(ir.Attr{Kind: ir.AttrAlign, Int: from.align}))
 	copying.SetAttrs(attrs.WithParam(ctx, 0, attrs.Param(0).Filter(func(a ir.Attr) bool { return a.Kind == ir.AttrAlign })))
@@ -82,7 +83,7 @@ func (o *optimizer) originOf(reader *ir.Instr, loc alias.Location) (from origin,
 		return from, false
 	}
 	first := o.lastWriter(reader, loc)
-	if first == nil || first.Intrinsic() != "llvm.memcpy" {
+	if first == nil || first.Intrinsic() != ir.IntrinsicMemcpy {
 		return from, false
 	}
 	length, ok := plainCopy(first)
@@ -97,8 +98,7 @@ func (o *optimizer) originOf(reader *ir.Instr, loc alias.Location) (from origin,
 		return from, false
 	}
 	stated, _ := first.ArgAttr(1, ir.AttrAlign)
-	both := max(stated.Int, 1) | uint64(offset)
-	return origin{source, offset, both & -both}, true
+	return origin{source, offset, ir.AlignmentAt(stated.Int, uint64(offset))}, true
 }
 
 // lastWriter returns the last instruction on the only way to another that may write a location, or nil.

@@ -62,7 +62,7 @@ func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 
 // plainCopy returns the length of an ordinary llvm.memcpy or llvm.memmove, if that is a constant.
 func plainCopy(in *ir.Instr) (length uint64, ok bool) {
-	if in.Op() != ir.OpCall || in.Intrinsic() != "llvm.memcpy" && in.Intrinsic() != "llvm.memmove" {
+	if in.Op() != ir.OpCall || in.Intrinsic() != ir.IntrinsicMemcpy && in.Intrinsic() != ir.IntrinsicMemmove {
 		return 0, false
 	}
 	bulk, _ := in.BulkAccess()
@@ -78,7 +78,7 @@ func plainCopy(in *ir.Instr) (length uint64, ok bool) {
 func forgetPlace(in *ir.Instr) {
 	in.KeepMetadata(func(kind string) bool {
 		switch kind {
-		case "tbaa", "tbaa.struct", "alias.scope", "noalias", "invariant.load", "invariant.group", "llvm.access.group":
+		case "tbaa", "tbaa.struct", "alias.scope", "noalias", "invariant.load", "invariant.group", ir.AccessGroupKind:
 			return false
 		}
 		return true

@@ -78,6 +78,9 @@ func haveSameUser(x, y *ir.Instr, b *ir.Block) bool {
 // offset of an address; and a stack slot that a phi names cannot become a register.
 func mayVary(in *ir.Instr, operand int) bool {
 	v := in.Operand(operand)
+	if v.Type().IsTokenLike() {
+		return false
+	}
 	if in.Op() == ir.OpStore && operand == 0 {
 		return !v.Type().IsAggregate()
 	}
