@@ -58,7 +58,7 @@ func TestReportOpensOnTheLoops(t *testing.T) {
 	assert.Regexp(t, `href="#0/0"[^>]*>product\(int, float const\*, float const\*, float\*\)</a>.*nests.cpp:4`, overview)
 	assert.Contains(t, overview, "Show 1 deleted function")
 	assert.NotContains(t, overview, "cell(")
-	assert.Regexp(t, `1 of 2 scheduled.*expected [\d.]+ times as fast.*scatter.*loop x is left as it is: .*note`, overview)
+	assert.Regexp(t, `1 of 2 scheduled.*expected [\d.]+ times as fast.*scatter.*loop x is left as it is: a call of note `, overview)
 
 	product := render(t, url+"#0/0")
 	assert.Contains(t, product, "float sum = 0; // &lt;b&gt;not bold&lt;/b&gt;\n")

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/scev"
@@ -17,7 +18,7 @@ type card struct {
 	Accesses    []accessRow     `json:"accesses"`
 	Dependences []dependenceRow `json:"dependences"`
 	IsCut       bool            `json:"isCut,omitempty"`
-	Assumed     []string        `json:"assumed,omitempty"`
+	Assumed     string          `json:"assumed,omitempty"`
 	Before      string          `json:"before,omitempty"`
 	After       string          `json:"after,omitempty"`
 	Steps       []string        `json:"steps,omitempty"`
@@ -64,19 +65,21 @@ type headline struct {
 func (r *Recorder) newCard(n *summary.Nest) *card {
 	c := &card{
 		Source: r.sources.excerptOf(n.Locs), Loops: []loopRow{}, Accesses: []accessRow{}, Dependences: []dependenceRow{},
-		IsCut: n.IsCut, Assumed: n.Assumed, Before: n.Before, After: n.After, Steps: n.Steps, Gain: n.Gain, nest: n,
+		IsCut: n.IsCut, Assumed: brief(strings.Join(n.Assumed, "; ")), Before: brief(n.Before), After: brief(n.After),
+		Steps: n.Steps, Gain: n.Gain, nest: n,
 	}
 	for _, l := range n.Loops {
-		c.Loops = append(c.Loops, loopRow{l.Name, l.Depth, c.Source.lineOf(l.Loc), l.Trips})
+		c.Loops = append(c.Loops, loopRow{l.Name, l.Depth, c.Source.lineOf(l.Loc), brief(l.Trips)})
 	}
 	for _, a := range n.Accesses {
-		row := accessRow{a.Text, a.IsStore, c.Source.lineOf(a.Loc), make([]string, len(n.Loops))}
+		row := accessRow{brief(a.Text), a.IsStore, c.Source.lineOf(a.Loc), make([]string, len(n.Loops))}
 		for _, stride := range a.Strides {
-			row.Strides[stride.Loop] = stride.Text
+			row.Strides[stride.Loop] = brief(stride.Text)
 		}
 		c.Accesses = append(c.Accesses, row)
 	}
 	for _, d := range n.Dependences {
+		d.From, d.To = brief(d.From), brief(d.To)
 		c.Dependences = append(c.Dependences, dependenceRow(d))
 	}
 	return c

@@ -187,7 +187,7 @@ function remarksView(remarks) {
   const rows = html("table", { class: "remarks" });
   const row = (r) => html("tr", {}, html("td", { class: r.kind }, words[r.kind]), html("td", {}, r.pass),
     html("td", { class: "dim", title: r.position ?? "" }, baseName(r.position)),
-    html("td", {}, r.message, r.times > 1 && dim(` (${r.times} times)`)));
+    html("td", {}, withoutFolders(r.message), r.times > 1 && dim(` (${r.times} times)`)));
   return paged(remarks, remarks.length > 200 ? 100 : 12, rows, row, html("div", {}, rows));
 }
 

@@ -5,19 +5,29 @@ const place = (file, line) => (file ? `${baseName(file)}:${line}` : "");
 const headings = (...cells) => html("tr", {}, ...cells.map((cell) => html("th", {}, cell)));
 const cellsOf = (...cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
 const code = (text, kind = "") => html("code", { class: kind }, text);
+const withoutFolders = (text) => text.replace(/ at \S*[\\/](?=[^\s\\/]+:\d)/g, " at ");
 const gainText = (gain) => "scheduled" + (gain ? `, expected ${gain.toFixed(1)} times as fast` : "");
+
+const nestFilters = { all: () => true, scheduled: (n) => n.isScheduled, "not scheduled": (n) => !n.isScheduled };
 
 // nestList has a row for each nest of the module, the deepest first.
 function nestList() {
   const nests = functions.filter(isShown).flatMap((f) => f.nests.map((nest, index) => ({ ...nest, f, index })));
   if (nests.length === 0) return dim("None.");
   nests.sort((a, b) => b.depth - a.depth || (b.gain ?? 0) - (a.gain ?? 0));
-  const rows = html("table", { class: "verdicts" }, headings("function", "source", "depth", "what happened"));
   const row = (n) => cellsOf(
     html("a", { class: "name", href: `#${n.f.index}/${n.index}`, title: n.f.name }, n.f.name), dim(place(n.file, n.line)), number(n.depth),
-    n.isScheduled ? html("span", { class: "Passed" }, gainText(n.gain)) : n.reason ?? dim("not scheduled"));
-  const scheduled = nests.filter((n) => n.isScheduled).length;
-  return paged(nests, 30, rows, row, html("div", {}, html("p", { class: "dim" }, `${number(scheduled)} of ${number(nests.length)} scheduled`), rows));
+    n.isScheduled ? html("span", { class: "Passed" }, gainText(n.gain)) : n.reason ? withoutFolders(n.reason) : dim("not scheduled"));
+  const choice = html("select", { "aria-label": "Nests to show" }, ...Object.keys(nestFilters).map((name) => html("option", {}, name)));
+  const list = html("div", {});
+  choice.oninput = () => {
+    const rows = html("table", { class: "verdicts" }, headings("function", "source", "depth", "what happened"));
+    list.replaceChildren(rows);
+    paged(nests.filter(nestFilters[choice.value]), 30, rows, row, list);
+  };
+  choice.oninput();
+  const scheduled = nests.filter(nestFilters.scheduled).length;
+  return html("div", {}, html("p", { class: "dim" }, choice, ` ${number(scheduled)} of ${number(nests.length)} scheduled`), list);
 }
 
 function sourceView(source) {
@@ -45,8 +55,7 @@ function stridesView(nest) {
 function dependencesView(nest) {
   if (!nest.before) return dim("Not known: this nest was not raised to a tree.");
   if (nest.dependences.length === 0) return dim("No loop carries one.");
-  const withoutFolder = (reference) => reference.replace(/ at .*[\\/]/, " at ");
-  const row = (d) => cellsOf(code(d.carriedBy), withoutFolder(d.from), withoutFolder(d.to),
+  const row = (d) => cellsOf(code(d.carriedBy), withoutFolders(d.from), withoutFolders(d.to),
     html("span", {}, code(d.distance), d.isVague && dim(" could not be ruled out")));
   return html("div", { class: "scrolls" }, html("table", {}, headings("carried by", "from", "to", "distance in trips"), ...nest.dependences.map(row)));
 }
@@ -66,6 +75,6 @@ function nestCard(nest, index) {
     nest.before && html("div", { class: "pair" },
       part(nest.after ? "Before" : "As a tree", html("pre", {}, nest.before)), nest.after && part("After", html("pre", {}, nest.after))),
     nest.steps && part("Steps", html("pre", {}, nest.steps.join("\n"))),
-    nest.assumed && part(nest.after ? "Checked at run time; else the old nest runs" : "Assumed", html("p", {}, code(nest.assumed.join("; ")))),
+    nest.assumed && part(nest.after ? "Checked at run time; else the old nest runs" : "Assumed", html("p", {}, code(nest.assumed))),
     others.length > 0 && part("Remarks", remarksView(others)));
 }

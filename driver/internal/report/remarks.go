@@ -50,11 +50,7 @@ func present(remarks []heard) []remark {
 	shown, index := []remark{}, map[remark]int{}
 	byRank := func(a, b heard) int { return cmp.Compare(rankOf(a), rankOf(b)) }
 	for _, m := range slices.SortedStableFunc(slices.Values(remarks), byRank) {
-		var message strings.Builder
-		for _, arg := range m.Args {
-			message.WriteString(brief(arg.Value))
-		}
-		key := remark{Kind: m.Kind.String(), Pass: m.Pass, Position: position(m.Position), Message: strings.TrimSpace(message.String())}
+		key := remark{Kind: m.Kind.String(), Pass: m.Pass, Position: position(m.Position), Message: strings.TrimSpace(brief(m.Message()))}
 		key.isVerdict = m.Kind == passmgr.RemarkWarning || m.isAboutNests
 		if _, seen := index[key]; !seen {
 			index[key] = len(shown)
