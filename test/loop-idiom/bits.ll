@@ -1,4 +1,4 @@
-; RUN: opt -S -passes='loop(loop-idiom,indvars,loop-deletion)' -verify-each -verify-semantics %s | FileCheck %s
+; RUN: opt -S -passes='loop(loop-idiom,loop-deletion)' -verify-each -verify-semantics %s | FileCheck %s
 
 target triple = "x86_64-unknown-linux-gnu"
 

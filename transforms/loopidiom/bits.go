@@ -16,7 +16,7 @@ import (
 //
 //	while (x) x >>= 1;        while (x) x &= x - 1;        while (x >> i) i++;
 //
-// One instruction tells how often it repeats. With that count, the loop is left to indvars and loop-deletion.
+// One instruction tells how often it repeats. With that count, its other counters have final values.
 type bitScan struct {
 	branch    *ir.Instr
 	test      induction.ExitTest

@@ -18,6 +18,7 @@ import (
 	"github.com/loopopt/loopopt/target"
 	"github.com/loopopt/loopopt/utils/expand"
 	"github.com/loopopt/loopopt/utils/fold"
+	"github.com/loopopt/loopopt/utils/loopedit"
 )
 
 // Pass is loop-idiom.
@@ -69,6 +70,7 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts options) (changed bool) {
 		c.Count("bit scans counted", 1)
 		r.countAhead(scan)
 		r.s.ForgetLoop(l)
+		loopedit.New(r.s).ReplaceExitValues(l, func(v loopedit.ExitValue) bool { return v.FreesLoop })
 		changed = true
 	}
 	var unused []ir.Value
