@@ -80,7 +80,7 @@ func (v *verifier) attrSet(set *ir.AttrSet, place ir.AttrPlaces) {
 			v.failf("the attribute %s cannot be on a %s", a.Kind, placeNames[place])
 		case a.Kind == ir.AttrAlign, a.Kind == ir.AttrAlignStack:
 			v.alignment(a.Int)
-		case a.Kind.Info().Form == ir.FormType && a.Kind != ir.AttrElementType && !v.isSized(a.Type):
+		case a.Kind.Info().Form == ir.FormType && a.Kind != ir.AttrElementType && a.Kind != ir.AttrSRet && !v.isSized(a.Type):
 			v.failf("the attribute %s needs a sized type", a.Kind)
 		case (a.Kind == ir.AttrByVal || a.Kind == ir.AttrByRef) && v.module.DataLayout().AllocSize(a.Type) >= 1<<32:
 			v.failf("the type of the attribute %s must be smaller than 4 GB", a.Kind)

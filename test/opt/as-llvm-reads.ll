@@ -14,6 +14,10 @@ define void @ahead(i32 %x) {
 }
 declare void @llvm.mention(metadata)
 
+; CHECK: declare void @fills(ptr sret(%hidden))
+%hidden = type opaque
+declare void @fills(ptr sret(%hidden))
+
 ; CHECK-LABEL: @old(
 ; CHECK-NEXT: #dbg_value([[EMPTY:![0-9]+]],
 ; CHECK-NEXT: #dbg_value(i32 1,
