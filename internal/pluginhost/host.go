@@ -104,7 +104,7 @@ func Build(ctx context.Context, c Command) (program string, err error) {
 			plugins = append(plugins, p)
 		}
 	}
-	src, err := findSource()
+	src, err := sourceFor(plugins)
 	if err != nil {
 		return "", err
 	}

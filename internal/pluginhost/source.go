@@ -48,6 +48,16 @@ type source struct {
 	file         *modfile.File
 }
 
+// sourceFor returns the source to build plugins against. One that lies in a checkout of this module exists only there.
+func sourceFor(plugins []plugin) (*source, error) {
+	for _, p := range plugins {
+		if p.modulePath == ModulePath {
+			return readSource(p.moduleDir)
+		}
+	}
+	return findSource()
+}
+
 // findSource returns the folder that the program was compiled from, where Go's build cache
 // is already warm. If that is gone, or -trimpath has hidden it, it unpacks the program's own copy.
 func findSource() (*source, error) {
