@@ -22,6 +22,8 @@ const (
 	// A module that is denser than that may grow by firstGCPercent.
 	firstGCPercent = 75
 	laterGCPercent = 50
+	// A run that outlasts so many collections is a whole preset, where time is dearer than memory.
+	shortRunCollections, longRunGCPercent = 3, 100
 	// Beyond largeText bytes, memory is dearer than time.
 	largeText, largeGCPercent = 100 << 20, 20
 
@@ -51,11 +53,12 @@ func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
 	runtime.ReadMemStats(&before)
 	collectAt := func(heap uint64) { debug.SetGCPercent(int(heap * 100 / max(before.HeapAlloc, runtimeLeastHeap))) }
 	collectAt(reading)
-	later := laterGCPercent
 	if textSize > largeText {
-		later = largeGCPercent
+		afterCollections(1, func() { debug.SetGCPercent(largeGCPercent) })
+	} else {
+		afterCollections(1, func() { debug.SetGCPercent(laterGCPercent) })
+		afterCollections(shortRunCollections, func() { debug.SetGCPercent(longRunGCPercent) })
 	}
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 	return func(hasDebugInfo bool) {
 		working := workingPerByte * uint64(textSize)
 		if hasDebugInfo {
@@ -67,6 +70,15 @@ func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
 			collectAt(max(baseHeap+working, now.HeapAlloc/100*(100+firstGCPercent)))
 		}
 	}
+}
+
+// afterCollections calls do once n more collections have ended.
+func afterCollections(n int, do func()) {
+	if n == 0 {
+		do()
+		return
+	}
+	runtime.AddCleanup(new([32]byte), func(left int) { afterCollections(left, do) }, n-1)
 }
 
 func keepsPace() bool { return os.Getenv("GOGC") != "" || isAddressSpaceLimited() }
