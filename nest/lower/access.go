@@ -61,7 +61,7 @@ func (ev *evaluator) load(cell *nest.Access) ir.Value {
 		return ordered(ev.fetch(p, ordered(ev.mask)))
 	case pattern == nest.Interleaved:
 		return ev.loadInterleaved(cell, cells)
-	case ev.mask == nil && !(cell.Address != nil && Gathers(ev.machine, cell.Type, ev.lanes.width)):
+	case ev.mask == nil && (cell.Address == nil || !Gathers(ev.machine, cell.Type, ev.lanes.width)):
 		return ev.gather(cell.Type, func(lane int) ir.Value { return ev.fetch(ev.placeOf(cell, lane), nil) })
 	}
 	p := ev.scattered(cell)

@@ -164,7 +164,7 @@ func (ev *evaluator) noteWhen(s *nest.Scalar) {
 	if when == nil {
 		return
 	}
-	key := variable{when, ev.trip.in(ev.lanes.Loop)}
+	key := variable{when, ev.in(ev.lanes.Loop)}
 	now := ev.index(ev.shifted(affine.Of(ev.lanes.Loop.Counter)), when.Type)
 	ev.variables[key] = ev.choose(ev.and(ev.mask, ev.wide(ev.lanes.carry(s).When)), now, ev.variables[key])
 }

@@ -103,10 +103,10 @@ func (m *model) follow(l *loop, isSource func(*nest.Expr) bool) *timing {
 			for _, operand := range e.Operands() {
 				at = max(at, ready[operand]+m.costOf(e, 1).Latency)
 			}
-			switch {
-			case e.Kind == nest.Read:
+			switch e.Kind {
+			case nest.Read:
 				at = t.at(e.Scalar)
-			case e.Kind == nest.Load:
+			case nest.Load:
 				if i := slices.IndexFunc(stores, e.Cell.SameCell); i >= 0 {
 					at = t.stored[stores[i]]
 				}

@@ -17,6 +17,8 @@ type group struct {
 	strides   []float64
 	starts    []float64
 	isWritten bool
+	// risk is how likely its rows are to fall into one set of the first cache.
+	risk float64
 }
 
 func moving(p affine.Poly) affine.Poly {
@@ -39,7 +41,7 @@ func (m *model) findGroups(l *loop) {
 				return g.cell.Array == r.Cell.Array && walkAlike(g.strides, strides, depth)
 			})
 			if i < 0 {
-				i, outer.groups = len(outer.groups), append(outer.groups, &group{cell: r.Cell, in: l, strides: strides})
+				i, outer.groups = len(outer.groups), append(outer.groups, &group{cell: r.Cell, in: l, strides: strides, risk: riskOf(r)})
 			}
 			g := outer.groups[i]
 			if g.isWritten = g.isWritten || r.Write; !slices.Contains(g.starts, start) {
@@ -48,6 +50,38 @@ func (m *model) findGroups(l *loop) {
 			}
 		}
 	}
+}
+
+func riskOf(r *nest.Ref) (risk float64) {
+	const roundLength, chanceOfRoundLength = 1024, 0.25
+	for _, l := range r.Loops {
+		if stride, isKnown := r.Cell.Stride(l.Counter).Constant(); !isKnown {
+			risk = max(risk, chanceOfRoundLength)
+		} else if stride != 0 && stride%roundLength == 0 {
+			risk = 1
+		}
+	}
+	return risk
+}
+
+// evictions returns the cycles that a round of an innermost loop may lose as the rows that it walks
+// along push one another out of the cache.
+func (m *model) evictions(l *loop) float64 {
+	const ways, perRow, perStore = 8, 3, 6
+	var rows, stored, risk float64
+	for _, g := range l.groups {
+		if stride := g.strides[len(g.strides)-1]; stride > 0 && stride < float64(m.machine.Caches.Line) {
+			runs := m.covered(g, len(l.path)).runs
+			if rows, risk = rows+runs, max(risk, g.risk); g.isWritten {
+				rows, stored = rows+runs/2, stored+runs-1
+			}
+		}
+	}
+	// A vector load also waits for a store to the same place in another page.
+	if l.marks.Width == 1 {
+		stored = 0
+	}
+	return risk * (perRow*max(rows-ways, 0) + perStore*stored)
 }
 
 // walkAlike reports whether two accesses have the same strides down to a depth, and the same in some order below that.

@@ -49,6 +49,8 @@ type loop struct {
 	hasLanes  bool
 	marks     nest.Marks
 	isSettled bool
+	// evictions is the cycles that a round of its widest stage loses under the marks.
+	evictions float64
 	tallies   map[laneChoice][]tally
 	tails     map[int][]stage
 }

@@ -200,7 +200,7 @@ func (m *mover) areDisjoint(a, b *nest.Loop) bool {
 	for _, bound := range b.Bounds {
 		both = append(both, bound.Substitute(b.Counter, affine.Of(a.Counter)).Plus(-2))
 	}
-	return affine.Solve(both, m.Survey.Nest.Facts()) == affine.No
+	return affine.Solve(both, m.Nest.Facts()) == affine.No
 }
 
 // waves takes several trips of a loop that repeats sweeps at once, each a few rows behind the last, so
@@ -270,7 +270,7 @@ func (m *mover) skews(l *nest.Loop) {
 
 // unitStrides assumes that the unknown stride of a single loop is one cell.
 func (m *mover) unitStrides(l *nest.Loop) {
-	if !m.Survey.Nest.Resumable || !m.allows(schedule.Vectorize) && !m.allows(schedule.Assume) {
+	if !m.Nest.Resumable || !m.allows(schedule.Vectorize) && !m.allows(schedule.Assume) {
 		return
 	}
 	m.move(func(d draft) (assumed bool) {
@@ -286,7 +286,7 @@ func (m *mover) unitStrides(l *nest.Loop) {
 			// A stride that also limits a loop, or leads to a column, is the length of a row.
 			if v := terms[0].Of[0]; !l.BoundsHave(v) && r.Cell.Array.Origin.Is(0) {
 				params = append(params, v)
-				assumed = d.Assume(m.Survey.Nest.Params[v.Index()].Name, 1) == nil || assumed
+				assumed = d.Assume(m.Nest.Params[v.Index()].Name, 1) == nil || assumed
 			}
 		}
 		return assumed

@@ -42,6 +42,11 @@ func (s *setting) times(varies set) float64 {
 // price returns that of the nest under the marks that its loops have now.
 func (m *model) price() price {
 	var all price
+	for _, l := range m.loops {
+		if l.isLeaf() {
+			l.evictions = m.evictions(l) * float64(l.marks.Copies())
+		}
+	}
 	for _, l := range m.root.inner {
 		p := m.compute(l, setting{})
 		waiting := m.memoryCycles(l)
@@ -136,6 +141,7 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 	w.spend(m.machine.Cost(ir.OpAdd, m.Nest.Func.Context().Int(64), 1), 2)
 	if l.isLeaf() {
 		m.spill(l, tallies, in, &w)
+		w.stalls += l.evictions * in.times(l.bit()<<1-1) / l.copies()
 	}
 	all = price{cycles: max(w.cycles(m.machine), 1) + looping, size: w.size}
 	if waiting := m.latency(l, s, in); waiting > 0 {
@@ -189,6 +195,15 @@ func (m *model) latency(l *loop, s stage, in *setting) (longest float64) {
 		longest = max(longest, c.latency*links)
 	}
 	return longest
+}
+
+// copies returns how many of its body there are in the widest stages.
+func (l *loop) copies() float64 {
+	copies := 1
+	for _, outer := range l.path {
+		copies *= outer.marks.Copies()
+	}
+	return float64(copies)
 }
 
 // temporaries returns the registers that one copy of a body needs while it is computed.

@@ -109,7 +109,7 @@ func (m *mover) pivots(l *nest.Loop) (points []affine.Poly) {
 
 // blockLength returns the trips of a tile at whose start inner loops are split. Vectors and copies divide it.
 func (m *mover) blockLength() int {
-	if target.Of(m.Survey.Nest.Func).MaxVectorBits > 256 {
+	if target.Of(m.Nest.Func).MaxVectorBits > 256 {
 		return 48
 	}
 	return 24

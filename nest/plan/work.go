@@ -160,9 +160,29 @@ func (p *pricer) price(o op, along set) {
 	case e.Kind == nest.Apply && p.isSerial(e):
 		p.spend(p.costOf(e, 1), float64(p.lanes))
 		p.op(ir.OpExtractElement, e.Type, p.lanes, float64(p.lanes))
+	case e.Kind == nest.Apply && p.lanes > 1 && p.isInByteDistance(e):
+		p.op(ir.OpAdd, p.Nest.Func.Context().Int(8), p.lanes, 0.4)
 	case e.Kind == nest.Apply:
 		p.spend(p.costOf(e, p.lanes), 1)
 	}
+}
+
+// isInByteDistance reports whether an operation is part of "sum + abs(a - b)" on bytes, which is one instruction.
+func (p *pricer) isInByteDistance(e *nest.Expr) bool {
+	isByte := func(x *nest.Expr) bool { return x.Is(ir.OpZExt) && x.Args[0].Type.Width() == 8 }
+	return p.vector == p.in && slices.ContainsFunc(p.in.carries, func(c *nest.Carry) bool {
+		if c.Role != nest.Reduced || c.Stmt == nil || !c.Stmt.Value.Is(ir.OpAdd) {
+			return false
+		}
+		sum := c.Stmt.Value
+		return slices.ContainsFunc(sum.Args, func(abs *nest.Expr) bool {
+			if abs.Intrinsic != "llvm.abs" || !abs.Args[0].Is(ir.OpSub) {
+				return false
+			}
+			a, b := abs.Args[0].Args[0], abs.Args[0].Args[1]
+			return isByte(a) && isByte(b) && slices.Contains([]*nest.Expr{sum, abs, abs.Args[0], a, b}, e)
+		})
+	})
 }
 
 // isSerial reports whether an operation of a vector loop needs a scalar that goes from lane to lane.

@@ -57,7 +57,7 @@ func (r *raiser) solve() {
 	if _, endsWithLoop := r.n.Body[len(r.n.Body)-1].(*nest.Loop); !endsWithLoop {
 		r.n.Resumable, r.n.Resume = false, nil
 	}
-	if r.leave != nil && !(r.n.Resumable && r.n.IsSearch()) {
+	if r.leave != nil && (!r.n.Resumable || !r.n.IsSearch()) {
 		fail(r.leave, "the loop may be left early")
 	}
 }

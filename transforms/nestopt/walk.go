@@ -252,8 +252,7 @@ func (w *walker) apply(r run, raised *schedule.Schedule, p plan.Plan) error {
 		r[0].SetID(lower.RemainderID(w.f.Module(), r[0].ID()))
 		return nil
 	}
-	mayFail := len(n.Apart)+len(n.Checks) > 0
-	if mayFail && w.isPlanner || r.holds(func(l *loopinfo.Loop) bool { return w.isScripted(l) && !w.taken[l] }) {
+	if w.isPlanner && !w.isFallback || r.holds(func(l *loopinfo.Loop) bool { return w.isScripted(l) && !w.taken[l] }) {
 		w.isFallback = true
 		defer func() { w.isFallback = false }()
 		return w.innermost(r)
