@@ -43,11 +43,12 @@ func (l level) whole() string {
 		start(),
 		clearLitter(),
 		// Constant arguments are still to be seen at their calls.
-		"ipsccp",
+		"globalopt", "ipsccp",
 		l.from(3, "partial-specialization<max-shared-size=400>"),
 		// What a function turns out to do is told to its callers.
 		l.inlining("function-attrs"),
 		l.from(3, "partial-inliner<max-size=100>"),
+		"switch-to-lookup",
 		// Only now is it settled what is constant. What grows code for speed alone has waited too.
 		group("function", "lower-constant-intrinsics", l.prepareLoops(), l.scheduleLoops(), l.finishLoops()),
 		"globaldce",
@@ -91,16 +92,15 @@ func clearLitter() string {
 
 // inlining runs more passes on each component once it is simplified.
 func (l level) inlining(more ...string) string {
-	inliner := "inline"
-	switch l.speed {
-	case 0:
-		inliner += "<threshold=50>"
-	case 3:
-		inliner += "<threshold=250;hot-threshold=525>"
-	}
+	limits := [...]string{"threshold=50", "threshold=225", "threshold=225", "threshold=250;hot-threshold=525"}[l.speed]
+	simplify := group("function<no-rerun>", l.simplify())
 	return list(
 		// Callees first: each function is simplified before its callers look at it.
-		group("cgscc", inliner, group("function", l.simplify()), list(more...), extension(passmgr.CGSCCOptimizerLate)),
+		group("cgscc",
+			"inline<"+limits+">", simplify,
+			// That may have shown where an indirect call goes.
+			"inline<"+limits+";only-address-taken>", simplify,
+			list(more...), extension(passmgr.CGSCCOptimizerLate)),
 		// What has been inlined everywhere is not worth optimising further.
 		"globaldce",
 	)
@@ -115,7 +115,7 @@ func (l level) simplify() string {
 		// Rotation gives a loop the guard under which invariants can be hoisted.
 		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests;no-widen>", "loop-deletion",
 			// Longer loops are the nest optimiser's to judge.
-			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=4>")),
+			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=8>")),
 		// Unrolling leaves constant indices, which free arrays from the stack.
 		"sroa", "gvn<no-loop-carried>", "instcombine", "jump-threading", "dse", tidy(),
 	)
@@ -124,6 +124,7 @@ func (l level) simplify() string {
 // prepareLoops leaves counted loops, each in one copy: rotated, in simplified form and in LCSSA form.
 func (level) prepareLoops() string {
 	return list(
+		"sroa",
 		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests>", "loop-deletion", extension(passmgr.LateLoopOptimizations)),
 		extension(passmgr.VectorizerStart),
 	)
@@ -143,7 +144,7 @@ func (l level) finishLoops() string {
 	return list(
 		l.from(2, group("loop", "irce<only-fatal>")),
 		group("loop-mssa", "loop-idiom", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
-		l.from(2, "loop-unroll<"+l.name+";calls-threshold=75>"),
+		l.from(2, "loop-unroll<"+l.name+";calls-threshold=75;no-multi-exit>"),
 		extension(passmgr.ScalarOptimizerLate),
 		"memcpyopt", "sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink",
 		"instcombine", simplifyCFG("sink-common-insts"), extension(passmgr.Peephole),

@@ -11,6 +11,18 @@ func (in *Instr) Next() *Instr { return in.next }
 // Prev returns the preceding instruction of the block, or nil.
 func (in *Instr) Prev() *Instr { return in.prev }
 
+// Preceding is [Instr.Prev], and goes on to the end of a block's only predecessor. In unreachable code that can lead
+// round in a circle.
+func (in *Instr) Preceding() *Instr {
+	if previous := in.Prev(); previous != nil {
+		return previous
+	}
+	if pred := in.Block().SinglePred(); pred != nil {
+		return pred.Last()
+	}
+	return nil
+}
+
 // Before reports, in constant time, whether in precedes another instruction of its block.
 func (in *Instr) Before(other *Instr) bool { return in.order < other.order }
 

@@ -40,6 +40,12 @@ type FunctionAnalysis[R any] = Analysis[*ir.Function, R]
 // ModuleAnalysis is an [Analysis] of the module. Passes below the module level list it in Uses.
 type ModuleAnalysis[R any] = Analysis[*ir.Module, R]
 
+// NewMark returns an analysis without a result. While it is cached, the function has not changed since it was got,
+// but by passes that preserve it.
+func NewMark(name string) *FunctionAnalysis[struct{}] {
+	return &FunctionAnalysis[struct{}]{Name: name, Run: func(*Context, *ir.Function) struct{} { return struct{}{} }}
+}
+
 // Get returns the result for unit, computing it unless it is cached.
 //
 // An SCC pass may also ask about a callee outside its component. That result is shared between

@@ -99,14 +99,17 @@ func (r *resolver) adaptor(e pipeline.Element, l *level) ([]item, error) {
 	if e.Children == nil {
 		return nil, fmt.Errorf("invalid pipeline: '%s' needs passes, as in %s(PASS,...)", e.Name, e.Name)
 	}
+	params := ""
 	for param := range strings.SplitSeq(e.Params, ";") {
-		// LLVM's hints on when to drop analyses change no result.
-		if param != "" && (l != functionLevel || param != "eager-inv" && param != "no-rerun") {
+		// LLVM's hint on when to drop analyses changes no result.
+		if l == functionLevel && param == noRerun {
+			params = noRerun
+		} else if param != "" && (l != functionLevel || param != "eager-inv") {
 			return nil, fmt.Errorf("unknown parameter '%s' of %s(...)", param, e.Name)
 		}
 	}
 	children, err := r.list(e.Children)
-	return []item{{name: e.Name, adaptor: l, children: children}}, err
+	return []item{{name: e.Name, adaptor: l, children: children, params: params}}, err
 }
 
 func (r *resolver) expand(name string, texts ...string) ([]item, error) {

@@ -64,6 +64,8 @@ func listString(nodes []*node) string {
 
 func (n *node) String() string {
 	switch {
+	case n.def == nil && n.params != "":
+		return n.name + "<" + n.params + ">(" + listString(n.children) + ")"
 	case n.def == nil:
 		return n.name + "(" + listString(n.children) + ")"
 	case n.params != "":
@@ -162,6 +164,8 @@ func nest(items []item, outer *level, options Options) ([]*node, error) {
 		n := &node{name: it.name, level: l, children: nodes}
 		if it.adaptor == nil {
 			n.name, n.implicit = l.name, true
+		} else {
+			n.params = it.params
 		}
 		if n.prepare, err = nest(itemsOf(l.prepare), functionLevel, options); err != nil {
 			return nil, err

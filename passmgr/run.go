@@ -169,6 +169,12 @@ func (c *Context) skipped(x Execution) {
 	}
 }
 
+const noRerun = "no-rerun"
+
+// Simplified marks a function that has not changed since a function<no-rerun>(...) inside cgscc(...) ran on it, so
+// that the next one skips it. An SCC pass that invalidates each function that it changes may preserve it.
+var Simplified = NewMark("simplified")
+
 func (c *Context) runAdaptor(n *node, unit Unit) (Preserved, error) {
 	switch {
 	case n.level.parent == functionLevel:
@@ -176,9 +182,15 @@ func (c *Context) runAdaptor(n *node, unit Unit) (Preserved, error) {
 	case c.inTask: // function(...) inside cgscc(...)
 		all := Unchanged()
 		for _, f := range unit.Functions() {
+			if _, isMarked := Simplified.Cached(c, f); isMarked && n.params == noRerun {
+				continue
+			}
 			p, err := c.runOnFunction(n.children, f)
 			if err != nil {
 				return all, err
+			}
+			if n.params == noRerun {
+				Simplified.Get(c, f)
 			}
 			all = all.Intersect(p)
 		}

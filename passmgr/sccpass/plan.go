@@ -28,6 +28,7 @@ type node struct {
 	// exposed marks a function whose address an earlier component can get hold of. That one might
 	// then read its attributes, so the two must not run at once.
 	exposed                   bool
+	addressTaken              bool
 	finished, doomed, deleted bool
 }
 
@@ -112,6 +113,7 @@ func (p *plan) countGlobals() {
 	}
 	for _, n := range mentions {
 		n.uses++
+		n.addressTaken = true
 	}
 }
 
@@ -150,7 +152,10 @@ func (p *plan) place(scc *SCC, members []*callgraph.Node, heights map[ir.Global]
 			}
 		}
 		for to := range members[i].References() {
-			mention(p.nodeOf(to))
+			if taken := p.nodeOf(to); taken != nil {
+				mention(taken)
+				taken.addressTaken = true
+			}
 			if yieldsAddresses(to) {
 				below = max(below, p.heightBehind(to, heights))
 			}

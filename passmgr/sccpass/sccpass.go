@@ -70,6 +70,12 @@ func (c *Context) ComponentOf(f *ir.Function) *SCC {
 	return nil
 }
 
+// IsAddressTaken reports whether f had a body, and a use other than a direct call, when the adaptor started.
+func (c *Context) IsAddressTaken(f *ir.Function) bool {
+	n := c.plan.nodes[f]
+	return n != nil && n.addressTaken
+}
+
 // CanRead reports whether f has a body that no other worker can be changing: it belongs to the
 // component or to an earlier wave.
 func (c *Context) CanRead(f *ir.Function) bool {

@@ -17,6 +17,7 @@ var Pass = sccpass.Pass{
 	Setup: func(s *passmgr.Setup) sccpass.Func {
 		config := readConfig(s)
 		config.onlyForced = s.Params.Bool("only-mandatory", false, "inline only alwaysinline calls")
+		config.onlyAddressed = s.Params.Bool("only-address-taken", false, "start only from calls that may have been indirect")
 		config.params = readParams(s)
 		return config.run
 	},
@@ -37,11 +38,12 @@ var AlwaysPass = sccpass.Pass{
 }
 
 type config struct {
-	params     Params
-	options    Options
-	maxGrowth  int
-	onlyForced bool
-	dropUnused bool // alwaysinline functions that nothing called in the first place
+	params        Params
+	options       Options
+	maxGrowth     int
+	onlyForced    bool
+	onlyAddressed bool
+	dropUnused    bool // alwaysinline functions that nothing called in the first place
 }
 
 func readConfig(s *passmgr.Setup) *config {
@@ -139,7 +141,7 @@ func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserv
 		}
 	}
 	c.Count("calls inlined", total)
-	return passmgr.ChangedIf(total > 0), nil
+	return passmgr.ChangedIf(total > 0, passmgr.Simplified), nil
 }
 
 func (in *inliner) useCounts() *sccpass.Uses {
@@ -163,12 +165,18 @@ func (in *inliner) isCandidate(call *ir.Instr) bool {
 	return !in.onlyForced || isForced(call)
 }
 
+// wasIndirect reports whether simplification may have found out the callee of a call. A cycle is not unfolded again.
+func (in *inliner) wasIndirect(call *ir.Instr) bool {
+	callee := call.CalledFunc()
+	return in.c.IsAddressTaken(callee) && in.c.ComponentOf(callee) != in.c.ComponentOf(call.Func())
+}
+
 func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
 	clear(in.queue)
 	in.queue, in.history = in.queue[:0], in.history[:0]
 	weighed := false
 	for call := range f.Instrs() {
-		if in.isCandidate(call) {
+		if in.isCandidate(call) && (!in.onlyAddressed || in.wasIndirect(call)) {
 			in.queue = append(in.queue, candidate{call: call, frequency: 1})
 			weighed = weighed || !call.Block().IsEntry() && !call.HasFnAttr(ir.AttrNoInline)
 		}

@@ -34,14 +34,21 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 	s.Params.Bool("verify-fixpoint", false, "accepted for LLVM's pipelines; it changes no result")
 	s.Params.Uint("max-iterations", 1, "accepted for LLVM's pipelines; the rules run until none applies")
 	return func(context *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		if _, ok := combined.Cached(context, f); ok {
+			return passmgr.Unchanged(), nil
+		}
 		c := passmgr.Scratch[combiner](context)
 		c.start(context, f)
 		c.run()
 		context.Count("instructions rewritten", c.rewritten)
 		context.Count("instructions erased", c.erased)
-		return passmgr.ChangedIf(c.rewritten+c.erased > 0, passmgr.CFG), nil
+		combined.Get(context, f)
+		return passmgr.ChangedIf(c.rewritten+c.erased > 0, passmgr.CFG, combined), nil
 	}
 }
+
+// combined is cached for a function that has not changed since the rules ran out on it.
+var combined = passmgr.NewMark("combined")
 
 const (
 	// A function may take this many visits for each instruction, and some more. Real code needs two or three.
@@ -204,8 +211,12 @@ func (c *combiner) rewrite(in *ir.Instr) ir.Value {
 		return c.extractValue(in)
 	case ir.OpInsertValue:
 		return c.reuseAggregate(in)
-	case ir.OpCall:
-		return c.call(in)
+	case ir.OpCall, ir.OpInvoke:
+		if allocates(in) {
+			return c.unreadAllocation(in)
+		} else if op == ir.OpCall {
+			return c.call(in)
+		}
 	case ir.OpSwitch:
 		return c.dispatch(in)
 	default:
@@ -263,7 +274,7 @@ func (c *combiner) released(v ir.Value) {
 	case !ok:
 	case in.HasOneUse():
 		c.push(in.FirstUse().User())
-		if in.Op() == ir.OpPhi || in.Op() == ir.OpAlloca {
+		if in.Op() == ir.OpPhi || in.Op() == ir.OpAlloca || in.Op().IsCall() {
 			c.push(in)
 		}
 	case !in.HasUses() || in.Op() == ir.OpAlloca:

@@ -37,7 +37,14 @@ func (c *combiner) libraryResult(in *ir.Instr, name string) ir.Value {
 	case "strcmp", "strncmp", "memcmp", "bcmp":
 		return c.compareBytes(in, name)
 	case "strchr":
-		return c.strchr(in, x)
+		if text, ok := c.cString(x); ok {
+			return c.search(in, text+"\x00")
+		}
+	case "memchr":
+		bytes, isConstant := c.constantBytes(x)
+		if length, ok := match.Int(in.Operand(2)); ok && isConstant && length.Limited(1<<32) <= uint64(len(bytes)) {
+			return c.search(in, bytes[:length.Uint64()])
+		}
 	case "strcpy":
 		if text, ok := c.cString(in.Operand(1)); ok {
 			c.bulk(in, ir.IntrinsicMemcpy, in.Operand(1), ir.NewInt(c.layout.IndexType(x.Type()), int64(len(text)+1)))
@@ -136,16 +143,26 @@ func (c *combiner) strlen(in *ir.Instr, s ir.Value) ir.Value {
 	return nil
 }
 
-func (c *combiner) strchr(in *ir.Instr, s ir.Value) ir.Value {
-	text, isConstant := c.cString(s)
-	sought, ok := match.Int(in.Operand(1))
-	if !isConstant || !ok {
+// search has the rules for strchr and memchr in constant bytes.
+func (c *combiner) search(in *ir.Instr, bytes string) ir.Value {
+	const mostCompares = 6
+	start, null := in.Operand(0), ir.Zero(in.Type())
+	if sought, ok := match.Int(in.Operand(1)); ok {
+		if at := strings.IndexByte(bytes, byte(sought.Uint64())); at >= 0 {
+			return c.b.Offset(ir.InBounds, start, int64(at))
+		}
+		return null
+	}
+	if len(bytes) > mostCompares || !in.HasOneUse() || !testsForNull(in.FirstUse().User()) || c.f.HasAttr(ir.AttrOptSize) {
 		return nil
 	}
-	if at := strings.IndexByte(text+"\x00", byte(sought.Uint64())); at >= 0 {
-		return c.b.Offset(ir.InBounds, s, int64(at))
+	forgetValue(in)
+	sought := c.b.Cast(ir.OpTrunc, 0, in.Operand(1), c.f.Context().Int(8))
+	var found ir.Value = truth(in, false)
+	for _, b := range []byte(bytes) {
+		found = c.b.Or(found, c.b.Cmp(ir.EQ, sought, small(sought, int(int8(b)))))
 	}
-	return ir.Zero(in.Type())
+	return c.b.Select(found, start, null)
 }
 
 // compareBytes has the rules for strcmp, strncmp, memcmp and bcmp.

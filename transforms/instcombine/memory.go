@@ -61,6 +61,12 @@ func (c *combiner) loadLike(model *ir.Instr, t *ir.Type, address ir.Value) ir.Va
 // loadBoth turns a load through a select into a select of loads, as for std::min, which returns a reference.
 func (c *combiner) loadBoth(in, choice *ir.Instr) ir.Value {
 	p, q := choice.Operand(1), choice.Operand(2)
+	switch isNever := !valuefacts.NullIsValid(c.f, p.Type()); {
+	case isNever && ir.IsZero(p):
+		return c.setOperand(in, 0, q)
+	case isNever && ir.IsZero(q):
+		return c.setOperand(in, 0, p)
+	}
 	if !c.canLoad(in, p, 0) || !c.canLoad(in, q, 0) {
 		return nil
 	}
@@ -79,14 +85,14 @@ func (c *combiner) canLoad(load *ir.Instr, address ir.Value, depth int) bool {
 // wasJustAccessed reports whether an access like a load precedes it closely, at an address, with nothing between
 // them that could free the memory.
 func wasJustAccessed(load *ir.Instr, address ir.Value) bool {
-	const farthest = 24
+	const farthest = 48
 	if load.Func().ChecksAccesses() {
 		return false
 	}
-	for in, n := load.Prev(), 0; in != nil && n < farthest; in, n = in.Prev(), n+1 {
+	for in, n := load.Preceding(), 0; in != nil && n < farthest; in, n = in.Preceding(), n+1 {
 		switch op := in.Op(); {
 		case (op == ir.OpLoad || op == ir.OpStore) && in.IsPlainAccess():
-			if in.Address() == address && in.AccessType() == load.Type() && in.Align() >= load.Align() {
+			if in.Address() == address && in != load && in.AccessType() == load.Type() && in.Align() >= load.Align() {
 				return true
 			}
 		case in.MayWriteMemory() && !in.HasTrait(ir.Marker):
@@ -169,36 +175,4 @@ func isOnStack(pointer ir.Value) bool {
 func isConstantMemory(pointer ir.Value) bool {
 	global, ok := valuefacts.UnderlyingObject(pointer).(*ir.Variable)
 	return ok && global.IsConstant
-}
-
-// unreadAllocation erases a stack slot that is only written to, with those writes.
-func (c *combiner) unreadAllocation(slot *ir.Instr) ir.Value {
-	const maxUsers = 64
-	var few [maxUsers]*ir.Instr
-	users := append(few[:0], slot)
-	for i := 0; i < len(users); i++ {
-		for u := users[i].FirstUse(); u != nil; u = u.Next() {
-			if len(users) == maxUsers || !onlyWrites(u) {
-				return nil
-			}
-			users = append(users, u.User())
-		}
-	}
-	for i := len(users) - 1; i >= 0; i-- {
-		c.erase(users[i])
-	}
-	return slot
-}
-
-// onlyWrites reports whether a use of an address writes there, or computes another address, and does no more.
-func onlyWrites(u *ir.Use) bool {
-	switch user := u.User(); user.Op() {
-	case ir.OpGEP:
-		return u.Index() == 0
-	case ir.OpStore:
-		return u.Index() == 1 && user.IsPlainAccess()
-	case ir.OpCall:
-		return user.HasTrait(ir.Lifetime) || user.HasTrait(ir.Copies|ir.Fills) && u.Index() == 0 && !user.IsVolatile()
-	}
-	return false
 }

@@ -103,15 +103,7 @@ func (o *optimizer) originOf(reader *ir.Instr, loc alias.Location) (from origin,
 
 // lastWriter returns the last instruction on the only way to another that may write a location, or nil.
 func (o *optimizer) lastWriter(reader *ir.Instr, loc alias.Location) *ir.Instr {
-	in := reader
-	for range maxDistance {
-		if previous := in.Prev(); previous != nil {
-			in = previous
-		} else if pred := in.Block().SinglePred(); pred != nil && pred != reader.Block() {
-			in = pred.Last()
-		} else {
-			return nil
-		}
+	for in, n := reader.Preceding(), 0; in != nil && in != reader && n < maxDistance; in, n = in.Preceding(), n+1 {
 		if in.MayWriteMemory() && o.memory.Aliases.ModRef(in, loc)&ir.Writes != 0 {
 			return in
 		}

@@ -106,6 +106,7 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	override(&s.partial, "partial", "unroll loops of a constant trip count by a factor; unset, it follows the target")
 	override(&s.runtime, "runtime", "unroll loops whose trip count is known at run time; unset, it follows the target")
 	override(&s.upperBound, "upperbound", "unroll completely when only a bound on the trips is known; unset, it follows the target")
+	override(&s.severalExit, "multi-exit", "give a remainder to loops with several exits; unset, to those with two exits to one block")
 	s.profilePeeling = p.Bool("profile-peeling", true, "peel loops that a profile shows to be short")
 	return s
 }
