@@ -21,7 +21,7 @@ type build struct {
 // buildTable prints what a whole compilation of each C and C++ program costs with clang -O3 and in both
 // modes of loopcc, and how many instructions the programs then execute.
 func (b *benchmark) buildTable(ctx context.Context, w io.Writer) error {
-	fmt.Fprintf(w, "\nWhole compilations at -O3 (medians of %d runs), and the instructions that the programs execute; "+
+	fmt.Fprintf(w, "\nCPU time of whole compilations at -O3 (medians of %d runs), and the instructions that the programs execute; "+
 		"our columns are relative to clang's, so below 1 is better\n", b.runs)
 	printHead(w, "program", []string{"clang time", "loopcc", "--alone", "clang executes", "loopcc", "--alone"})
 	var times, counts [2][]float64
@@ -34,10 +34,10 @@ func (b *benchmark) buildTable(ctx context.Context, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		seconds := summarise(builds[0].costs, median).wall
+		seconds := summarise(builds[0].costs, median).cpu
 		timeCells, countCells := []string{number("%.1f s", seconds)}, []string{number("%.1f M", builds[0].executed/1e6)}
 		for i, ours := range builds[1:] {
-			time, count := summarise(ours.costs, median).wall/seconds, ours.executed/builds[0].executed
+			time, count := summarise(ours.costs, median).cpu/seconds, ours.executed/builds[0].executed
 			times[i], counts[i] = append(times[i], time), append(counts[i], count)
 			timeCells, countCells = append(timeCells, number("%.2fx", time)), append(countCells, number("%.3fx", count))
 		}
