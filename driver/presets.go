@@ -126,6 +126,8 @@ func (level) prepareLoops() string {
 	return list(
 		"sroa",
 		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests>", "loop-deletion", extension(passmgr.LateLoopOptimizations)),
+		// Promoting and widening leave twins of phis, which hide counters and sums.
+		"instcombine", "loop-simplify", "lcssa",
 		extension(passmgr.VectorizerStart),
 	)
 }

@@ -132,12 +132,21 @@ func (c *combiner) memberAt(access *ir.Instr, member int) (address ir.Value, ali
 	return c.b.Offset(ir.InBounds, access.Address(), int64(at)), ir.AlignmentAt(access.Align(), at)
 }
 
+// uniformTag returns the type-based alias tag of an access if it names no struct, and so holds for each member.
+func uniformTag(access *ir.Instr) *ir.Metadata {
+	if tag := access.Metadata("tbaa"); tag != nil && len(tag.Refs()) == 3 && tag.Ref(0) == tag.Ref(1) {
+		return tag
+	}
+	return nil
+}
+
 // loadMember loads one member of what a load reads.
 func (c *combiner) loadMember(whole *ir.Instr, member int) ir.Value {
 	address, align := c.memberAt(whole, member)
 	load := c.b.Plain.Load(whole.Type().At(uint64(member)), address)
 	load.SetAlign(align)
 	keepScopes(load, whole)
+	load.SetMetadata("tbaa", uniformTag(whole))
 	return c.b.Fold(load)
 }
 
@@ -147,6 +156,7 @@ func (c *combiner) storeMember(whole *ir.Instr, member int, v ir.Value) {
 	store := c.b.Plain.Store(v, address)
 	store.SetAlign(align)
 	keepScopes(store, whole)
+	store.SetMetadata("tbaa", uniformTag(whole))
 	c.push(store)
 }
 

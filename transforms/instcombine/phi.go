@@ -17,6 +17,9 @@ func (c *combiner) phi(in *ir.Instr) ir.Value {
 	case in.Type().IsAggregate():
 		return c.splitPhi(in)
 	}
+	if v := c.fromTwin(in); v != nil {
+		return v
+	}
 	if v := c.settleFlags(in); v != nil {
 		return v
 	}

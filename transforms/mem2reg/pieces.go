@@ -154,12 +154,38 @@ func (s *splitter) transferPiece(a access, p piece) {
 	case !isCopy(a.in):
 		at.Store(fold.Before(a.in).Filled(other, p.typ), p.slot)
 	case a.reads:
-		at.Store(at.Load(p.typ, p.slot), other).SetAlign(align)
+		store := at.Store(at.Load(p.typ, p.slot), other)
+		store.SetAlign(align)
+		store.SetMetadata("tbaa", fieldTag(a, p))
 	default:
 		load := at.Load(p.typ, other)
 		load.SetAlign(align)
+		load.SetMetadata("tbaa", fieldTag(a, p))
 		at.Store(load, p.slot)
 	}
+}
+
+// fieldTag returns the type-based alias tag that the copy of a struct gives to all fields of a piece, or nil.
+func fieldTag(copying access, p piece) (tag *ir.Metadata) {
+	list := copying.in.Metadata("tbaa.struct")
+	if list == nil {
+		return nil
+	}
+	at, end := p.start-copying.start, p.end-copying.start
+	for field := range slices.Chunk(list.Refs(), 3) { // offset, size and tag
+		if len(field) < 3 || slices.Contains(field, nil) || at >= end {
+			break
+		}
+		offset, okOffset := ir.IntValue(field[0].Value())
+		size, okSize := ir.IntValue(field[1].Value())
+		if okOffset && okSize && offset.Limited(end) == at && (tag == nil || tag == field[2]) {
+			tag, at = field[2], at+size.Limited(end+1)
+		}
+	}
+	if at != end {
+		return nil
+	}
+	return tag
 }
 
 func withAlignment(ctx *ir.Context, attrs *ir.AttrList, arg int, align uint64) *ir.AttrList {
