@@ -161,7 +161,30 @@ func (l *Loop) Loc() *ir.Metadata {
 		}
 	}
 	if p := l.Preheader(); p != nil && p.Terminator().Loc() != nil {
-		return p.Terminator().Loc()
+		return l.outsideOfIterators(p.Terminator().Loc())
 	}
-	return l.header.Terminator().Loc()
+	return l.outsideOfIterators(l.header.Terminator().Loc())
+}
+
+// outsideOfIterators follows a place out of the inlined functions that hold only a part of the loop.
+func (l *Loop) outsideOfIterators(loc *ir.Metadata) *ir.Metadata {
+	left := 200
+	for b := range l.AllBlocks() {
+		for in := range b.Instrs() {
+			if left--; left < 0 || loc == nil || loc.InlinedAt() == nil {
+				return loc
+			}
+			for in.Loc() != nil && loc.InlinedAt() != nil && !isInlinedThrough(in.Loc(), loc.InlinedAt()) {
+				loc = loc.InlinedAt()
+			}
+		}
+	}
+	return loc
+}
+
+func isInlinedThrough(loc, call *ir.Metadata) bool {
+	for loc != nil && loc != call {
+		loc = loc.InlinedAt()
+	}
+	return loc != nil
 }

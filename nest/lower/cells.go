@@ -41,6 +41,8 @@ type memory struct {
 	near []nest.Pair
 	// picks tells which vectors are lanes of an interleaved load.
 	picks map[ir.Value]pick
+	// turned holds the vectors that are others in reverse.
+	turned map[ir.Value]ir.Value
 	// round is set in an innermost loop.
 	round *round
 }

@@ -72,7 +72,7 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 		machine: target.Of(n.Func), loc: n.Loc, resumed: Resumed(n), variables: variables{},
 		numbers: map[affine.Var]ir.Value{}, early: map[*nest.Expr]ir.Value{}, buffers: map[*nest.Array]ir.Value{},
 	}
-	x.picks = map[ir.Value]pick{}
+	x.picks, x.turned = map[ir.Value]pick{}, map[ir.Value]ir.Value{}
 	var old []*loopinfo.Loop
 	for _, b := range n.Blocks {
 		if l := edit.Loops.LoopOf(b); l != nil && l.Header() == b && l.Parent() == edit.Loops.LoopOf(n.Entry) {

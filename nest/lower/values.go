@@ -250,10 +250,5 @@ func (x *emitter) splat(v ir.Value) ir.Value {
 	return x.shuffle(x.insert(ir.Poison(t), v, 0), nil, x.lanes.width, func(int) int { return 0 })
 }
 
-func (x *emitter) reversed(vector ir.Value) ir.Value {
-	lanes := int(vector.Type().Len())
-	return x.shuffle(vector, nil, lanes, func(lane int) int { return lanes - 1 - lane })
-}
-
 // some returns whether any lane of a mask is set.
 func (x *emitter) some(mask ir.Value) ir.Value { return x.intrinsic(ir.IntrinsicReduceOr, 0, mask) }

@@ -14,11 +14,52 @@ type pick struct {
 
 // weave returns the vector that takes a lane from each member in turn.
 func (x *emitter) weave(members []ir.Value) ir.Value {
-	if whole := x.unpicked(members, 8); whole != nil {
+	count, width := len(members), x.lanes.width
+	woven := func(members []ir.Value) ir.Value {
+		return x.shuffle(x.concatenate(members), nil, count*width, func(i int) int { return i%count*width + i/count })
+	}
+	// The statements of a loop that was unrolled by hand do the same to the lanes of interleaved loads.
+	whole := x.reordered(members, maxReordered, func(members []ir.Value) ir.Value {
+		source := x.picks[members[0]].source
+		switch {
+		case all(members, x.isInvariant):
+			return woven(members)
+		case source != nil && int(source.Type().Len()) == count*width && all(members, func(v ir.Value) bool { return x.picks[v].source == source }):
+			return x.shuffle(source, nil, count*width, func(i int) int { return i - i%count + x.picks[members[i%count]].first })
+		}
+		return nil
+	})
+	if whole != nil {
 		return whole
 	}
-	count, width := len(members), x.lanes.width
-	return x.shuffle(x.concatenate(members), nil, count*width, func(i int) int { return i%count*width + i/count })
+	return woven(members)
+}
+
+// reversed returns a vector's lanes in the other order.
+func (x *emitter) reversed(vector ir.Value) ir.Value {
+	turned := func(v ir.Value) ir.Value {
+		lanes := int(v.Type().Len())
+		result := x.shuffle(v, nil, lanes, func(lane int) int { return lanes - 1 - lane })
+		x.turned[result] = v
+		return result
+	}
+	// What is loaded backwards and stored backwards need not be turned at all.
+	straight := x.reordered([]ir.Value{vector}, maxReordered, func(members []ir.Value) ir.Value {
+		if x.isInvariant(members[0]) {
+			return turned(members[0])
+		}
+		return x.turned[members[0]]
+	})
+	if straight != nil {
+		return straight
+	}
+	return turned(vector)
+}
+
+func (x *emitter) isInvariant(v ir.Value) bool { return x.depth[v] < x.top() }
+
+func all(values []ir.Value, test func(ir.Value) bool) bool {
+	return !slices.ContainsFunc(values, func(v ir.Value) bool { return !test(v) })
 }
 
 // concatenate joins vectors of one type. The result may have further lanes at its end.
@@ -34,21 +75,17 @@ func (x *emitter) concatenate(vectors []ir.Value) ir.Value {
 	return vectors[0]
 }
 
-// unpicked weaves members that do the same to the lanes of interleaved loads, as the statements of a loop
-// that was unrolled by hand do: it does that to the loads as they are. It returns nil for others.
-func (x *emitter) unpicked(members []ir.Value, depth int) ir.Value {
-	count, length := len(members), len(members)*x.lanes.width
-	all := func(test func(ir.Value) bool) bool {
-		return !slices.ContainsFunc(members, func(v ir.Value) bool { return !test(v) })
+// maxReordered is how many operations deep a shuffle is moved towards the loads.
+const maxReordered = 8
+
+// reordered gives the lanes of members that are computed alike another order, by giving it to what they are
+// computed from. leaf does that where it costs nothing. The result is nil if that is not so throughout.
+func (x *emitter) reordered(members []ir.Value, depth int, leaf func([]ir.Value) ir.Value) ir.Value {
+	if result := leaf(members); result != nil {
+		return result
 	}
-	source := x.picks[members[0]].source
 	first, isInstr := members[0].(*ir.Instr)
-	switch {
-	case all(func(v ir.Value) bool { return x.depth[v] < x.top() }):
-		return x.shuffle(x.concatenate(members), nil, length, func(i int) int { return i%count*x.lanes.width + i/count })
-	case source != nil && int(source.Type().Len()) == length && all(func(v ir.Value) bool { return x.picks[v].source == source }):
-		return x.shuffle(source, nil, length, func(i int) int { return i - i%count + x.picks[members[i%count]].first })
-	case !isInstr || depth == 0 || !all(func(v ir.Value) bool { return isLaneWiseTwin(first, v) }):
+	if !isInstr || depth == 0 || !all(members, func(v ir.Value) bool { return isLaneWiseTwin(first, v) }) {
 		return nil
 	}
 	arity := first.NumOperands()
@@ -57,11 +94,11 @@ func (x *emitter) unpicked(members []ir.Value, depth int) ir.Value {
 	}
 	args := make([]ir.Value, arity)
 	for i := range args {
-		operands := make([]ir.Value, count)
+		operands := make([]ir.Value, len(members))
 		for j, member := range members {
 			operands[j] = member.(*ir.Instr).Operand(i)
 		}
-		if args[i] = x.unpicked(operands, depth-1); args[i] == nil {
+		if args[i] = x.reordered(operands, depth-1, leaf); args[i] == nil {
 			return nil
 		}
 	}
@@ -69,7 +106,7 @@ func (x *emitter) unpicked(members []ir.Value, depth int) ir.Value {
 	case op.IsBinary():
 		return x.binary(op, first.Flags(), args[0], args[1])
 	case op.IsCast():
-		return x.cast(op, args[0], x.vectorOf(first.Type().Scalar(), length))
+		return x.cast(op, args[0], x.vectorOf(first.Type().Scalar(), int(args[0].Type().Len())))
 	case op == ir.OpSelect:
 		return x.choose(args[0], args[1], args[2])
 	case op != ir.OpCall:

@@ -53,6 +53,11 @@ func (m *model) findChains(l *loop) {
 			if load.Write || !store.Write || load.Cell == nil || store.Cell == nil {
 				continue
 			}
+			if store.Cell.SameCell(load.Cell) && store.Cell.Has(l.Counter) {
+				t := m.follow(l, func(e *nest.Expr) bool { return e.Cell == load.Cell })
+				fixed := l.varying(func(v *nest.Variation) bool { return !v.CellVaries(store.Cell) })
+				l.updates = append(l.updates, chain{latency: max(t.stored[store.Cell], 0), shared: fixed})
+			}
 			if trips := distance(store.Cell, load.Cell, l.Loop); trips > 0 {
 				t := m.follow(l, func(e *nest.Expr) bool { return e.Cell == load.Cell })
 				l.chains = append(l.chains, chain{latency: t.stored[store.Cell] / trips, distance: int(trips)})

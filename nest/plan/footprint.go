@@ -53,7 +53,8 @@ func (m *model) findGroups(l *loop) {
 }
 
 func riskOf(r *nest.Ref) (risk float64) {
-	const roundLength, chanceOfRoundLength = 1024, 0.25
+	const roundLength, chanceOfRoundLength, always = 1024, 0.25, 0.1
+	risk = always
 	for _, l := range r.Loops {
 		if stride, isKnown := r.Cell.Stride(l.Counter).Constant(); !isKnown {
 			risk = max(risk, chanceOfRoundLength)

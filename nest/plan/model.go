@@ -18,6 +18,8 @@ type model struct {
 	loops   []*loop
 	// size is what a parameter is taken to be.
 	size float64
+	// windows holds the parameters that are taken to be small.
+	windows map[affine.Var]bool
 	// volume is how many statements run, by the guesses. All shapes of a nest run as many, so scale makes up for
 	// what the guesses get wrong.
 	volume, scale float64
@@ -43,7 +45,9 @@ type loop struct {
 	// ops and chains describe its body without the inner loops.
 	ops    []op
 	chains []chain
-	groups []*group
+	// updates go through the jammed copies of one trip.
+	updates []chain
+	groups  []*group
 	// carries is set if the loop's scalars allow vectors.
 	carries   []*nest.Carry
 	hasLanes  bool
@@ -64,9 +68,10 @@ func (l *loop) bit() set { return 1 << len(l.path) >> 1 }
 func newModel(n *nest.Nest, first *model) *model {
 	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), root: &loop{trips: 1, share: 1, marks: nest.Plain}, scale: 1}
 	if first != nil {
-		m.size = first.size
+		m.size, m.windows = first.size, first.windows
 	} else {
-		m.size = typicalSize(m.Survey)
+		m.windows = windowsOf(n)
+		m.size = m.typicalSize()
 	}
 	m.read(m.root, n.Body, 1, 0, map[*nest.Expr]bool{})
 	for _, l := range m.loops {
@@ -79,14 +84,43 @@ func newModel(n *nest.Nest, first *model) *model {
 	return m
 }
 
+// windowSize is what the size of a filter, or the like, is taken to be.
+const windowSize = 12
+
+// windowsOf finds the parameters that are taken off other sizes, or by which a loop reaches to both sides of zero.
+func windowsOf(n *nest.Nest) map[affine.Var]bool {
+	windows := map[affine.Var]bool{}
+	for l := range nest.Loops(n.Body) {
+		first, hasFirst := l.Lower()
+		last, hasLast := l.Upper()
+		if !hasFirst || !hasLast || last.Sub(first).HasCounter() {
+			continue
+		}
+		for v := range last.Sub(first).Vars() {
+			if last.Sub(first).Slope(v) < 0 || first.Slope(v) < 0 && last.Slope(v) > 0 {
+				windows[v] = true
+			}
+		}
+	}
+	return windows
+}
+
+// isWindow reports whether a loop's trips depend on small parameters alone.
+func (m *model) isWindow(l *nest.Loop) bool {
+	first, _ := l.Lower()
+	last, hasLast := l.Upper()
+	sizes := slices.Collect(last.Sub(first).Vars())
+	return hasLast && len(sizes) > 0 && !slices.ContainsFunc(sizes, func(v affine.Var) bool { return !m.windows[v] })
+}
+
 // typicalSize returns the size at which a nest would run for some tenths of a second, with arrays that a computer holds.
-func typicalSize(s *nest.Survey) float64 {
+func (m *model) typicalSize() float64 {
 	const work, most, mostOfACube, least = 2e8, 1500, 120, 40
 	size := float64(most)
-	for _, r := range s.Refs {
+	for _, r := range m.Refs {
 		unknown := 0.0
 		for _, l := range r.Loops {
-			if _, isExact := l.MostTrips(); !isExact {
+			if _, isExact := l.MostTrips(); !isExact && !m.isWindow(l) {
 				unknown++
 			}
 		}
@@ -160,7 +194,7 @@ func (m *model) guessTrips(l *loop) {
 	l.trips = last - first + 1
 	// Two sizes that cancel out are a gap in the guess, not in the program.
 	hasParams := slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool {
-		return b.Filter(func(t affine.Term) bool { return t.Of.Degree() > 0 && !t.Of.HasCounter() }).Content() != 0
+		return b.Filter(func(t affine.Term) bool { return t.Of.Degree() > 0 && !t.Of.HasCounter() && !m.windows[t.Of[0]] }).Content() != 0
 	})
 	if isOverTiles(l.Loop) {
 		l.trips--
@@ -204,7 +238,11 @@ func (m *model) guessVar(v affine.Var, in *loop) float64 {
 		return first + (l.trips-1)/2
 	}
 	param := m.Nest.Params[v.Index()]
-	return min(max(m.size, float64(param.Min)), float64(param.Max))
+	size := m.size
+	if m.windows[v] {
+		size = windowSize
+	}
+	return min(max(size, float64(param.Min)), float64(param.Max))
 }
 
 func (l *loop) isLeaf() bool { return len(l.inner) == 0 }

@@ -144,6 +144,10 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 		w.stalls += l.evictions * in.times(l.bit()<<1-1) / l.copies()
 	}
 	all = price{cycles: max(w.cycles(m.machine), 1) + looping, size: w.size}
+	// Rounds overlap only as far as the processor looks ahead for instructions that are ready.
+	for _, c := range l.updates {
+		all.cycles = max(all.cycles, c.latency*in.times(c.shared)*min(3*w.uops/float64(m.machine.Window), 1))
+	}
 	if waiting := m.latency(l, s, in); waiting > 0 {
 		all.cycles = max(all.cycles, waiting) + min(all.cycles, waiting)/8
 	}

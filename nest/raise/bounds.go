@@ -3,6 +3,7 @@ package raise
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
@@ -20,6 +21,9 @@ func (r *raiser) solveLoop(loop *source) {
 		if ind.value == nil {
 			ind.value = r.inductionValue(ind, counter.Sub(loop.first))
 		}
+	}
+	for _, v := range loop.variables {
+		r.followCounter(loop, v)
 	}
 	// The exit is tested up to the first trip where one of goOn fails. Up to there, nothing may wrap.
 	var goOn []affine.Poly
@@ -56,6 +60,34 @@ func (r *raiser) solveLoop(loop *source) {
 	}
 }
 
+// followCounter lets a variable that lags a trip behind an induction be read as one. A test "i + 1 < n" leaves such.
+func (r *raiser) followCounter(loop *source, v *carried) {
+	isForeign := func(e *nest.Expr) bool {
+		ind := r.inductions[e.Scalar]
+		return e.Kind == nest.Read && (ind == nil || ind.value == nil || ind.during.Scalar != e.Scalar)
+	}
+	if !v.phi.Type().IsInt() || v.next.Contains(isForeign) || v.first.Contains(isForeign) {
+		return
+	}
+	counter := loop.node.Counter
+	var lagging affine.Poly
+	follows := r.attempt(func() bool {
+		needs := len(r.needs) + len(r.wide)
+		next, hasNext := r.form(r.resolver.Rewrite(v.next))
+		first, hasFirst := r.form(r.resolver.Rewrite(v.first))
+		lagging = next.poly.Substitute(counter, affine.Of(counter).Plus(-1))
+		// The loop's bounds are not known yet, so nothing may rest on them.
+		return hasNext && hasFirst && len(r.needs)+len(r.wide) == needs && lagging.Substitute(counter, loop.first).Equal(first.poly)
+	})
+	if follows {
+		during := nest.ReadOf(v.read.Scalar)
+		r.inductions[during.Scalar] = &induction{loop: loop, phi: v.phi, during: during, value: nest.IndexOf(lagging, v.phi.Type())}
+		if i := slices.IndexFunc(r.n.Resume, func(start nest.Result) bool { return start.Of == v.phi }); i >= 0 {
+			r.n.Resume[i].Value = during
+		}
+	}
+}
+
 func isNumber(p affine.Poly) bool {
 	_, ok := p.Constant()
 	return ok
@@ -70,15 +102,33 @@ func (r *raiser) needTrips(loop *source) {
 	}
 }
 
-// chooseCounter lets the counter be an induction that moves by one, if there is any. Else it counts trips.
+// onlyCounts reports whether an induction serves for nothing but compares, as Fortran's count of trips does.
+func onlyCounts(l *loopinfo.Loop, phi *ir.Instr) bool {
+	own := append(increments(l, phi), phi)
+	for _, in := range own {
+		for use := range in.Uses() {
+			if user := use.User(); user.Op() != ir.OpICmp && !slices.Contains(own, user) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// chooseCounter lets the counter be an induction that moves by one, if there is any: by preference one
+// that the body uses, and then one that the exit tests. Else it counts trips.
 func (r *raiser) chooseCounter(loop *source) {
 	inductions := slices.Clone(loop.inductions)
-	isTested := func(ind *induction) bool {
-		return loop.goesOn.Contains(func(e *nest.Expr) bool { return e.Reads(ind.during.Scalar) })
+	rank := func(ind *induction) (rank int) {
+		if onlyCounts(loop.Loop, ind.phi) {
+			rank += 2
+		}
+		if !loop.goesOn.Contains(func(e *nest.Expr) bool { return e.Reads(ind.during.Scalar) }) {
+			rank++
+		}
+		return rank
 	}
-	if i := slices.IndexFunc(inductions, isTested); i > 0 {
-		inductions[0], inductions[i] = inductions[i], inductions[0]
-	}
+	slices.SortStableFunc(inductions, func(a, b *induction) int { return rank(a) - rank(b) })
 	for _, ind := range inductions {
 		var start, step form
 		isUnit := ind.phi.Type().IsInt() && r.attempt(func() bool {

@@ -92,6 +92,9 @@ func addressOf(e *nest.Expr) ir.Value {
 
 // hoist returns the value of a load as the guard makes it, or nil.
 func (r *raiser) hoist(l *load) *nest.Expr {
+	if first := r.firstLoads[l.in.Address()]; first.in.Type() == l.in.Type() && len(first.stores) < len(l.stores) {
+		l = first
+	}
 	address := r.resolver.Rewrite(l.address)
 	base, offset, ok := r.pointer(address)
 	if !ok || offset.HasCounter() {
@@ -106,7 +109,7 @@ func (r *raiser) hoist(l *load) *nest.Expr {
 		return nil
 	}
 	reached := nest.ValueOf(r.ctx.Bool(true))
-	if !r.isReadable(base, offset, l.in) {
+	if !r.isReadable(base, offset, l.in) && !r.wasJustRead(base, offset, l.in) {
 		if reached = r.reachedFirst(l); reached == nil {
 			return nil
 		}
@@ -136,6 +139,28 @@ func (r *raiser) isReadable(base *nest.Expr, offset affine.Poly, in *ir.Instr) b
 		return false
 	}
 	return r.facts.Dereferenceable(base.Value, uint64(bytes)+r.layout.StoreSize(in.Type()), in.Align())
+}
+
+// wasJustRead reports whether a load of the same cell lies shortly ahead of the nest, with no effect in between.
+func (r *raiser) wasJustRead(base *nest.Expr, offset affine.Poly, load *ir.Instr) bool {
+	left := 64
+	for b := r.n.Entry; b != nil; b = b.SinglePred() {
+		for in := b.Terminator(); in != nil; in = in.Prev() {
+			if left--; left < 0 || in.Op().IsCall() && !in.IsPure() || in.HasSideEffects() && in != b.Terminator() {
+				return false
+			}
+			if in.Op() != ir.OpLoad || in.Type() != load.Type() || in.Align() < load.Align() {
+				continue
+			}
+			undo := r.mark()
+			otherBase, otherOffset, ok := r.pointer(nest.ValueOf(in.Address()))
+			isSame := ok && isNumber(offset) && otherOffset.Equal(offset) && otherBase.Equal(base)
+			if undo(); isSame {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // reachedFirst returns the condition that the old nest makes a load in the first trip of its loops, or nil.

@@ -1,6 +1,7 @@
 package raise
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -125,7 +126,8 @@ func (r *raiser) instr(in *ir.Instr, at *path) {
 	case in.Op() == ir.OpLoad:
 		cell := r.rawAccess(in)
 		r.values[in] = r.pin(in, nest.LoadOf(cell), at)
-		r.loads[r.values[in].Scalar] = &load{in, cell.Address, at, slices.Clone(r.exits), r.stores}
+		l := &load{in, cell.Address, at, slices.Clone(r.exits), r.stores}
+		r.loads[r.values[in].Scalar], r.firstLoads[in.Address()] = l, cmp.Or(r.firstLoads[in.Address()], l)
 	case in.Op() == ir.OpStore:
 		at.add(&nest.Stmt{Cell: r.rawAccess(in), Value: r.value(in.Operand(0))})
 		r.stores = append(r.stores, in)

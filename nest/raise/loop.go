@@ -20,6 +20,7 @@ type source struct {
 	goesOn     *nest.Expr
 	isRotated  bool
 	inductions []*induction
+	variables  []*carried
 
 	// The second stage sets these: the counter's first value, and its value when the loop is left.
 	first, last affine.Poly
@@ -65,6 +66,10 @@ func increments(l *loopinfo.Loop, phi *ir.Instr) []*ir.Instr {
 		if !ok || len(chain) == 8 || l.IsInvariant(in) {
 			return nil
 		}
+		if taken, _ := unlessSkipped(l, in, phi); taken != nil {
+			v, chain = taken, append(chain, in)
+			continue
+		}
 		_, _, _, isSum := match.Sum(in)
 		if !isSum && in.Op() != ir.OpSub && in.Op() != ir.OpGEP {
 			return nil
@@ -84,6 +89,22 @@ func increments(l *loopinfo.Loop, phi *ir.Instr) []*ir.Instr {
 	return chain
 }
 
+// unlessSkipped takes apart the join after a guard that is the same in every trip, if a header phi passes
+// it unchanged where the guard fails. It returns the join's other value, and the guard's block.
+func unlessSkipped(l *loopinfo.Loop, join, phi *ir.Instr) (taken ir.Value, guard *ir.Block) {
+	if join.Op() != ir.OpPhi || join.Block() == l.Header() || join.NumOperands() != 2 {
+		return nil, nil
+	}
+	for i := range 2 {
+		guard = join.IncomingBlock(i)
+		branch := guard.Terminator()
+		if join.Operand(i) == ir.Value(phi) && guard == l.Header() && branch.Op() == ir.OpCondBr && l.IsInvariant(branch.Cond()) {
+			return join.Operand(1 - i), guard
+		}
+	}
+	return nil, nil
+}
+
 // newInduction returns nil unless the phi is an induction.
 func (r *raiser) newInduction(loop *source, phi *ir.Instr) *induction {
 	chain := increments(loop.Loop, phi)
@@ -97,6 +118,14 @@ func (r *raiser) newInduction(loop *source, phi *ir.Instr) *induction {
 	ind := &induction{loop: loop, phi: phi, start: r.value(phi.IncomingFor(loop.Preheader())), step: nest.Number(t, 0)}
 	for _, in := range slices.Backward(chain) {
 		sofar := ind.step
+		if _, guard := unlessSkipped(loop.Loop, in, phi); guard != nil {
+			runs := r.value(guard.Terminator().Cond())
+			if guard.Succ(0) == in.Block() {
+				runs = nest.Not(runs)
+			}
+			ind.step = nest.Select(runs, sofar, nest.Number(t, 0))
+			continue
+		}
 		ind.step = r.operation(in, func(v ir.Value) *nest.Expr {
 			if loop.IsInvariant(v) {
 				return r.value(v)
@@ -221,6 +250,7 @@ func (r *raiser) loop(l *loopinfo.Loop, at *path) {
 	body := newPath(&node.Body, at)
 	body.loop = loop
 	variables := r.headerPhis(loop, at, body)
+	loop.variables = variables
 	at.add(node)
 
 	head := r.between(l.Header(), exiting, l)

@@ -1,6 +1,7 @@
 package raise
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -58,18 +59,26 @@ func counterName(l *loopinfo.Loop) string {
 	if latch == nil {
 		return ""
 	}
+	// The source's names are better than the IR's.
+	var fromIR string
 	for phi := range l.Header().Phis() {
 		if increments(l, phi) == nil {
 			continue
 		}
-		if phi.Name() != "" || nest.SourceName(phi) != "" {
-			return identifier(nest.NameOf(phi))
-		}
-		if name := nest.SourceName(phi.IncomingFor(latch).(*ir.Instr)); name != "" {
+		next := phi.IncomingFor(latch).(*ir.Instr)
+		if name := cmp.Or(nest.SourceName(phi), nest.SourceName(next)); name != "" {
 			return identifier(name)
 		}
+		for use := range phi.Uses() {
+			if user := use.User(); user.Op().IsCast() && nest.SourceName(user) != "" {
+				return identifier(nest.SourceName(user))
+			}
+		}
+		if phi.Name() != "" && fromIR == "" {
+			fromIR = identifier(nest.NameOf(phi))
+		}
 	}
-	return ""
+	return fromIR
 }
 
 // identifier makes a name that a schedule file can spell.

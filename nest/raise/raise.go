@@ -93,7 +93,7 @@ func newRaiser(f *Function, first, last *loopinfo.Loop) *raiser {
 	}
 	r.values, r.loads = map[ir.Value]*nest.Expr{}, map[*nest.Scalar]*load{}
 	r.inductions, r.carried = map[*nest.Scalar]*induction{}, map[*nest.Scalar]*carried{}
-	r.variables = map[*nest.Scalar]*carried{}
+	r.variables, r.firstLoads = map[*nest.Scalar]*carried{}, map[ir.Value]*load{}
 	r.sources, r.mainExits = map[*nest.Loop]*source{}, map[*loopinfo.Loop]*ir.Block{}
 	r.inside, r.branches = map[*ir.Block]bool{}, map[*nest.Stmt]*ir.Instr{}
 	return r

@@ -11,9 +11,11 @@ import (
 
 // reading is the state of the first stage.
 type reading struct {
-	inside     map[*ir.Block]bool
-	values     map[ir.Value]*nest.Expr
-	loads      map[*nest.Scalar]*load
+	inside map[*ir.Block]bool
+	values map[ir.Value]*nest.Expr
+	loads  map[*nest.Scalar]*load
+	// firstLoads holds the first from each address.
+	firstLoads map[ir.Value]*load
 	inductions map[*nest.Scalar]*induction
 	carried    map[*nest.Scalar]*carried
 	// variables holds the same, also by the scalars that take their values at the top of a trip.

@@ -16,10 +16,10 @@ func (n *narrower) saturated(e *nest.Expr) *nest.Expr {
 		return e
 	}
 	sum, limits := n.clamped(e)
-	if !sum.Is(ir.OpAdd) && !sum.Is(ir.OpSub) || sum.Type.Width() < 32 {
+	if sum.Type.Width() < 32 {
 		return e
 	}
-	reach := n.span(sum)
+	reach, isSum := n.span(sum), sum.Is(ir.OpAdd) || sum.Is(ir.OpSub)
 	for _, form := range []struct {
 		room     span
 		add, sub string
@@ -27,7 +27,7 @@ func (n *narrower) saturated(e *nest.Expr) *nest.Expr {
 		{unsignedSpan(t.Width()), ir.IntrinsicUAddSat, ir.IntrinsicUSubSat},
 		{signedSpan(t.Width()), ir.IntrinsicSAddSat, ir.IntrinsicSSubSat},
 	} {
-		if !n.span(sum.Args[0]).union(n.span(sum.Args[1])).within(form.room) || reach.cut(limits) != reach.cut(form.room) {
+		if !isSum || !n.span(sum.Args[0]).union(n.span(sum.Args[1])).within(form.room) || reach.cut(limits) != reach.cut(form.room) {
 			continue
 		}
 		name := form.add
@@ -36,7 +36,12 @@ func (n *narrower) saturated(e *nest.Expr) *nest.Expr {
 		}
 		return nest.Call(name, n.truncated(sum.Args[0], t), n.truncated(sum.Args[1], t))
 	}
-	return e
+	if e.Is(ir.OpTrunc) || math.IsInf(limits.low, 0) || math.IsInf(limits.high, 0) {
+		return e
+	}
+	// In this form, the back end clamps as it packs.
+	raised := nest.Call("llvm.smax", sum, nest.Number(sum.Type, int64(limits.low)))
+	return nest.Operation(ir.OpTrunc, t, nest.Call("llvm.smin", raised, nest.Number(sum.Type, int64(limits.high))))
 }
 
 func (s span) cut(other span) span { return span{max(s.low, other.low), min(s.high, other.high)} }
@@ -67,7 +72,7 @@ func (n *narrower) clamped(e *nest.Expr) (x *nest.Expr, limits span) {
 		}
 	}
 	switch value := float64(limit); {
-	case x == nil || value < limits.low || value > limits.high:
+	case x == nil || math.Abs(value) > 1<<32 || value < limits.low || value > limits.high:
 		return e, unlimited
 	case isUpper:
 		return x, span{limits.low, value}

@@ -34,6 +34,11 @@
 ; CHECK:         icmp eq <16 x i32>
 ; CHECK-LABEL: @clamped(
 ; CHECK:         fadd <16 x float>
+; CHECK-LABEL: @one_ahead(
+; CHECK:         fadd <16 x float>
+; CHECK-LABEL: @backwards(
+; CHECK-NOT:     shufflevector
+; CHECK:         store <16 x i32>
 ; CHECK-LABEL: @reloaded(
 ; CHECK:         xor <64 x i8>
 

@@ -27,7 +27,7 @@ var nests = flag.Int("nests", 400, "generated nests that get random schedules; t
 var preparations = []string{
 	"mem2reg,instsimplify,simplifycfg",
 	"mem2reg,early-cse,instcombine,simplifycfg,loop-rotate,instcombine",
-	"mem2reg,early-cse,instcombine,simplifycfg,loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,instcombine,simplifycfg,widen-counters",
+	"mem2reg,early-cse,instcombine,simplifycfg,loop-mssa(loop-rotate,licm,simple-loop-unswitch),gvn,instcombine,simplifycfg,indvars,licm",
 }
 
 func mustParse(t *testing.T, list string, options passmgr.Options) *passmgr.Pipeline {
@@ -98,7 +98,7 @@ func TestPrintedSchedulesReplayToTheSameBytes(t *testing.T) {
 	for seed := range uint64(*nests / 5) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "nest.ll"), []byte(irgen.Nest(seed)), 0o644))
 		planned := opt("-print-schedule=steps")
-		require.Equal(t, planned, opt("-schedule=steps"), "seed %d", seed)
+		require.True(t, planned == opt("-schedule=steps"), "seed %d", seed)
 		printed += strings.Count(planned, "\nnest.L1:")
 	}
 	require.Positive(t, printed)

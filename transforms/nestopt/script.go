@@ -149,3 +149,14 @@ func (w *walker) follow(section scripted) error {
 	}
 	return w.apply(section.run, raised, plan.Plan{Schedule: s})
 }
+
+// replaysWhole reports whether the file has steps for innermost loops alone of a nest that the planner would have
+// looked at as a whole. A printed schedule is like that where it left the rest as it was, and so must a replay.
+func (w *walker) replaysWhole(r run) bool {
+	isMore := func(l *loopinfo.Loop) bool { return w.isScripted(l) && !l.IsInnermost() || wishesOf(l).speaks() }
+	if len(w.sections) == 0 || w.innermostOnly || !r.holds(w.isScripted) || r.holds(isMore) {
+		return false
+	}
+	s, err := w.raise(r)
+	return err == nil && w.coversInnerNests(s)
+}

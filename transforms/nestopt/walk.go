@@ -151,11 +151,19 @@ func (w *walker) loop(l *loopinfo.Loop) error {
 		if len(r) == 1 {
 			w.decline(r, s, p)
 		}
-		if len(r) == 1 && w.isPlanner && len(s.Nest().Entangled) == 0 {
+		if len(r) == 1 && w.coversInnerNests(s) {
 			return w.innermost(r)
 		}
 	}
+	if w.replaysWhole(run{l}) {
+		return w.innermost(run{l})
+	}
 	return w.siblings(l.SubLoops())
+}
+
+// coversInnerNests reports whether the planner, in looking at a nest, has seen all that it would in the nests inside.
+func (w *walker) coversInnerNests(s *schedule.Schedule) bool {
+	return w.isPlanner && len(s.Nest().Entangled) == 0
 }
 
 // runs returns the runs that start with a loop and that the policy may choose steps for, the longest first.

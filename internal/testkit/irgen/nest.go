@@ -38,6 +38,8 @@ type nestWriter struct {
 	// cell is the type in memory, and scalar that of arithmetic.
 	cell, scalar string
 	isReal       bool
+	// cursor is the slot of a pointer that statements move on.
+	cursor string
 	// top is the greatest value of a counter.
 	depth, top int
 	// oddness is once in how many times a construct is one that hinders a step.
@@ -110,6 +112,8 @@ func (g *nestWriter) setUp() {
 	for i, input := range inputs {
 		g.emit("store %s %%%s, ptr getelementptr (i64, ptr @shape, i64 %d)", input.typ, input.name, i)
 	}
+	g.cursor = g.slot("ptr")
+	g.emit("store ptr %%a, ptr %s", g.cursor)
 	if g.isLoaded {
 		hide("shape", "ptr", "@shape")
 	}
@@ -242,7 +246,11 @@ func (g *nestWriter) counted(outer []counter, body func(counter)) {
 	g.emit("store %s %s, ptr %s", c.typ, first(), c.slot)
 	g.jump(head)
 	g.begin(head)
-	g.emit("br i1 %s, label %s, label %s", g.value("icmp %s %s %s, %s", pred, c.typ, g.as(c, c.typ), bound()), inside, exit)
+	tested := g.as(c, c.typ)
+	if step > 0 && pred != "ne" && g.oneIn(8) {
+		tested = g.value("add %s %s, %d", c.typ, tested, step)
+	}
+	g.emit("br i1 %s, label %s, label %s", g.value("icmp %s %s %s, %s", pred, c.typ, tested, bound()), inside, exit)
 	g.begin(inside)
 	body(c)
 	g.emit("store %s %s, ptr %s", c.typ, g.value("add %s %[2]s %s, %d", flags, c.typ, g.as(c, c.typ), step), c.slot)

@@ -168,6 +168,10 @@ func (g *nestWriter) statement(counters []counter, scalars []string) {
 				set(place, g.leaf(counters, scalars))
 			}
 		}, nil)
+	case kind < 10 && g.oneIn(3):
+		at := g.load("ptr", g.cursor)
+		g.emit("store ptr %s, ptr %s", g.value("getelementptr %s, ptr %s, i64 1", g.cell, at), g.cursor)
+		g.store(at, value())
 	case kind < 10:
 		g.alike(counters, scalars)
 	case kind < 14:

@@ -22,6 +22,8 @@ int search(int key) { for (int i = 0; i < 300; i++) if (keys[i] == key) return i
 void clamped(int n, int r, const float *x, float *y) {
   EACH(i) { float sum = 0; for (int d = 0; d < r; d++) sum += x[i + d < n - 1 ? i + d : n - 1]; y[i] = sum; }
 }
+void one_ahead(unsigned n, const float *x, float *y) { for (unsigned i = 1; i + 1 < n; i++) y[i] = x[i - 1] + x[i + 1]; }
+void backwards(long n, uint32_t *x) { while (n--) x[n] = x[n] * 3 + 1; }
 struct image { int width, height; uint8_t *cells; };
 void reloaded(const struct image *a) {
   for (int y = 0; y < a->height; y++) for (int x = 0; x < a->width; x++) a->cells[y * a->width + x] ^= 1;
