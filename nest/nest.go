@@ -121,6 +121,16 @@ type Array struct {
 	// The nest stays between the least of Low and the greatest of High, in bytes. They are set for
 	// the arrays of [Source.Apart].
 	Low, High []affine.Poly
+	// Table, if not nil, is where the array's rows come from, each with a pointer of its own. Low and High
+	// then hold for each row. Such an array is only read, and is the second of a [Pair].
+	Table *Table
+}
+
+// A Table is pointers to rows, at the offsets from First to Last of the array of Cell, Step bytes apart.
+type Table struct {
+	Cell        *Access
+	First, Last affine.Poly
+	Step        int64
 }
 
 // An Access names a cell of an array. It is immutable.
@@ -142,6 +152,14 @@ type Access struct {
 func (a *Access) SameCell(b *Access) bool {
 	isAffine := a.Address == nil && b.Address == nil
 	return isAffine && a.Array == b.Array && a.Type == b.Type && a.Offset.Equal(b.Offset)
+}
+
+// InRow takes an address from data apart as a pointer and an affine offset from that.
+func (a *Access) InRow() (row *Expr, offset affine.Poly, ok bool) {
+	if a.Address == nil || !a.Address.Is(ir.OpGEP) || a.Address.Args[1].Kind != Index {
+		return nil, offset, false
+	}
+	return a.Address.Args[0], a.Address.Args[1].Poly, true
 }
 
 // Has reports whether the cell may change with a counter.

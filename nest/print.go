@@ -148,6 +148,9 @@ func (p *Printer) Constraint(poly affine.Poly) string {
 
 // Access writes a cell: "a[i][j + 1]".
 func (p *Printer) Access(a *Access) string {
+	if row, offset, ok := a.InRow(); ok && row.Kind == Load && offset.HasCounter() {
+		return p.Access(row.Cell) + "[" + p.Cells(offset, a.Size) + "]"
+	}
 	if a.Address != nil {
 		return a.Array.Name + "[?]"
 	}
@@ -339,7 +342,11 @@ func (p *Printer) Assumptions() []string {
 		lines = append(lines, p.Expr(check))
 	}
 	for _, pair := range p.nest.Apart {
-		lines = append(lines, pair.A.Name+" and "+pair.B.Name+" do not overlap")
+		other := pair.B.Name
+		if pair.B.Table != nil {
+			other = "the rows of " + pair.B.Table.Cell.Array.Name
+		}
+		lines = append(lines, pair.A.Name+" and "+other+" do not overlap")
 	}
 	return lines
 }

@@ -94,8 +94,14 @@ func (v *Variation) Pattern(a *Access) (pattern Pattern, cells int) {
 		return Uniform, 0
 	}
 	stride, isFixed := a.Stride(v.Loop.Counter).Constant()
+	if a.Address != nil {
+		row, offset, isInRow := a.InRow()
+		slope, _ := offset.Split(v.Loop.Counter)
+		stride, isFixed = slope.Constant()
+		isFixed = isFixed && isInRow && !v.Varies(row) && max(stride, -stride) == a.Size
+	}
 	switch {
-	case a.Address != nil || !isFixed || !v.packs(a.Type) || stride%a.Size != 0:
+	case !isFixed || !v.packs(a.Type) || stride%a.Size != 0:
 	case stride == a.Size:
 		return Forward, 1
 	case stride == -a.Size:

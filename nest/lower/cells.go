@@ -93,11 +93,14 @@ func (ev *evaluator) placeOf(cell *nest.Access, lane int) place {
 // addressIn computes one lane of an address from data. A load for each lane costs less than taking a vector apart.
 func (ev *evaluator) addressIn(e *nest.Expr, lane int) ir.Value {
 	switch {
-	case !ev.varies(e) || ev.mask != nil:
+	case !ev.varies(e):
+	case e.Kind == nest.Index:
+		return ev.resize(ev.poly(advanced(ev.shifted(e.Poly), ev.lanes.Loop, int64(lane))), e.Type)
+	case e.Is(ir.OpGEP):
+		return ev.offset(ev.addressIn(e.Args[0], lane), ev.addressIn(e.Args[1], lane))
+	case ev.mask != nil:
 	case e.Kind == nest.Load && e.Cell.Address == nil:
 		return ev.fetch(ev.placeOf(e.Cell, lane), nil)
-	case e.Is(ir.OpGEP) && !ev.varies(e.Args[0]):
-		return ev.offset(ev.value(e.Args[0]), ev.addressIn(e.Args[1], lane))
 	case e.Kind == nest.Apply && (e.Op.IsCast() || e.Op.IsBinary() && !ev.varies(e.Args[1]) && !e.MayTrap()):
 		return ev.apply(e, e.Type, nil, mapped(e.Args, func(arg *nest.Expr) ir.Value { return ev.addressIn(arg, lane) }))
 	}
@@ -106,9 +109,13 @@ func (ev *evaluator) addressIn(e *nest.Expr, lane int) ir.Value {
 
 // cellsFrom returns the place of so many cells in a row, which start some bytes from one place.
 func (x *emitter) cellsFrom(p place, bytes int64, cells int) place {
+	p.typ, p.align = x.vectorOf(p.cell.Type, cells), min(p.align, p.cell.Size&-p.cell.Size)
+	if p.cell.Address != nil {
+		p.address = x.offset(p.address, x.int(bytes))
+		return p
+	}
 	p.offset, p.size = p.offset.Plus(bytes), int64(cells)*p.cell.Size
-	p.address, p.typ = x.addressOf(p.cell.Array, p.offset), x.vectorOf(p.cell.Type, cells)
-	p.align = min(p.align, p.cell.Size&-p.cell.Size)
+	p.address = x.addressOf(p.cell.Array, p.offset)
 	if slices.ContainsFunc(p.rows, func(row affine.Poly) bool { return row.Has(x.lanes.Loop.Counter) }) {
 		p.rows = nil
 	}

@@ -39,13 +39,21 @@ func (x *emitter) guard() {
 		conds = append(conds, x.freeze(x.evaluator(copyOf{}).value(check)))
 	}
 	for _, pair := range x.n.Apart {
-		conds = append(conds, x.areApart(pair))
+		if pair.B.Table == nil {
+			conds = append(conds, x.areApart(pair))
+		}
 	}
 	all := ir.Value(x.ctx.Bool(true))
 	for _, cond := range conds {
 		all = x.binary(ir.OpAnd, 0, all, cond)
 	}
 	x.leaveUnless(all)
+	// Only now is it sure that the old nest would read the tables.
+	for _, pair := range x.n.Apart {
+		if pair.B.Table != nil {
+			x.leaveUnless(x.rowsAreApart(pair))
+		}
+	}
 	// What has been computed so far may be used from any frame.
 	for i := range x.n.Params {
 		x.numbers[affine.Param(i)] = x.variable(affine.Param(i))
@@ -183,6 +191,35 @@ func (x *emitter) areApart(pair nest.Pair) ir.Value {
 	a, sizeA := x.extent(pair.A)
 	b, sizeB := x.extent(pair.B)
 	return x.outside(x.binary(ir.OpSub, 0, b, a), sizeB, sizeA)
+}
+
+// rowsAreApart goes through a table of rows, and returns the condition that none overlaps an array.
+func (x *emitter) rowsAreApart(pair nest.Pair) ir.Value {
+	table := pair.B.Table
+	start, size := x.extent(pair.A)
+	low := x.poly(pair.B.Low[0])
+	length, first, last := x.binary(ir.OpSub, 0, x.poly(pair.B.High[0]), low), x.poly(table.First), x.poly(table.Last)
+
+	preheader, header, exit := x.block(), x.newBlock("nest.rows"), x.newBlock("nest.done")
+	x.here().Plain.Br(header)
+	x.push(header, true)
+	offset, soFar := x.phi(x.i64), x.phi(x.ctx.Int(1))
+	row := x.pinned(x.here().Plain.Load(table.Cell.Type, x.offset(x.baseOf(table.Cell.Array), offset)))
+	row.SetAlign(uint64(table.Cell.Align))
+	rowStart := x.binary(ir.OpAdd, 0, x.freeze(x.cast(ir.OpPtrToInt, row, x.i64)), low)
+	all := x.binary(ir.OpAnd, 0, soFar, x.outside(x.binary(ir.OpSub, 0, rowStart, start), length, size))
+	next := x.plus(offset, table.Step)
+	x.here().Plain.CondBr(x.compare(ir.SLE, next, last), header, exit).SetMetadata("llvm.loop", RemainderID(x.f.Module(), nil))
+	x.pop()
+	offset.AddIncoming(first, preheader)
+	offset.AddIncoming(next, header)
+	soFar.AddIncoming(x.ctx.Bool(true), preheader)
+	soFar.AddIncoming(all, header)
+
+	x.enter(exit)
+	closed := x.phi(all.Type())
+	closed.AddIncoming(all, header)
+	return closed
 }
 
 // abreast returns the references to two arrays if a single loop walks forwards through both at one

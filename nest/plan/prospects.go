@@ -28,6 +28,9 @@ func (l *loop) testsCounter() bool {
 // outer loops, or other loops, touch too.
 func (m *model) hasPoorWalk(l *loop) bool {
 	for _, r := range m.In(l.Loop) {
+		if r.Cell != nil && r.Cell.Array.Table != nil {
+			return true
+		}
 		if r.Cell == nil || r.Cell.Address != nil || !r.Cell.Has(l.Counter) {
 			continue
 		}

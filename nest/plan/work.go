@@ -147,6 +147,7 @@ func (p *pricer) price(o op, along set) {
 		if e.Kind != nest.Apply {
 			p.invariants = p.registers(e.Type, max(p.lanes, min(p.width, 2)))
 		}
+	case e.Kind == nest.Index && p.isOffset(e):
 	case e.Kind == nest.Index && p.lanes > 1, e.Kind == nest.Test && p.lanes > 1:
 		t := e.Type
 		if e.Kind == nest.Test {
@@ -165,6 +166,11 @@ func (p *pricer) price(o op, along set) {
 	case e.Kind == nest.Apply:
 		p.spend(p.costOf(e, p.lanes), 1)
 	}
+}
+
+// isOffset reports whether an index is the last step of an address.
+func (p *pricer) isOffset(e *nest.Expr) bool {
+	return slices.ContainsFunc(p.in.ops, func(o op) bool { return o.expr != nil && o.expr.Is(ir.OpGEP) && o.expr.Args[1] == e })
 }
 
 // isInByteDistance reports whether an operation is part of "sum + abs(a - b)" on bytes, which is one instruction.
@@ -204,6 +210,8 @@ func (m *model) costOf(e *nest.Expr, lanes int) target.Cost {
 	case e.Op == ir.OpICmp, e.Op == ir.OpFCmp:
 		return m.machine.Cost(e.Op, e.Args[0].Type, lanes)
 	case e.Op == ir.OpGEP && lanes == 1:
+		return target.Cost{}
+	case e.Op == ir.OpGEP && e.Args[1].Kind == nest.Index:
 		return target.Cost{}
 	case e.Op == ir.OpGEP:
 		return m.machine.Cost(ir.OpAdd, e.Args[1].Type, lanes)

@@ -33,7 +33,7 @@ func (r *raiser) access(raw *nest.Access) *nest.Access {
 		for root.Is(ir.OpGEP) {
 			root = root.Args[0]
 		}
-		a.Offset = affine.Poly{}
+		a.Offset, a.Address = affine.Poly{}, r.withAffineEnd(raw.Address)
 		if !r.attempt(func() (ok bool) { base, _, ok = r.pointer(root); return ok && root.Kind == nest.Outer }) {
 			a.Array = &nest.Array{Name: r.nameOf(root)}
 			return &a
@@ -79,10 +79,21 @@ func (r *raiser) findArrays() {
 		r.findRows(u)
 	}
 	uses = append(uses, r.hoistedUses()...)
+	// Rows come last, as they rest on what has been found of their tables.
+	isRow := func(u *use) bool { return u.Base == nil && !u.isWritten }
+	rows := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return !isRow(u) })
+	uses = slices.DeleteFunc(uses, isRow)
 	for i, a := range uses {
 		for _, b := range uses[:i] {
 			if a.isWritten || b.isWritten {
 				r.relate(b, a)
+			}
+		}
+	}
+	for _, a := range uses {
+		for _, b := range rows {
+			if a.isWritten {
+				r.relate(a, b)
 			}
 		}
 	}
@@ -157,7 +168,13 @@ func (r *raiser) relate(a, b *use) {
 	if !r.mayConflict(a, b) {
 		return
 	}
-	switch isComparable := r.measure(a) && r.measure(b) && a.Base.Type == b.Base.Type; {
+	isComparable := r.measure(a)
+	if b.Base == nil {
+		isComparable = isComparable && r.measureRows(r.n.Survey(), b) && a.Base.Type == b.Table.Cell.Type
+	} else {
+		isComparable = isComparable && r.measure(b) && a.Base.Type == b.Base.Type
+	}
+	switch {
 	case isComparable && len(r.n.Apart) == maxPairs:
 		fail(nil, "the guard would have to compare more than %d pairs of arrays", maxPairs)
 	case isComparable:

@@ -68,7 +68,9 @@ func (r *raiser) steadyValue(v *carried) *nest.Expr {
 	if start == nil || next == nil {
 		return nil
 	}
-	if !start.Equal(next) {
+	if r.isReloaded(start, next) {
+		start = next
+	} else if !start.Equal(next) {
 		// Equal pointers need not be interchangeable.
 		if addressOf(start) == nil || addressOf(start) != addressOf(next) || !start.Type.IsInt() {
 			return nil
@@ -109,7 +111,7 @@ func (r *raiser) hoist(l *load) *nest.Expr {
 		return nil
 	}
 	reached := nest.ValueOf(r.ctx.Bool(true))
-	if !r.isReadable(base, offset, l.in) && !r.wasJustRead(base, offset, l.in) {
+	if !r.isReadable(base, offset, l.in) && r.justRead(base, offset, l.in) == nil {
 		if reached = r.reachedFirst(l); reached == nil {
 			return nil
 		}
@@ -141,13 +143,13 @@ func (r *raiser) isReadable(base *nest.Expr, offset affine.Poly, in *ir.Instr) b
 	return r.facts.Dereferenceable(base.Value, uint64(bytes)+r.layout.StoreSize(in.Type()), in.Align())
 }
 
-// wasJustRead reports whether a load of the same cell lies shortly ahead of the nest, with no effect in between.
-func (r *raiser) wasJustRead(base *nest.Expr, offset affine.Poly, load *ir.Instr) bool {
+// justRead returns a load of the same cell that lies shortly ahead of the nest, with no effect in between, or nil.
+func (r *raiser) justRead(base *nest.Expr, offset affine.Poly, load *ir.Instr) *ir.Instr {
 	left := 64
 	for b := r.n.Entry; b != nil; b = b.SinglePred() {
 		for in := b.Terminator(); in != nil; in = in.Prev() {
 			if left--; left < 0 || in.Op().IsCall() && !in.IsPure() || in.HasSideEffects() && in != b.Terminator() {
-				return false
+				return nil
 			}
 			if in.Op() != ir.OpLoad || in.Type() != load.Type() || in.Align() < load.Align() {
 				continue
@@ -156,11 +158,21 @@ func (r *raiser) wasJustRead(base *nest.Expr, offset affine.Poly, load *ir.Instr
 			otherBase, otherOffset, ok := r.pointer(nest.ValueOf(in.Address()))
 			isSame := ok && isNumber(offset) && otherOffset.Equal(offset) && otherBase.Equal(base)
 			if undo(); isSame {
-				return true
+				return in
 			}
 		}
 	}
-	return false
+	return nil
+}
+
+// isReloaded reports whether the guard's load gives the very value that one ahead of the nest has given.
+func (r *raiser) isReloaded(before, early *nest.Expr) bool {
+	i := slices.IndexFunc(r.hoisted, func(h *hoisted) bool { return h.value == early })
+	if i < 0 || before.Kind != nest.Outer {
+		return false
+	}
+	load := r.justRead(r.hoisted[i].base, r.hoisted[i].offset, early.Origin)
+	return load != nil && before.Value == ir.Value(load)
 }
 
 // reachedFirst returns the condition that the old nest makes a load in the first trip of its loops, or nil.

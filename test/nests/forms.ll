@@ -39,6 +39,9 @@
 ; CHECK-LABEL: @backwards(
 ; CHECK-NOT:     shufflevector
 ; CHECK:         store <16 x i32>
+; CHECK-LABEL: @row_pointers(
+; CHECK:       nest.rows:
+; CHECK:         load <16 x float>
 ; CHECK-LABEL: @reloaded(
 ; CHECK:         xor <64 x i8>
 

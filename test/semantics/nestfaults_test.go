@@ -65,6 +65,11 @@ var nestFaults = []nestFault{
 		n.Apart = nil
 		return had
 	}},
+	{"guard without the rows of tables", schedule.Reverse, func(n *nest.Nest) bool {
+		before := len(n.Apart)
+		n.Apart = slices.DeleteFunc(n.Apart, func(p nest.Pair) bool { return p.B.Table != nil })
+		return len(n.Apart) < before
+	}},
 	{"guard with ranges cut short", schedule.Reverse, func(n *nest.Nest) bool {
 		for _, pair := range n.Apart {
 			pair.A.High, pair.B.High = pair.A.Low, pair.B.Low

@@ -22,7 +22,7 @@ func Nest(seed uint64) string {
 	}
 	g.oddness, g.isChecked, g.isLoaded = pick(p, 1000, 1000, 12, 5), p.oneIn(4), p.oneIn(5)
 	g.top = []int{45, 15, 7}[g.depth-1]
-	g.fixedRows = p.oneIn(4)
+	g.fixedRows, g.hasRows = p.oneIn(4), g.depth > 1 && p.oneIn(6)
 	g.setUp()
 	totals := []string{g.newScalar("0"), g.newScalar("1"), g.newScalar("2")}
 	g.block(nil, totals, g.depth)
@@ -46,6 +46,8 @@ type nestWriter struct {
 	oddness int
 	// isChecked gives accesses bounds checks, and isLoaded has the nest read its sizes and bases from memory.
 	isChecked, isLoaded, fixedRows bool
+	// hasRows lets it read through a table of pointers to rows.
+	hasRows bool
 }
 
 func (g *nestWriter) odd() bool { return g.oneIn(g.oddness) }
@@ -68,6 +70,7 @@ target triple = "%s-unknown-linux-gnu"
 @pattern = internal constant [61 x %s] [%s]
 @pool = global [%d x %[2]s] zeroinitializer, align 8
 @totals = global [3 x i64] zeroinitializer
+@rows = global [16 x ptr] zeroinitializer
 @shape = global [6 x i64] zeroinitializer
 
 declare void @halt() noreturn
@@ -111,6 +114,14 @@ func (g *nestWriter) setUp() {
 	}
 	for i, input := range inputs {
 		g.emit("store %s %%%s, ptr getelementptr (i64, ptr @shape, i64 %d)", input.typ, input.name, i)
+	}
+	for i := 0; g.hasRows && i <= g.top; i++ {
+		// One row may lie in the first array.
+		base := pick(g.program, "%b", "%c")
+		if i == 2 {
+			base = g.value("select i1 %s, ptr %%a, ptr %%b", g.value("icmp eq i32 %s, 0", g.choice(0, 1, 1)))
+		}
+		g.emit("store ptr %s, ptr getelementptr (ptr, ptr @rows, i64 %d)", g.value("getelementptr %s, ptr %s, i64 %d", g.cell, base, g.IntN(6)*row), i)
 	}
 	g.cursor = g.slot("ptr")
 	g.emit("store ptr %%a, ptr %s", g.cursor)

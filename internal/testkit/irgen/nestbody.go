@@ -88,6 +88,10 @@ func (g *nestWriter) leaf(counters []counter, scalars []string) string {
 		return g.number(fmt.Sprint(1 + g.IntN(8)))
 	case kind < 8:
 		return g.read(g.address(counters, "a", "b", "c"))
+	case g.hasRows && len(counters) > 1:
+		order := g.Perm(len(counters))
+		row := g.load("ptr", g.value("getelementptr inbounds ptr, ptr @rows, i64 %s", g.as(counters[order[0]], "i64")))
+		return g.read(g.value("getelementptr inbounds %s, ptr %s, i64 %s", g.cell, row, g.subscript(counters[order[1]:], "i64")))
 	case !g.isReal && g.odd():
 		index := g.value("and %s %s, 15", g.scalar, g.read(g.address(counters, "c")))
 		return g.read(g.value("getelementptr inbounds %s, ptr %s, %s %s", g.cell, g.input("b"), g.scalar, index))

@@ -24,6 +24,9 @@ void clamped(int n, int r, const float *x, float *y) {
 }
 void one_ahead(unsigned n, const float *x, float *y) { for (unsigned i = 1; i + 1 < n; i++) y[i] = x[i - 1] + x[i + 1]; }
 void backwards(long n, uint32_t *x) { while (n--) x[n] = x[n] * 3 + 1; }
+void row_pointers(int n, float **rows, const float *x, float *y) {
+  EACH(j) { float sum = 0; EACH(k) sum += x[k] * rows[k][j]; y[j] = sum; }
+}
 struct image { int width, height; uint8_t *cells; };
 void reloaded(const struct image *a) {
   for (int y = 0; y < a->height; y++) for (int x = 0; x < a->width; x++) a->cells[y * a->width + x] ^= 1;
