@@ -146,7 +146,7 @@ func (l level) finishLoops() string {
 	return list(
 		l.from(2, group("loop", "irce<only-fatal>")),
 		group("loop-mssa", "loop-idiom", "loop-deletion", unswitch, extension(passmgr.LoopOptimizerEnd)),
-		l.from(2, "loop-unroll<"+l.name+";calls-threshold=75;no-multi-exit>"),
+		l.from(2, "loop-unroll<"+l.name+";calls-threshold=75;count-cost=7;no-multi-exit>"),
 		extension(passmgr.ScalarOptimizerLate),
 		"memcpyopt", "sroa", "gvn", "instcombine", "jump-threading", "dse", "tailcallelim", "sink",
 		"instcombine", simplifyCFG("sink-common-insts"), extension(passmgr.Peephole),

@@ -292,8 +292,8 @@ func (a *advisor) runtimePlan(allowed bool) plan {
 		a.missed("NoRuntimeTripCount", "not unrolled: {Reason}", err)
 	case !a.severalExitsOK(a.pragmas.asks()):
 		a.missed("SeveralExits", "not unrolled: it has {Exits} exits; -unroll-runtime-multi-exit allows that", len(a.loop.ExitingBlocks()))
-	case usual == 0 && !a.pragmas.asks() && trips.cost() > cheapTripCount:
-		a.missed("CostlyTripCount", "not unrolled: computing the trip count would cost {Cost}, and the threshold is {Threshold}", trips.cost(), cheapTripCount)
+	case usual == 0 && !a.pragmas.asks() && trips.cost() > a.maxCountCost:
+		a.missed("CostlyTripCount", "not unrolled: computing the trip count would cost {Cost}, and the threshold is {Threshold}", trips.cost(), a.maxCountCost)
 	default:
 		return plan{unroll: a.withRemainder(count)}
 	}

@@ -47,7 +47,7 @@ type settings struct {
 	threshold, partialThreshold, callsThreshold       optional[int]
 	defaultThreshold, sizeThreshold, pragmaThreshold  int
 	maxCount, maxFullCount, maxUpperBound, maxPeel    int
-	maxBoost, maxSimulated                            int
+	maxBoost, maxSimulated, maxCountCost              int
 	partial, runtime, upperBound, epilog, severalExit optional[bool]
 	allowRemainder, unrollRemainder                   bool
 	peeling, nestPeeling, profilePeeling              bool
@@ -107,6 +107,7 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	override(&s.runtime, "runtime", "unroll loops whose trip count is known at run time; unset, it follows the target")
 	override(&s.upperBound, "upperbound", "unroll completely when only a bound on the trips is known; unset, it follows the target")
 	override(&s.severalExit, "multi-exit", "give a remainder to loops with several exits; unset, to those with two exits to one block")
+	s.maxCountCost = p.Uint("count-cost", cheapTripCount, "the most instructions for computing a trip count at run time")
 	s.profilePeeling = p.Bool("profile-peeling", true, "peel loops that a profile shows to be short")
 	return s
 }
