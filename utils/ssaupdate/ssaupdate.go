@@ -27,6 +27,7 @@ type Updater struct {
 	placed   bool
 	unfilled []int32
 	phis     []*ir.Instr
+	live     *liveness // unless nil, the joins are placed only for these blocks
 }
 
 // A site is a block that defines the variable, or a join where different definitions may meet.
@@ -55,6 +56,7 @@ func (u *Updater) Reset(typ *ir.Type, name string) {
 	}
 	clear(u.index)
 	u.typ, u.name, u.top, u.sites, u.phis, u.placed = typ, name, nil, u.sites[:0], nil, false
+	u.live = nil
 }
 
 // Within promises that top dominates all definitions and queries of this variable, and that each path from
@@ -81,20 +83,28 @@ func (u *Updater) site(b *ir.Block) *site {
 	return &u.sites[i]
 }
 
-// place adds the joins and links the sites into their tree.
-func (u *Updater) place() {
-	u.placed = true
-	for i := 0; i < len(u.sites); i++ {
+// place adds the joins and links the sites into their tree. The first time, it gets the block whose start is
+// asked about, or nil.
+func (u *Updater) place(asked *ir.Block) {
+	for i, defs := 0, len(u.sites); i < len(u.sites); i++ {
+		if !u.placed && i == defs+manyJoins {
+			u.live = &liveness{blocks: map[*ir.Block]bool{}}
+			u.need(asked)
+		}
 		for _, b := range u.dom.Frontier().Of(u.sites[i].block) {
-			if u.top == nil || u.dom.StrictlyDominates(u.top, b) {
+			if u.mayJoin(b) {
 				u.site(b).join = true
 			}
 		}
 	}
+	u.placed = true
 	slices.SortFunc(u.sites, func(a, b site) int { return u.dom.Compare(a.block, b.block) })
 	for i := range u.sites {
 		s := &u.sites[i]
-		s.parent, s.jump = u.climb(int32(i)-1, s.block), int32(i)
+		if u.live != nil {
+			u.index[s.block] = int32(i)
+		}
+		s.parent, s.jump, s.depth = u.climb(int32(i)-1, s.block), int32(i), 0
 		if s.parent == none {
 			continue
 		}
@@ -123,9 +133,7 @@ func (u *Updater) reaching(b *ir.Block, atEnd bool) (def ir.Value, join int32) {
 	if !u.dom.Reachable(b) {
 		return ir.Poison(u.typ), none
 	}
-	if !u.placed {
-		u.place()
-	}
+	u.prepare(b, atEnd)
 	at, own := slices.BinarySearchFunc(u.sites, b, func(s site, b *ir.Block) int { return u.dom.Compare(s.block, b) })
 	i := int32(at)
 	switch {

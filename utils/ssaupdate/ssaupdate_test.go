@@ -105,3 +105,27 @@ func TestWithinFindsTheJoinsBelowTop(t *testing.T) {
 	require.Same(t, b["join"].First(), merged)
 	require.Len(t, u.Phis(), 1)
 }
+
+func TestLadderGetsPhisOnlyWhereTheyAreNeeded(t *testing.T) {
+	const rungs = 100
+	graph := "entry -> l0 r0"
+	for i := range rungs {
+		graph += fmt.Sprintf("; l%d -> l%d r%[2]d; r%[1]d -> l%[2]d r%[2]d", i, i+1)
+	}
+	f, b := cfgtest.Parse(graph + fmt.Sprintf("; l%d ->; r%[1]d ->", rungs))
+	x := f.Params()[0]
+	left, right := ir.Before(b["l0"].Terminator()).Add(x, x), ir.Before(b["r0"].Terminator()).Mul(x, x)
+	user := ir.Before(b["l30"].Terminator()).Add(left, x)
+	u := ssaupdate.New(domtree.New(f))
+	u.Reset(x.Type(), "v")
+	u.Define(b["l0"], left)
+	u.Define(b["r0"], right)
+	u.RewriteAllUses(left)
+	require.Same(t, b["l30"].First(), user.Operand(0))
+	require.Len(t, u.Phis(), 2*30-1)
+
+	// A later question gets the joins that the first had no use for.
+	last := u.AtEnd(b["l100"])
+	require.Same(t, b["l100"].First(), last)
+	require.Len(t, u.Phis(), 2*rungs-1)
+}
