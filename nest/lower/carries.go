@@ -227,7 +227,8 @@ func (x *emitter) winner(c *nest.Carry, a, b []ir.Value) []ir.Value {
 		if strict == c.Better {
 			takeB = x.compare(ir.SLT, b[0], a[0])
 		}
-		takeB = x.choose(x.compare(strict, b[1], a[1]), splatLike(takeB.Type(), x.ctx.Bool(true)), x.and(x.not(x.compare(strict, a[1], b[1])), takeB))
+		winsTie := x.and(x.not(x.compare(strict, a[1], b[1])), takeB)
+		takeB = x.choose(x.compare(strict, b[1], a[1]), splatLike(takeB.Type(), x.ctx.Bool(true)), winsTie)
 	}
 	picked := make([]ir.Value, len(a))
 	for i := range picked {

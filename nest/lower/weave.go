@@ -21,10 +21,11 @@ func (x *emitter) weave(members []ir.Value) ir.Value {
 	// The statements of a loop that was unrolled by hand do the same to the lanes of interleaved loads.
 	whole := x.reordered(members, maxReordered, func(members []ir.Value) ir.Value {
 		source := x.picks[members[0]].source
+		isOfSource := func(v ir.Value) bool { return x.picks[v].source == source }
 		switch {
 		case all(members, x.isInvariant):
 			return woven(members)
-		case source != nil && int(source.Type().Len()) == count*width && all(members, func(v ir.Value) bool { return x.picks[v].source == source }):
+		case source != nil && int(source.Type().Len()) == count*width && all(members, isOfSource):
 			return x.shuffle(source, nil, count*width, func(i int) int { return i - i%count + x.picks[members[i%count]].first })
 		}
 		return nil

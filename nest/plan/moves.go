@@ -234,7 +234,8 @@ func (m *mover) waves(l *nest.Loop) {
 
 // isWave reports whether rows have been skewed by a loop, and so need it where it is.
 func (m *mover) isWave(name string) bool {
-	return m.trips[name] <= waveLength && slices.ContainsFunc(m.Steps(), func(s schedule.Step) bool { return s.Op == schedule.Skew && s.Other == name })
+	skews := func(s schedule.Step) bool { return s.Op == schedule.Skew && s.Other == name }
+	return m.trips[name] <= waveLength && slices.ContainsFunc(m.Steps(), skews)
 }
 
 // waveLength is how many sweeps run at once.

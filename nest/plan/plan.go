@@ -138,7 +138,8 @@ func Best(start *schedule.Schedule, options Options) Plan {
 
 // Inner plans vectors for the innermost loops that are still plain, and nothing else.
 func Inner(start *schedule.Schedule) Plan {
-	k := &marker{planner: &planner{serial: map[loopKey]int{}}, model: newModel(start.Finished(), nil), schedule: start.Clone(), innermostOnly: true}
+	p := &planner{serial: map[loopKey]int{}}
+	k := &marker{planner: p, model: newModel(start.Finished(), nil), schedule: start.Clone(), innermostOnly: true}
 	before := k.price()
 	return Plan{Gain: before.cycles / k.choose().cycles, Schedule: k.schedule, Obstacle: k.obstacle}
 }
@@ -202,7 +203,8 @@ func fusesOutermost(s *schedule.Schedule, old *nest.Nest) bool {
 		sources := 0
 		for _, source := range nest.Outermost(old.Body) {
 			if slices.ContainsFunc(survey.In(source), func(a *nest.Ref) bool {
-				return a.Cell != nil && slices.ContainsFunc(now.In(l), func(b *nest.Ref) bool { return b.Cell != nil && b.Cell.Origin == a.Cell.Origin })
+				isSame := func(b *nest.Ref) bool { return b.Cell != nil && b.Cell.Origin == a.Cell.Origin }
+				return a.Cell != nil && slices.ContainsFunc(now.In(l), isSame)
 			}) {
 				sources++
 			}

@@ -304,7 +304,8 @@ func (r *raiser) param(value *nest.Expr) (form, bool) {
 			param.Min, param.Max = known.SMin().Int64(), known.SMax().Int64()
 		}
 		r.n.Params = append(r.n.Params, param)
-		for _, fact := range []affine.Poly{affine.Of(affine.Param(i)).Plus(-max(param.Min, -limit)), affine.Of(affine.Param(i)).Neg().Plus(param.Max)} {
+		p := affine.Of(affine.Param(i))
+		for _, fact := range []affine.Poly{p.Plus(-max(param.Min, -limit)), p.Neg().Plus(param.Max)} {
 			if n := fact.Offset(); fact.Valid() && max(n, -n) < min(limit, 1<<24) {
 				r.n.Known = append(r.n.Known, fact)
 			}

@@ -223,7 +223,7 @@ func (r *raiser) replaceHoisted() {
 	r.n.Remove(func(s *nest.Stmt) bool {
 		cell := s.Value.Cell
 		for _, h := range r.hoisted {
-			if cell != nil && cell.Address == nil && h.reads(cell.Array.Base, cell.Offset, cell.Type) {
+			if r.loads[s.Scalar] != nil && cell != nil && cell.Address == nil && h.reads(cell.Array.Base, cell.Offset, cell.Type) {
 				values[s.Scalar], h.loads = h.value, append(h.loads, cell)
 				return true
 			}

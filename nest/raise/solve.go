@@ -126,6 +126,7 @@ func (r *raiser) solveStmt(s *nest.Stmt) nest.Node {
 	case s.Value.Kind == nest.Load:
 		var cases nest.Node
 		if r.attempt(func() bool { cases = r.byCases(s, 0); return cases != nil }) {
+			delete(r.loads, s.Scalar) // it is no longer set by one load
 			return cases
 		}
 		s.Value = nest.LoadOf(r.access(s.Value.Cell))

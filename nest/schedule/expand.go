@@ -32,6 +32,10 @@ func (e *editor) expand(step Step) error {
 	if len(cells) == 0 {
 		return errors.New("no scalar ties its statements together")
 	}
+	for inner := range nest.Loops(l.Body) {
+		// The source's promise does not cover the cells that its scalars have become.
+		inner.Independent = inner.Independent && len(homes) == 0
+	}
 	nest.Replacing(values).Tree(l)
 	for stmt := range nest.Stmts(l.Body) {
 		if cell := cells[stmt.Scalar]; cell != nil {

@@ -87,7 +87,8 @@ func (w *walker) grant(l *loopinfo.Loop) error {
 		w.describe(r, raised, plan.Plan{})
 		return w.siblings(l.SubLoops())
 	}
-	if w.choose != nil && slices.Contains(w.pragmas, schedule.Vectorize) && !r.holds(func(l *loopinfo.Loop) bool { return wishesOf(l).forbids }) {
+	forbids := func(l *loopinfo.Loop) bool { return wishesOf(l).forbids }
+	if w.choose != nil && slices.Contains(w.pragmas, schedule.Vectorize) && !r.holds(forbids) {
 		s = cmp.Or(plan.Inner(s).Schedule, s)
 	}
 	return w.apply(r, raised, plan.Plan{Schedule: s})
