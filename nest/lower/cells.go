@@ -146,7 +146,7 @@ func (x *emitter) baseOf(a *nest.Array) ir.Value {
 			b = ir.Before(first)
 		}
 		b.Loc = nil
-		slot := b.Alloca(a.Buffer, nil).Named(a.Name)
+		slot := b.Alloca(a.Buffer, nil).Named("nest.buffer")
 		slot.SetAlign(64)
 		x.buffers[a] = slot
 	}

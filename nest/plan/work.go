@@ -182,7 +182,7 @@ func (p *pricer) isInByteDistance(e *nest.Expr) bool {
 		}
 		sum := c.Stmt.Value
 		return slices.ContainsFunc(sum.Args, func(abs *nest.Expr) bool {
-			if abs.Intrinsic != "llvm.abs" || !abs.Args[0].Is(ir.OpSub) {
+			if abs.Intrinsic != ir.IntrinsicAbs || !abs.Args[0].Is(ir.OpSub) {
 				return false
 			}
 			a, b := abs.Args[0].Args[0], abs.Args[0].Args[1]

@@ -40,8 +40,8 @@ func (n *narrower) saturated(e *nest.Expr) *nest.Expr {
 		return e
 	}
 	// In this form, the back end clamps as it packs.
-	raised := nest.Call("llvm.smax", sum, nest.Number(sum.Type, int64(limits.low)))
-	return nest.Operation(ir.OpTrunc, t, nest.Call("llvm.smin", raised, nest.Number(sum.Type, int64(limits.high))))
+	raised := nest.Call(ir.IntrinsicSMax, sum, nest.Number(sum.Type, int64(limits.low)))
+	return nest.Operation(ir.OpTrunc, t, nest.Call(ir.IntrinsicSMin, raised, nest.Number(sum.Type, int64(limits.high))))
 }
 
 func (s span) cut(other span) span { return span{max(s.low, other.low), min(s.high, other.high)} }
@@ -59,8 +59,11 @@ func (n *narrower) clamped(e *nest.Expr) (x *nest.Expr, limits span) {
 		e.Intrinsic == ir.IntrinsicUMin && n.span(e.Args[0]).low >= 0:
 		limit, isNumber = e.Args[1].Int()
 		isUpper = e.Intrinsic != ir.IntrinsicSMax
-		if isNumber && !e.Args[0].Is(ir.OpTrunc) && (limit >= 0 || e.Intrinsic != ir.IntrinsicUMin) {
-			x, limits = n.clamped(e.Args[0])
+		if isNumber && (limit >= 0 || e.Intrinsic != ir.IntrinsicUMin) {
+			// The limit holds for the operand's value, which is not that of a wider x.
+			if x, limits = n.clamped(e.Args[0]); x.Type != e.Type {
+				x = nil
+			}
 		}
 	case e.Is(ir.OpSelect) && e.Args[0].Is(ir.OpICmp) && (e.Args[0].Pred == ir.SGT || e.Args[0].Pred == ir.SLT):
 		test := e.Args[0]
