@@ -113,7 +113,9 @@ func (l level) simplify() string {
 		// A loop must be rid of its iterator's flags before it is rotated, or they end up in its phis.
 		"jump-threading", "correlated-propagation", simplifyCFG(), "instcombine",
 		// Rotation gives a loop the guard under which invariants can be hoisted.
-		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests;no-widen>", "loop-deletion",
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests;no-widen>",
+			// Unrolled, a word that is copied byte by byte would stay in pieces.
+			"loop-idiom<only-words>", "loop-deletion",
 			// Longer loops are the nest optimiser's to judge.
 			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=8>")),
 		// Unrolling leaves constant indices, which free arrays from the stack.

@@ -34,10 +34,14 @@ var (
 	errNoLibrary  = errors.New("the function must not call that")
 	errDisabled   = errors.New("an option forbids that")
 	errNoAddress  = errors.New("its addresses cannot be computed ahead of the loop")
+	errNoWord     = errors.New("the loop writes other than one word")
 	errSingleTrip = errors.New("the loop makes one trip at most")
 )
 
-type options struct{ noFills, noCopies, noScans bool }
+type options struct{ noFills, noCopies, noScans, onlyWords bool }
+
+// maxWord is the most bytes that instcombine copies or fills with one store.
+const maxWord = 8
 
 func setup(s *passmgr.Setup) looppass.Func {
 	none := s.Options.Bool("disable-loop-idiom-all", false, "make loop-idiom do nothing")
@@ -46,6 +50,8 @@ func setup(s *passmgr.Setup) looppass.Func {
 		noFills:  s.Options.Bool("disable-loop-idiom-memset", false, "keep loop-idiom from making memset") || none,
 		noCopies: s.Options.Bool("disable-loop-idiom-memcpy", false, "keep loop-idiom from making memcpy and memmove") || none,
 	}
+	opts.onlyWords = s.Params.Bool("only-words", false, "replace only the loops that write 2, 4 or 8 bytes in all")
+	opts.noScans = opts.noScans || opts.onlyWords
 	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
 		c.KeepsForms()
 		return passmgr.ChangedIf(run(c, l, opts), passmgr.CFG), nil
@@ -65,6 +71,11 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts options) (changed bool) {
 		return false
 	}
 	r := recognizer{options: opts, s: scev.Analysis.Get(c, l.Func()), loop: l}
+	if opts.onlyWords {
+		if trips := r.s.BackedgeCount(l).MaxTrips(); trips == 0 || trips > maxWord {
+			return false
+		}
+	}
 	if scan, ok := r.findBitScan(); ok && !opts.noScans {
 		c.Passed(l.Site(), "BitScan", "the loop's trips are counted ahead of it, by {Intrinsic}", scan.intrinsic)
 		c.Count("bit scans counted", 1)
@@ -107,6 +118,9 @@ func (r *recognizer) replace(sw sweep) (name string, err error) {
 	trips, err := r.tripsOf(sw)
 	if err != nil {
 		return name, err
+	}
+	if bytes, ok := r.s.Mul(trips, sw.size).Const(); r.onlyWords && (!ok || !bytes.IsPowerOfTwo() || bytes.Limited(2*maxWord) > maxWord) {
+		return name, errNoWord
 	}
 	overlaps, err := r.checkOrder(sw)
 	if err != nil {
