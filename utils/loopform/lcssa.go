@@ -119,7 +119,7 @@ func (c *closer) close(def *ir.Instr, l *loopinfo.Loop) {
 	if len(c.outside) == 0 {
 		return
 	}
-	c.findExits()
+	c.exits = c.findExits(l)
 	for i := 0; i < len(c.outside); i++ {
 		use := c.outside[i]
 		if e := c.exitAbove(use.Block()); e != nil {
@@ -159,20 +159,34 @@ func (c *closer) dropEscapingMarkers() {
 	}
 }
 
-func (c *closer) findExits() {
-	if c.exits = c.exitsOf[c.loop]; c.exits != nil {
-		return
+// findExits returns the exits of l in the order of the tree. It builds on those of the subloops, so that a deep
+// nest is not walked once for each level.
+func (c *closer) findExits(l *loopinfo.Loop) []exit {
+	exits, known := c.exitsOf[l]
+	if known {
+		return exits
 	}
-	blocks := c.loop.ExitBlocks()
-	slices.SortFunc(blocks, c.dom.Compare)
-	c.exits = make([]exit, len(blocks))
-	for i, b := range blocks {
-		c.exits[i].block = b
+	add := func(b *ir.Block) {
+		if !l.Contains(b) {
+			exits = append(exits, exit{block: b})
+		}
 	}
+	for b := range l.OwnBlocks() {
+		for succ := range b.Succs() {
+			add(succ)
+		}
+	}
+	for _, inner := range l.SubLoops() {
+		for _, e := range c.findExits(inner) {
+			add(e.block)
+		}
+	}
+	slices.SortFunc(exits, func(a, b exit) int { return c.dom.Compare(a.block, b.block) })
 	if c.exitsOf == nil {
 		c.exitsOf = map[*loopinfo.Loop][]exit{}
 	}
-	c.exitsOf[c.loop] = c.exits
+	c.exitsOf[l] = slices.Compact(exits)
+	return c.exitsOf[l]
 }
 
 // exitAbove returns an exit block that lies between the definition and b on all paths, if one is at hand.
