@@ -377,3 +377,13 @@ loop:
 done:
   ret i4 %i
 }
+
+; CHECK-LABEL: @minimum_behind_a_test(
+; CHECK-NEXT:    [[LEAST:%.*]] = call i8 @llvm.umin.i8(
+; CHECK-NEXT:    select i1 %wrapped, i8 %most, i8 [[LEAST]]
+define i8 @minimum_behind_a_test(i1 %wrapped, i8 %n, i8 %most) {
+  %large = icmp ugt i8 %n, %most
+  %either = or i1 %wrapped, %large
+  %r = select i1 %either, i8 %most, i8 %n
+  ret i8 %r
+}

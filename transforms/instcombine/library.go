@@ -18,6 +18,9 @@ func (c *combiner) libraryCall(in *ir.Instr) ir.Value {
 	}
 	v := c.libraryResult(in, name)
 	if v == nil {
+		v = c.mathOfConstants(in, name)
+	}
+	if v == nil {
 		return nil
 	}
 	c.context.Passed(passmgr.At(in), "LibraryCall", "simplified a call of {Callee}", name)
