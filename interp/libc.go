@@ -32,12 +32,15 @@ type libraryFunction struct {
 	run   func(m *machine, x []value) value
 }
 
-// library executes a function of the C library. In a comparison those with an
+// library executes a function of the C library. In a comparison most of those with an
 // effect outside memory are external like any other.
 func (m *machine) library(r *request) (value, bool) {
 	name := r.callee.Name()
 	f, ok := memoryFunction(name)
-	if !ok && m.trial == nil {
+	if !ok && m.trial != nil {
+		return m.standardCall(name, r)
+	}
+	if !ok {
 		if result, ok := m.mathLibrary(name, r); ok {
 			return result, true
 		}
@@ -46,7 +49,14 @@ func (m *machine) library(r *request) (value, bool) {
 		}
 		f, ok = processFunction(name, r)
 	}
-	if !ok || !r.fits(f.shape) || hasElems(r.site.Type()) || r.site.Type().IsFloat() {
+	if !ok {
+		return value{}, false
+	}
+	return m.runLibrary(f, r)
+}
+
+func (m *machine) runLibrary(f libraryFunction, r *request) (value, bool) {
+	if !r.fits(f.shape) || hasElems(r.site.Type()) || r.site.Type().IsFloat() {
 		return value{}, false
 	}
 	result := f.run(m, r.args)
@@ -192,9 +202,11 @@ func (m *machine) memchr(x []value) value {
 	return value{}
 }
 
+// heapAlign is the alignment of what malloc returns.
+const heapAlign = 16
+
 func (m *machine) malloc(size value) value {
-	const align = 16
-	return value{bits: m.newLocal(onHeap, m.known(size, "the size of an allocation"), align, nil).base}
+	return value{bits: m.newLocal(onHeap, m.known(size, "the size of an allocation"), heapAlign, nil).base}
 }
 
 func (m *machine) calloc(x []value) value {

@@ -147,6 +147,11 @@ func (m *machine) observeVolatile(name string, in *ir.Instr, operands ...value) 
 	for i, operand := range operands {
 		e.args = append(e.args, m.observe(in.Operand(i).Type(), operand, false))
 	}
+	m.record(e)
+}
+
+// record notes an effect that needs no answer, or compares it with that of the old body.
+func (m *machine) record(e *event) {
 	if m.sealed != 0 {
 		m.fail(Undefined, "a call that promises not to write memory has effects")
 	}

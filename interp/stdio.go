@@ -44,6 +44,8 @@ func processFunction(name string, r *request) (libraryFunction, bool) {
 			m.known(x[0], "the argument of abs")
 			return ofInt(x[0].int(r.argType(0).Width()).Abs())
 		}}, true
+	case "isdigit":
+		return f{"i", func(m *machine, x []value) value { return ofBool(m.known(x[0], "the character")-'0' < 10) }}, true
 	case "exit":
 		return f{"i", func(m *machine, x []value) value { m.finish(x[0]); return value{} }}, true
 	case "_exit", "_Exit":
@@ -62,7 +64,9 @@ func processFunction(name string, r *request) (libraryFunction, bool) {
 var leadingNumber = regexp.MustCompile(`^\s*[-+]?\d+`)
 
 func (m *machine) output(text string) value {
-	if _, err := m.host.stdout.WriteString(text); err != nil {
+	if m.trial != nil {
+		m.observeOutput(text)
+	} else if _, err := m.host.stdout.WriteString(text); err != nil {
 		panic(stop{err: err})
 	}
 	return ofCount(len(text))

@@ -58,6 +58,20 @@ func (in *Instr) AllocKind() AllocKind {
 	return AllocKind(attr.Int)
 }
 
+// AllocSizeArgs returns the one or two arguments of a call whose product is the size of what it allocates, if any.
+func (in *Instr) AllocSizeArgs() (args []int) {
+	attr, ok := in.attrs.Fn().Get(AttrAllocSize)
+	if !ok {
+		attr, ok = in.calleeAttrs().Fn().Get(AttrAllocSize)
+	}
+	for _, arg := range [...]uint32{uint32(attr.Int >> 32), uint32(attr.Int)} {
+		if ok && uint64(arg) < uint64(in.NumArgs()) {
+			args = append(args, int(arg))
+		}
+	}
+	return args
+}
+
 // HasExactDefinition reports whether the body here is the one that runs. Otherwise the linker may pick another,
 // or this one compiled differently, so what the body happens not to do is no promise to its callers.
 func (f *Function) HasExactDefinition() bool {

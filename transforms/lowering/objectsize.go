@@ -105,15 +105,9 @@ func (s *sizer) factors(object ir.Value) []ir.Value {
 	if !in.Op().IsCall() {
 		return nil
 	}
-	attr, ok := in.Attrs().Fn().Get(ir.AttrAllocSize)
-	if callee := in.CalledFunc(); !ok && callee != nil {
-		attr, ok = callee.Attrs.Fn().Get(ir.AttrAllocSize)
-	}
 	var factors []ir.Value
-	for _, arg := range [...]uint64{attr.Int >> 32, attr.Int & math.MaxUint32} {
-		if ok && arg < uint64(in.NumArgs()) {
-			factors = append(factors, in.Operand(int(arg)))
-		}
+	for _, arg := range in.AllocSizeArgs() {
+		factors = append(factors, in.Operand(arg))
 	}
 	return factors
 }
