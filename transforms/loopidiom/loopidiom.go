@@ -155,7 +155,8 @@ func (r *recognizer) tripsOf(sw sweep) (*scev.Expr, error) {
 			ahead, behind = ahead || isAhead, behind || !isAhead
 		}
 	}
-	if ahead && behind {
+	// Where no trip may make them, a variable size may be poison, and would spoil the length of 0.
+	if _, isFixed := sw.size.Const(); behind && (ahead || !isFixed) {
 		return nil, errSkipped
 	}
 	trips := r.s.ZExt(count.Exact, sw.size.Width())
