@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 )
 
 // ExitValue returns a formula, invariant in l, for what v is when l leaves from a block. It returns nil if
-// there is none. Beyond recurrences, it knows the sum of a recurrence.
+// there is none, or if it may be poison where v is not. Beyond recurrences, it knows the sum of a recurrence.
 func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr {
 	e := s.OfIn(v, l)
 	if e == nil || e.IsInvariant(l) {
@@ -21,7 +22,27 @@ func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr 
 	if count == nil {
 		return nil
 	}
-	return s.inIteration(e, l, count)
+	last := s.inIteration(e, l, count)
+	if last == nil || s.quick().of(count).UMin().BitLen() < 2 && s.addsPoison(last, s.inIteration(e, l, s.small(count, 0)), count) {
+		return nil
+	}
+	return last
+}
+
+// addsPoison reports whether e may be poison where the others are not. So is the formula for a last iteration, if
+// that is the first and makes no use of a step that is poison.
+func (s *Info) addsPoison(e *Expr, others ...*Expr) bool {
+	facts := valuefacts.In(s.fn)
+	isOwn := func(leaf *Expr) bool {
+		return leaf.kind == KindValue && !slices.ContainsFunc(others, func(other *Expr) bool { return other.mentions(leaf.value) })
+	}
+	return e.contains(func(part *Expr) bool {
+		v := part.value
+		if part.source != nil {
+			v = part.source
+		}
+		return v != nil && part.contains(isOwn) && !facts.NotPoison(v)
+	})
 }
 
 // leavesAtOnceOrNever reports whether each iteration of l passes a block, which branches on an invariant.
