@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
-	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -22,27 +21,12 @@ func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr 
 	if count == nil {
 		return nil
 	}
+	// A loop that leaves at once makes no use of its steps.
 	last := s.inIteration(e, l, count)
 	if last == nil || s.quick().of(count).UMin().BitLen() < 2 && s.addsPoison(last, s.inIteration(e, l, s.small(count, 0)), count) {
 		return nil
 	}
 	return last
-}
-
-// addsPoison reports whether e may be poison where the others are not. So is the formula for a last iteration, if
-// that is the first and makes no use of a step that is poison.
-func (s *Info) addsPoison(e *Expr, others ...*Expr) bool {
-	facts := valuefacts.In(s.fn)
-	isOwn := func(leaf *Expr) bool {
-		return leaf.kind == KindValue && !slices.ContainsFunc(others, func(other *Expr) bool { return other.mentions(leaf.value) })
-	}
-	return e.contains(func(part *Expr) bool {
-		v := part.value
-		if part.source != nil {
-			v = part.source
-		}
-		return v != nil && part.contains(isOwn) && !facts.NotPoison(v)
-	})
 }
 
 // leavesAtOnceOrNever reports whether each iteration of l passes a block, which branches on an invariant.

@@ -144,7 +144,8 @@ func (x exitSolver) stepsToReach(a approach) *Expr {
 	one := x.small(a.start, 1)
 	// A rotated loop tests its second value first, under a guard on the one before.
 	previous := x.advance(a, a.start, x.neg(a.stride))
-	if x.proves(a.before(), previous, a.bound) && (a.stride.isOne() || x.proves(a.before(), previous, a.start)) {
+	isGuarded := x.proves(a.before(), previous, a.bound) && (a.stride.isOne() || x.proves(a.before(), previous, a.start))
+	if isGuarded && (a.stride.kind == KindConst || !x.addsPoison(previous, a.start, a.bound)) {
 		return x.UDiv(x.Sub(x.distance(a, previous, a.bound), one), a.stride)
 	}
 	end := a.bound

@@ -51,3 +51,19 @@ loop:
 done:
   ret i32 %more
 }
+
+; The count divides by the step, but is 0 whatever that is if the first test fails.
+; CHECK-LABEL: @stride(
+; CHECK-NOT:     mul
+; CHECK:         phi i32 [ %i, %loop ]
+define i32 @stride(i32 %n, i32 %step) mustprogress {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add nsw i32 %i, %step
+  %again = icmp slt i32 %i, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %i
+}

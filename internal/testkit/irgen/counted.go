@@ -9,7 +9,7 @@ import (
 // Counted returns a module whose function @f is a loop in SSA form, or a nest of two, with all that passes on
 // counters look for: guards, bounds checks, fills and copies, and results that are used afterwards.
 func Counted(seed uint64) string {
-	g := &countedLoop{byteCode: byteCode{Rand: rand.New(rand.NewPCG(seed, 2))}, invariants: []string{"%a", "%b", "%n"}}
+	g := &countedLoop{byteCode: byteCode{Rand: rand.New(rand.NewPCG(seed, 2))}, invariants: []string{"%a", "%a", "%b", "%b", "%n", "%n", "%risky"}}
 	g.line(`target datalayout = "n8:16:32:64"`)
 	g.line("declare void @use(i64) nounwind willreturn memory(inaccessiblemem: write) nosync")
 	g.line("declare void @halt(i8) memory(inaccessiblemem: write)")
@@ -19,6 +19,7 @@ func Counted(seed uint64) string {
 	g.line("%%middle = getelementptr i8, ptr %%p, i64 512")
 	g.line("%%wide = %s i8 %%n to i64", g.pick("sext", "zext"))
 	g.line("%%end = getelementptr i8, ptr %%middle, i64 %%wide")
+	g.line("%%risky = add nuw nsw i8 %%a, %%b") // poison on most inputs
 	for i := range g.IntN(3) {
 		g.line("%%inv%d = %s i8 %s, %s", i, g.arithmetic(), g.invariant(), g.invariant())
 		g.invariants = append(g.invariants, fmt.Sprintf("%%inv%d", i))
@@ -50,7 +51,7 @@ func (g *countedLoop) predicate() string {
 
 // loop emits a loop, and returns a value that is known after it.
 func (g *countedLoop) loop(name string, hasInner bool) string {
-	start, bound, pred, step := g.invariant(), g.invariant(), g.predicate(), g.pick("1", "1", "1", "1", "2", "3", "%b")
+	start, bound, pred, step := g.invariant(), g.invariant(), g.predicate(), g.pick("1", "1", "1", "1", "2", "3", "%b", "%risky")
 	if strings.Contains(pred, "g") || g.IntN(8) == 0 {
 		step = g.pick("-1", "-1", "-2")
 	}
@@ -116,7 +117,7 @@ func (g *countedLoop) secondCounter(j, step string) string {
 	case 1:
 		return fmt.Sprintf("and i8 %s, %s", j, g.value("add i8 %s, -1", j))
 	}
-	return fmt.Sprintf("add %s i8 %s, %s", g.flags(), j, g.pick(step, step, "1", "-1"))
+	return fmt.Sprintf("add %s i8 %s, %s", g.flags(), j, g.pick(step, step, "1", "-1", g.invariant(), "%risky"))
 }
 
 // statement emits a few instructions on the values so far, and returns one more.
