@@ -127,7 +127,8 @@ func (l level) simplify() string {
 func (level) prepareLoops() string {
 	return list(
 		"sroa",
-		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests>", "loop-deletion", extension(passmgr.LateLoopOptimizations)),
+		group("loop-mssa", "loop-rotate", "licm", "simple-loop-unswitch", "indvars<no-exit-tests>", "loop-deletion",
+			extension(passmgr.LateLoopOptimizations)),
 		// Promoting and widening leave twins of phis, which hide counters and sums.
 		"instcombine", "loop-simplify", "lcssa",
 		extension(passmgr.VectorizerStart),
@@ -157,7 +158,8 @@ func (l level) finishLoops() string {
 }
 
 func simplifyCFG(more ...string) string {
-	return "simplifycfg<" + strings.Join(append(more, "switch-range-to-icmp", "hoist-common-insts", "no-combine-unrelated"), ";") + ">"
+	params := append(more, "switch-range-to-icmp", "hoist-common-insts", "no-combine-unrelated")
+	return "simplifycfg<" + strings.Join(params, ";") + ">"
 }
 
 // tidy leaves no trace of the passes before it. Values go first, as they decide branches.

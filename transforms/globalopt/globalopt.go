@@ -42,7 +42,8 @@ func isCandidate(v *ir.Variable) bool {
 func isOnlyRead(v *ir.Variable, users []callgraph.User) bool {
 	for _, u := range users {
 		left := maxUses
-		if u.Instr == nil || valuefacts.UnderlyingObject(u.Instr.Operand(u.Operand)) != ir.Value(v) || !onlyReads(u.Instr, u.Operand, &left) {
+		isAddress := u.Instr != nil && valuefacts.UnderlyingObject(u.Instr.Operand(u.Operand)) == ir.Value(v)
+		if !isAddress || !onlyReads(u.Instr, u.Operand, &left) {
 			return false
 		}
 	}

@@ -18,7 +18,8 @@ func (c *combiner) call(in *ir.Instr) ir.Value {
 	if p, x, y, ok := match.MinMax(in); ok {
 		return c.minMax(in, p, x, y)
 	}
-	if in.HasTrait(ir.Commutative) && ir.IsConstant(in.Operand(0)) && !ir.IsConstant(in.Operand(1)) && len(in.Attrs().Params()) == 0 {
+	maySwap := in.HasTrait(ir.Commutative) && len(in.Attrs().Params()) == 0
+	if maySwap && ir.IsConstant(in.Operand(0)) && !ir.IsConstant(in.Operand(1)) {
 		return swapOperands(in, 0, 1)
 	}
 	if in.HasTrait(ir.Checked) {

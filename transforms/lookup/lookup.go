@@ -48,7 +48,8 @@ func runPass(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
 		before := total
 		for b := range f.Blocks() {
 			if t, ok := tabulate(b.Terminator()); ok {
-				c.Passed(passmgr.At(t.sw), "Table", "switch of {Cases} cases replaced by a table of {Entries} entries", t.sw.NumCases(), t.entries)
+				c.Passed(passmgr.At(t.sw), "Table", "switch of {Cases} cases replaced by a table of {Entries} entries",
+					t.sw.NumCases(), t.entries)
 				t.replace()
 				total++
 			}
@@ -144,7 +145,8 @@ func (t *table) columnOf(phi *ir.Instr) []ir.Constant {
 func isEntry(v ir.Value) bool {
 	switch v := v.(type) {
 	case *ir.Const:
-		return !v.MentionsGlobal() && (v.Type().IsInt() && v.Type().Width() <= 64 || v.Type().IsFloat() || v.Type().IsPointer() && v.IsZero())
+		t := v.Type()
+		return !v.MentionsGlobal() && (t.IsInt() && t.Width() <= 64 || t.IsFloat() || t.IsPointer() && v.IsZero())
 	case ir.Global:
 		props := v.Props()
 		return props.ThreadLocal == ir.TLSNone && props.DLLStorage == 0 && (props.Comdat == nil || !props.Linkage.IsLocal())

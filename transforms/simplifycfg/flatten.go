@@ -61,7 +61,8 @@ func (s *simplifier) flatten(b *ir.Block) bool {
 
 // decidingPhi returns the phi that is all of a block but for the branch on it, or nil.
 func decidingPhi(b *ir.Block) *ir.Instr {
-	if phi := b.First(); b.Len() == 2 && phi.Op() == ir.OpPhi && phi.HasOneUse() && b.Last().Op() == ir.OpCondBr && b.Last().Cond() == ir.Value(phi) {
+	phi, br := b.First(), b.Last()
+	if b.Len() == 2 && phi.Op() == ir.OpPhi && phi.HasOneUse() && br.Op() == ir.OpCondBr && br.Cond() == ir.Value(phi) {
 		return phi
 	}
 	return nil

@@ -166,7 +166,8 @@ func (s *simplifier) switchOnOrder(sw *ir.Instr) bool {
 		below = ir.SLT
 	}
 	b, x, y := sw.Block(), order.Operand(0), order.Operand(1)
-	less, equal, greater := sw.SuccFor(ir.NewInt(order.Type(), -1)), sw.SuccFor(ir.Zero(order.Type())), sw.SuccFor(ir.NewInt(order.Type(), 1))
+	destOf := func(outcome int64) *ir.Block { return sw.SuccFor(ir.NewInt(order.Type(), outcome)) }
+	less, equal, greater := destOf(-1), destOf(0), destOf(1)
 	if less == equal || less == greater || equal == greater {
 		return false
 	}
@@ -177,7 +178,7 @@ func (s *simplifier) switchOnOrder(sw *ir.Instr) bool {
 	ir.AtEnd(rest).CondBr(test, equal, greater).SetLoc(sw.Loc())
 	copyEdge(rest, b, equal)
 	copyEdge(rest, b, greater)
-	sw.AddCase(ir.NewInt(order.Type(), -2), rest)
+	sw.AddCase(ir.NewInt(order.Type(), -2), rest) // an edge for the branch to take over
 	s.replaceByBranch(sw, ir.Before(sw).Cmp(below, x, y), less, rest)
 	return true
 }

@@ -154,7 +154,8 @@ func (v *vectorizer) vectorize(stores []*ir.Instr) bool {
 	}
 	gain, site := t.gain(), passmgr.At(stores[0])
 	if gain <= v.threshold {
-		v.c.Missed(site, "NotBeneficial", "{Count} stores not vectorised: it would save {Gain} micro-operations", len(stores), int(gain))
+		v.c.Missed(site, "NotBeneficial", "{Count} stores not vectorised: it would save {Gain} micro-operations",
+			len(stores), int(gain))
 		return false
 	}
 	if obstacle := t.obstacleToSinking(stores); obstacle.Exists() {
