@@ -26,7 +26,7 @@ func (m *machine) standardCall(name string, r *request) (value, bool) {
 		f, _ := processFunction(name, r)
 		return m.runLibrary(f, r)
 	}
-	return m.exactMath(name, r)
+	return m.quietMath(name, r)
 }
 
 // isPlainFormat reports whether puts or putchar could do the work of a call of printf.
@@ -48,24 +48,34 @@ func (m *machine) observeOutput(text string) {
 	}
 }
 
-// exactMath executes the functions of math.h, and the powers, that have one right answer.
-func (m *machine) exactMath(name string, r *request) (value, bool) {
+// quietMath executes a function of math.h, unless it may have to set errno. What the library rounds gets one of
+// the possible results, since no pass folds it.
+func (m *machine) quietMath(name string, r *request) (value, bool) {
 	t, x := r.site.Type(), r.args
-	if t.Kind() != ir.TypeFloat && t.Kind() != ir.TypeDouble {
+	if t.Kind() != ir.TypeFloat && t.Kind() != ir.TypeDouble || len(x) == 0 || r.argType(0) != t {
 		return value{}, false
 	}
-	switch plain := strings.TrimSuffix(name, "f"); {
+	plain := strings.TrimSuffix(name, "f")
+	rounded := roundedFunctions[plain]
+	switch {
 	case plain == "fabs" || exactFunctions[plain] != nil:
 		return m.mathLibrary(name, r)
-	case plain != "pow" || len(x) != 2 || r.argType(0) != t || r.argType(1) != t || !x[1].defined():
+	case plain != "pow" || len(x) != 2 || r.argType(1) != t || !x[1].defined():
 	case x[1].float(t) == 1:
 		return x[0], true
 	case x[1].float(t) == 2:
 		return m.floatBinary(ir.OpFMul, r.site.Flags(), t, x[0], x[0]), true
 	case x[1].float(t) == -1:
 		return m.floatBinary(ir.OpFDiv, r.site.Flags(), t, ofFloat(t, 1), x[0]), true
+	default:
+		rounded = func(base float64) float64 { return math.Pow(base, x[1].float(t)) }
 	}
-	return value{}, false
+	if rounded == nil || !x[0].defined() {
+		return value{}, false
+	}
+	result := rounded(x[0].float(t))
+	isInRange := 0x1p-126 <= math.Abs(result) && math.Abs(result) <= 0x1p127
+	return ofFloat(t, result), isInRange || result == 0 && (x[0].float(t) == 0 || x[0].float(t) == 1)
 }
 
 // The names of C++'s new and delete.

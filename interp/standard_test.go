@@ -18,6 +18,7 @@ declare i32 @printf(ptr, ...)
 declare i32 @puts(ptr)
 declare i32 @isdigit(i32)
 declare double @pow(double, double)
+declare double @llvm.pow.f64(double, double)
 declare double @floor(double)
 declare double @llvm.floor.f64(double)
 declare ptr @_Znwm(i64) nobuiltin
@@ -37,7 +38,9 @@ define double @new(double %%x) {
 	for _, pair := range []struct{ old, changed, difference string }{
 		{square, "%y = fmul double %x, %x; ret double %y", ""},
 		{square, "%y = fadd double %x, %x; ret double %y", "the result was"},
-		{"call double @pow(double %x, double 2.5); " + same, same, "@pow, is missing"},
+		{"call double @pow(double -1.0, double 2.5); " + same, same, "@pow, is missing"},
+		{"%y = call double @pow(double 3.0, double 2.5); ret double %y",
+			"%y = call double @llvm.pow.f64(double 3.0, double 2.5); ret double %y", ""},
 		{"%y = call double @floor(double %x); ret double %y",
 			"%y = call double @llvm.floor.f64(double %x); ret double %y", ""},
 		{"%d = call i32 @isdigit(i32 58); %y = sitofp i32 %d to double; ret double %y", "ret double 0.0", ""},
@@ -46,7 +49,8 @@ define double @new(double %%x) {
 		{printLine, same, "is missing"},
 		{"%p = call ptr @_Znwm(i64 8) builtin; call void @_ZdlPv(ptr %p) builtin; " + same, same, ""},
 		{"%p = call ptr @_Znwm(i64 8); call void @_ZdlPv(ptr %p); " + same, same, "@_Znwm, is missing"},
-		{"%p = call ptr @reserve(i64 64, i64 8); %y = load double, ptr %p, align 64; ret double %y", "ret double 0.0", ""},
+		{"%p = call ptr @reserve(i64 64, i64 8); %y = load double, ptr %p, align 64; ret double %y",
+			"ret double 0.0", ""},
 	} {
 		m := irtest.Parse(t, strings.ReplaceAll(fmt.Sprintf(module, pair.old, pair.changed), "; ", "\n"))
 		result, err := Compare(t.Context(), m.Func("old"), m.Func("new"), CompareOptions{})

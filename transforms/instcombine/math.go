@@ -31,7 +31,7 @@ func (c *combiner) mathOfConstants(in *ir.Instr, name string) ir.Value {
 		name = name[:len(name)-1] // as in sinf and sinl
 	}
 	arguments := domains[name]
-	if len(arguments) != in.NumArgs() || !in.Type().IsFloat() {
+	if arguments == nil || len(arguments) != in.NumArgs() || !in.Type().IsFloat() {
 		return nil
 	}
 	for i, d := range arguments {
