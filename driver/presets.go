@@ -106,7 +106,7 @@ func (l level) inlining(more ...string) string {
 	)
 }
 
-// simplify makes a function small and plain after inlining into it. Nothing here copies a part of a loop.
+// simplify makes a function small and plain after inlining into it. No counted loop is copied in part.
 func (l level) simplify() string {
 	return list(
 		"sroa", "early-cse", "instcombine",
@@ -117,7 +117,7 @@ func (l level) simplify() string {
 			// Unrolled, a word that is copied byte by byte would stay in pieces.
 			"loop-idiom<only-words>", "loop-deletion",
 			// Longer loops are the nest optimiser's to judge.
-			l.from(1, "loop-unroll-full<no-peeling;threshold=100;full-unroll-max=8>")),
+			l.from(1, "loop-unroll-full<no-peeling;flag-peeling;threshold=100;full-unroll-max=8>")),
 		// Unrolling leaves constant indices, which free arrays from the stack.
 		"sroa", "gvn<no-loop-carried>", "instcombine", "jump-threading", "dse", tidy(),
 	)

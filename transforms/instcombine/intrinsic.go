@@ -39,11 +39,24 @@ func (c *combiner) call(in *ir.Instr) ir.Value {
 	case ir.IntrinsicFMulAdd, ir.IntrinsicFMA:
 		return c.multiplyAdd(in)
 	case ir.IntrinsicUSubSat:
-		if atLeast, _ := c.facts.Compare(ir.UGE, in.Operand(0), in.Operand(1)); atLeast {
+		if atLeast, _ := c.factsAtUse(in).Compare(ir.UGE, in.Operand(0), in.Operand(1)); atLeast {
 			return c.b.Binary(ir.OpSub, ir.NUW, in.Operand(0), in.Operand(1))
 		}
 	}
 	return nil
+}
+
+// factsAtUse returns what is known where the result of an instruction matters: at its use, if it has only one. The
+// count of an iterator that takes so many items is stepped ahead of the test for zero.
+func (c *combiner) factsAtUse(in *ir.Instr) valuefacts.Query {
+	if !in.HasOneUse() || c.dom == nil || !c.dom.Reachable(in.FirstUse().Block()) {
+		return c.facts
+	}
+	u := in.FirstUse()
+	if u.User().Op() == ir.OpPhi {
+		return valuefacts.At(u.Block().Terminator(), c.dom)
+	}
+	return valuefacts.At(u.User(), c.dom)
 }
 
 // assume erases an assumption that is known already, and one that nothing can learn from.

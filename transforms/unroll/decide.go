@@ -161,6 +161,9 @@ func (a *advisor) peelPlan() plan {
 		return plan{peel: a.forcedPeelCount}
 	}
 	most, left := min(a.maxPeel, a.fullLimit/a.size-1), a.maxPeel-a.alreadyPeeled()
+	if !a.peeling && a.flagPeeling && most > 0 && left > 0 && a.startsByFlag() {
+		return plan{peel: 1}
+	}
 	if !a.peeling || most <= 0 || left <= 0 {
 		return plan{}
 	}

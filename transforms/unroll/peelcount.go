@@ -7,7 +7,23 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 )
+
+// startsByFlag reports whether the header branches on a phi that is constant from the second trip on. Rust's
+// iterators skip items so, and the loop counts nothing until that trip is peeled.
+func (b *body) startsByFlag() bool {
+	branch := b.header.Terminator()
+	if branch.Op() != ir.OpCondBr {
+		return false
+	}
+	flag := branch.Cond()
+	if _, compared, _, ok := match.ICmpInt(flag); ok {
+		flag = compared
+	}
+	phi := ir.AsInstr(flag, ir.OpPhi)
+	return phi != nil && phi.Block() == b.header && ir.IsConstant(phi.IncomingFor(b.latch))
+}
 
 // tripsUntilPhisSettle returns after how many trips, up to most, the header's phis that ever
 // become invariant have all done so.

@@ -50,7 +50,7 @@ type settings struct {
 	maxBoost, maxSimulated, maxCountCost              int
 	partial, runtime, upperBound, epilog, severalExit optional[bool]
 	allowRemainder, unrollRemainder                   bool
-	peeling, nestPeeling, profilePeeling              bool
+	peeling, nestPeeling, profilePeeling, flagPeeling bool
 }
 
 func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
@@ -92,6 +92,7 @@ func readSettings(setup *passmgr.Setup, onlyFull bool) *settings {
 	s.defaultThreshold = optionalUint(p, "threshold", "the threshold in place of the level's").or(s.defaultThreshold)
 	s.callsThreshold = optionalUint(p, "calls-threshold", "the threshold for loops that make calls")
 	s.peeling = p.Bool("peeling", s.peeling, "peel trips where that simplifies the loop")
+	s.flagPeeling = p.Bool("flag-peeling", false, "even with no-peeling, peel a first trip that a flag sets apart")
 	s.maxFullCount = optionalUint(p, "full-unroll-max", "most trips to unroll completely").or(s.maxFullCount)
 	if onlyFull {
 		off := optional[bool]{false, true}
