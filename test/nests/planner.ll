@@ -13,7 +13,7 @@
 
 ; RUN: run -passes=loop-vectorize -vectorize-loops=false 2>&1 | not FileCheck --check-prefix=ANY %s
 ; RUN: run -passes='loop-vectorize<vectorize-forced-only>' 2>&1 | not FileCheck --check-prefix=ANY %s
-; ANY: remark
+; ANY: remark:
 
 ; RUN: run -passes=loop-versioning 2>&1 | FileCheck --check-prefix=VERSION %s
 ; VERSION:     loop j has a copy for arrays that do not overlap
