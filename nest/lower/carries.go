@@ -166,7 +166,12 @@ func (ev *evaluator) noteWhen(s *nest.Scalar) {
 	}
 	key := variable{when, ev.in(ev.lanes.Loop)}
 	now := ev.index(ev.shifted(affine.Of(ev.lanes.Loop.Counter)), when.Type)
-	ev.variables[key] = ev.choose(ev.and(ev.mask, ev.wide(ev.lanes.carry(s).When)), now, ev.variables[key])
+	carry := ev.lanes.carry(s)
+	chooses := ev.wide(carry.When)
+	if carry.Leader == nil && !ir.IsConstant(chooses) {
+		chooses = ev.freeze(chooses) // a later choice makes up for poison, even in another lane
+	}
+	ev.variables[key] = ev.choose(ev.and(ev.mask, chooses), now, ev.variables[key])
 }
 
 // elect finds the lane whose choice the old loop would have ended with, for a scalar and those that go along.
