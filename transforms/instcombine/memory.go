@@ -1,6 +1,9 @@
 package instcombine
 
 import (
+	"slices"
+
+	"github.com/loopopt/loopopt/analysis/constfold"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
@@ -135,35 +138,54 @@ func (c *combiner) transfer(in *ir.Instr, name string) ir.Value {
 	if !ok || !size.IsPowerOfTwo() || size.BitLen() > 4 {
 		return nil
 	}
-	word := c.wordOf(in, to.Type().Context().Int(8*int(size.Uint64())))
-	if word == nil {
+	access, _ := in.BulkAccess()
+	if access.Source != nil {
+		return c.shortCopy(in, access, size.Uint64())
+	}
+	fill, ok := match.Int(access.Byte)
+	if !ok {
 		return nil
 	}
-	standIn(c.b.Plain.Store(word, to), in, 0)
+	t := to.Type().Context().Int(8 * int(size.Uint64()))
+	standIn(c.b.Plain.Store(ir.NewBits(t, apint.New(t.Width(), fill.Uint64()*0x0101010101010101)), to), in, 0, 0)
 	return c.erase(in)
 }
 
-// wordOf returns what a short copy or fill writes as one integer, or nil.
-func (c *combiner) wordOf(in *ir.Instr, t *ir.Type) ir.Value {
-	access, _ := in.BulkAccess()
-	if access.Source == nil {
-		fill, ok := match.Int(access.Byte)
-		if !ok {
-			return nil
+// shortCopy copies field by field. In one integer, a poison field would spoil the others.
+func (c *combiner) shortCopy(in *ir.Instr, access ir.BulkAccess, size uint64) ir.Value {
+	if word := constfold.LoadIn(c.f, in.Type().Context().Int(8*int(size)), access.Source); word != nil {
+		if _, isNumber := ir.IntValue(word); isNumber {
+			standIn(c.b.Plain.Store(word, access.Dest), in, 0, 0)
+			return c.erase(in)
 		}
-		return ir.NewBits(t, apint.New(t.Width(), fill.Uint64()*0x0101010101010101))
+	}
+	fields := in.CopiedFields()
+	if size == 1 {
+		fields = []ir.CopiedField{{Size: 1}}
+	}
+	isScalar := func(f ir.CopiedField) bool {
+		return f.Offset+f.Size <= size && (f.Size == 1 || f.Size&(f.Size-1) == 0 && !f.IsBytes())
 	}
 	// sroa finds better types for what is on the stack.
-	if isOnStack(access.Source) || isOnStack(access.Dest) || c.layout.HasNonIntegralPointers() {
+	if len(fields) == 0 || isOnStack(access.Source) || isOnStack(access.Dest) || c.layout.HasNonIntegralPointers() ||
+		slices.ContainsFunc(fields, func(f ir.CopiedField) bool { return !isScalar(f) }) {
 		return nil
 	}
-	return c.b.Fold(standIn(c.b.Plain.Load(t, access.Source), in, 1))
+	values := make([]ir.Value, len(fields))
+	for i, f := range fields {
+		load := c.b.Plain.Load(in.Type().Context().Int(8*int(f.Size)), c.b.Offset(ir.InBounds, access.Source, int64(f.Offset)))
+		values[i] = c.b.Fold(standIn(load, in, 1, f.Offset))
+	}
+	for i, f := range fields {
+		standIn(c.b.Plain.Store(values[i], c.b.Offset(ir.InBounds, access.Dest, int64(f.Offset))), in, 0, f.Offset)
+	}
+	return c.erase(in)
 }
 
 // standIn gives a load or store what a copy or fill says of one of its arguments.
-func standIn(access, call *ir.Instr, arg int) *ir.Instr {
+func standIn(access, call *ir.Instr, arg int, offset uint64) *ir.Instr {
 	align, _ := call.ArgAttr(arg, ir.AttrAlign)
-	access.SetAlign(max(align.Int, 1))
+	access.SetAlign(ir.AlignmentAt(max(align.Int, 1), offset))
 	keepScopes(access, call)
 	return access
 }

@@ -167,19 +167,10 @@ func (s *splitter) transferPiece(a access, p piece) {
 
 // fieldTag returns the type-based alias tag that the copy of a struct gives to all fields of a piece, or nil.
 func fieldTag(copying access, p piece) (tag *ir.Metadata) {
-	list := copying.in.Metadata("tbaa.struct")
-	if list == nil {
-		return nil
-	}
 	at, end := p.start-copying.start, p.end-copying.start
-	for field := range slices.Chunk(list.Refs(), 3) { // offset, size and tag
-		if len(field) < 3 || slices.Contains(field, nil) || at >= end {
-			break
-		}
-		offset, okOffset := ir.IntValue(field[0].Value())
-		size, okSize := ir.IntValue(field[1].Value())
-		if okOffset && okSize && offset.Limited(end) == at && (tag == nil || tag == field[2]) {
-			tag, at = field[2], at+size.Limited(end+1)
+	for _, field := range copying.in.CopiedFields() {
+		if at < end && field.Offset == at && (tag == nil || tag == field.Tag) {
+			tag, at = field.Tag, at+field.Size
 		}
 	}
 	if at != end {
