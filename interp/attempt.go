@@ -18,7 +18,18 @@ func (c *comparer) newReference(n, steps uint64, taken course) *machine {
 	c.dropInputs()
 	reference := c.newMachine(t, steps)
 	reference.isReference, reference.bodies, reference.course = true, c.opts.OldBody, taken
+	reference.isEndless = isEndless(c.old)
 	return reference
+}
+
+// isEndless reports whether every block of f leads to another.
+func isEndless(f *ir.Function) bool {
+	for b := range f.Blocks() {
+		if b.NumSuccs() == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 var (

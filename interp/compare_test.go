@@ -88,6 +88,20 @@ func TestNoVerdictHasAReason(t *testing.T) {
 	}
 }
 
+func TestEndlessFunctionsAreComparedByTheirFirstEffects(t *testing.T) {
+	const poll = "br label %loop; loop:; %y = add i32 %x, 1; store volatile i32 %y, ptr %p; br label %loop"
+	for changed, isRight := range map[string]bool{
+		"%y = add i32 %x, 1; br label %loop; loop:; store volatile i32 %y, ptr %p; br label %loop": true,
+		"br label %loop; loop:; store volatile i32 %x, ptr %p; br label %loop":                     false,
+		"%y = add i32 %x, 1; store volatile i32 %y, ptr %p; ret i32 0":                             false,
+	} {
+		result, err := compare(t.Context(), t, poll, changed)
+		require.NoError(t, err)
+		require.Equal(t, isRight, result.Mismatch == nil, changed)
+		require.True(t, result.Agreed > 0 || !isRight, changed)
+	}
+}
+
 func TestCompareStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

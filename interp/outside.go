@@ -158,7 +158,7 @@ func (m *machine) record(e *event) {
 	if m.follows != nil {
 		m.follow(e)
 	} else {
-		m.events = append(m.events, e)
+		m.addEvent(e)
 	}
 }
 
@@ -202,7 +202,7 @@ func (m *machine) answer(e *event, r *request) {
 		e.thrown = m.chooseException()
 	}
 	e.result = m.chooseResult(r)
-	m.events = append(m.events, e)
+	m.addEvent(e)
 }
 
 func (m *machine) chooseResult(r *request) value {

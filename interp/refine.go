@@ -100,8 +100,23 @@ func (m *machine) compareCells(when string, address uint64, old, now []cell) {
 	}
 }
 
+// endlessEvents is how many effects are compared of a function that has no way to end.
+const endlessEvents = 64
+
+// addEvent adds an event to those of the reference.
+func (m *machine) addEvent(e *event) {
+	if m.isEndless && len(m.events) == endlessEvents {
+		m.wasCutShort = true
+		panic(stop{exited: true})
+	}
+	m.events = append(m.events, e)
+}
+
 // follow checks an event against the reference's next, and returns that.
 func (m *machine) follow(now *event) *event {
+	if m.follows.wasCutShort && m.nextEvent == len(m.follows.events) {
+		panic(stop{exited: true})
+	}
 	m.nextEvent++
 	if m.nextEvent > len(m.follows.events) {
 		m.differ("effect %d, %s, is new", m.nextEvent, now.name)

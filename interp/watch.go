@@ -23,6 +23,8 @@ type watch struct {
 	follows    *machine // the reference, which this execution must match
 	events     []*event
 	nextEvent  int
+	// A function that has no way to end is run up to a number of events.
+	isEndless, wasCutShort bool
 
 	written  []*object // the shared objects written
 	dirty    []*object // those written since an external call last could see them
