@@ -247,12 +247,23 @@ func (s *splitter) cut(guessTypes bool) bool {
 	gains := len(s.pieces) == 0
 	for i := range s.pieces {
 		p := &s.pieces[i]
-		if size := p.end - p.start; p.typ == nil && guessTypes && size <= 8 && size&(size-1) == 0 {
+		if size := p.end - p.start; p.typ == nil && guessTypes && size <= 8 && size&(size-1) == 0 && s.isOneValue(*p) {
 			p.typ = s.f.Context().Int(8 * int(size))
 		}
 		gains = gains || p.typ != nil || !p.read
 	}
 	return gains
+}
+
+// isOneValue reports whether a piece is poison as a whole or not at all, so that an integer can carry it: it is
+// a byte, or each copy into it is of a scalar field.
+func (s *splitter) isOneValue(p piece) bool {
+	return p.end-p.start == 1 || !slices.ContainsFunc(s.accesses, func(a access) bool {
+		isPiece := func(f ir.CopiedField) bool {
+			return a.start+f.Offset == p.start && f.Size == p.end-p.start && !f.IsBytes()
+		}
+		return isCopy(a.in) && !a.reads && a.start < p.end && p.start < a.end && !slices.ContainsFunc(a.in.CopiedFields(), isPiece)
+	})
 }
 
 // canJoin reports whether a value can be made of several pieces. A vector cannot go by way of an integer,
