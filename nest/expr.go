@@ -233,21 +233,34 @@ func (e *Expr) Operands() []*Expr {
 
 // Walk calls visit once for each part of the expressions, operands first.
 func Walk(visit func(*Expr), roots ...*Expr) {
-	seen := map[*Expr]bool{}
-	var walk func(e *Expr)
-	walk = func(e *Expr) {
-		if seen[e] {
-			return
-		}
-		seen[e] = true
-		for _, operand := range e.Operands() {
-			walk(operand)
-		}
-		visit(e)
-	}
+	var few [24]*Expr
+	w := walker{few: few[:0]}
 	for _, root := range roots {
-		walk(root)
+		w.walk(root, visit)
 	}
+}
+
+// A walker remembers the parts that it has seen. Most expressions are too small for a map to pay.
+type walker struct {
+	few  []*Expr
+	more map[*Expr]bool
+}
+
+func (w *walker) walk(e *Expr, visit func(*Expr)) {
+	switch {
+	case slices.Contains(w.few, e) || w.more[e]:
+		return
+	case len(w.few) < cap(w.few):
+		w.few = append(w.few, e)
+	case w.more == nil:
+		w.more = map[*Expr]bool{e: true}
+	default:
+		w.more[e] = true
+	}
+	for _, operand := range e.Operands() {
+		w.walk(operand, visit)
+	}
+	visit(e)
 }
 
 // Contains reports whether any part of e passes a test.

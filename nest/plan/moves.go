@@ -30,6 +30,8 @@ type mover struct {
 	done  bool
 	// trips holds the guesses for the loops that are worth a move.
 	trips map[string]float64
+	// waiting tells the innermost loops with statements that keep the others from vectors.
+	waiting map[string]bool
 }
 
 // slightShare is the part of a nest's work below which a loop is left in its place.
@@ -38,10 +40,10 @@ const slightShare = 0.04
 func (p *planner) moves(c *candidate, onlyFusions bool) iter.Seq[*schedule.Schedule] {
 	return func(yield func(*schedule.Schedule) bool) {
 		n := c.shape.Nest()
-		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield, trips: map[string]float64{}}
+		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield, trips: map[string]float64{}, waiting: map[string]bool{}}
 		for _, l := range c.model.loops {
 			if l.volume >= slightShare*c.model.volume && !isOverTiles(l.Loop) {
-				m.trips[l.Name] = l.trips
+				m.trips[l.Name], m.waiting[l.Name] = l.trips, l.waits() || l.hasScatteredStore()
 			}
 		}
 		if m.fusions(n.Body); onlyFusions {
@@ -128,17 +130,12 @@ func (d draft) distribute(name string) []string {
 	return names
 }
 
-// sink moves a loop below the loops that it holds, as far as that is legal, by one level or by all.
-func (d draft) sink(name string, levels int) (sunk bool) {
-	for _, part := range d.distribute(name) {
-		l := d.Nest().Loop(part)
-		if l == nil {
-			continue
-		}
-		if inner := nest.Outermost(l.Body); len(inner) == 1 && d.try(interchange(part, inner[0].Name)) {
-			if sunk = true; levels > 1 {
-				d.sink(part, levels-1)
-			}
+// sink moves the parts of a distributed loop below the loops that they hold, as far as that is legal.
+func (d draft) sink(parts []string) (sunk bool) {
+	for _, part := range parts {
+		if l := d.Nest().Loop(part); l != nil {
+			inner := nest.Outermost(l.Body)
+			sunk = len(inner) == 1 && d.try(interchange(part, inner[0].Name)) || sunk
 		}
 	}
 	return sunk
@@ -148,17 +145,19 @@ func (d draft) sink(name string, levels int) (sunk bool) {
 const stripLength = 1024
 
 func (m *mover) distributions(l *nest.Loop) {
-	if l.Inner() != nil {
+	if l.Inner() != nil || l.IsInnermost() && !m.waiting[l.Name] {
 		return
 	}
-	m.move(func(d draft) bool { return len(d.distribute(l.Name)) > 1 })
+	distributed := m.fork()
+	parts := distributed.distribute(l.Name)
+	m.move(func(d draft) bool { *d.Schedule = *distributed.Schedule; return len(parts) > 1 })
 	if l.IsInnermost() {
 		return
 	}
-	m.move(func(d draft) bool { return d.sink(l.Name, 1) })
+	m.move(func(d draft) bool { *d.Schedule = *distributed.Schedule; return d.sink(parts) })
 	m.move(func(d draft) bool {
 		tile := schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: stripLength}
-		return hasTies(m.Survey, l) && (d.untie(l.Name) || d.try(tile) && d.untie(l.Name)) && d.sink(l.Name, 1)
+		return hasTies(m.Survey, l) && (d.untie(l.Name) || d.try(tile) && d.untie(l.Name)) && d.sink(d.distribute(l.Name))
 	})
 }
 
@@ -189,7 +188,7 @@ func (m *mover) fusions(nodes []nest.Node) {
 		m.move(func(d draft) bool { return d.fuse(first.Name, second.Name) })
 		m.move(func(d draft) bool {
 			inner := nest.Outermost(second.Body)
-			return len(inner) == 1 && !first.IsInnermost() && d.sink(second.Name, 1) && d.fuse(first.Name, inner[0].Name)
+			return len(inner) == 1 && !first.IsInnermost() && d.sink(d.distribute(second.Name)) && d.fuse(first.Name, inner[0].Name)
 		})
 	}
 }

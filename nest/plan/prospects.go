@@ -9,6 +9,15 @@ import (
 // hasProspects reports whether more than vectors in its innermost loops could make a nest faster. Most nests
 // only stream through their arrays, and are spared the search.
 func (m *model) hasProspects() bool {
+	// Arrays that may overlap in any way tie all trips of the outer loops together.
+	if len(m.loops) > 1 && len(m.Nest.Entangled) > 0 {
+		return false
+	}
+	// So many are the cases of a switch, or have been blocked by hand.
+	const mostInnermost = 8
+	if len(slices.DeleteFunc(slices.Clone(m.loops), func(l *loop) bool { return !l.isLeaf() })) > mostInnermost {
+		return false
+	}
 	return slices.ContainsFunc(m.loops, func(l *loop) bool {
 		return l.isLeaf() && l.volume >= slightShare*m.volume && (l.waits() || l.testsCounter() || m.hasPoorWalk(l))
 	})
@@ -18,6 +27,16 @@ func (m *model) hasProspects() bool {
 func (l *loop) waits() bool {
 	return !l.hasLanes || slices.ContainsFunc(l.chains, func(c chain) bool { return c.scalar == nil }) ||
 		slices.ContainsFunc(l.carries, func(c *nest.Carry) bool { return c.Role == nest.Serial })
+}
+
+func (l *loop) hasScatteredStore() bool {
+	return slices.ContainsFunc(l.ops, func(o op) bool {
+		if o.stored == nil {
+			return false
+		}
+		pattern, _ := l.variation.Pattern(o.stored)
+		return pattern == nest.Scattered
+	})
 }
 
 func (l *loop) testsCounter() bool {

@@ -28,7 +28,7 @@ func (e *editor) mark(step Step) error {
 		}
 		if l.Width == 1 && step.Factor > 1 {
 			// A cell that all trips update is a reduction, or the like, once it is a scalar.
-			e.promote(l, func(isWritten bool) bool { return isWritten })
+			e.promote(depend.New(e.n), l, func(isWritten bool) bool { return isWritten })
 		}
 		l.Width = step.Factor
 	}

@@ -13,10 +13,16 @@ import (
 func (s *Schedule) Finished() *nest.Nest {
 	e := &editor{n: s.Nest()}
 	loops := slices.Collect(nest.Loops(e.n.Body))
+	var d *depend.Info
 	for _, l := range slices.Backward(loops) {
+		if d == nil {
+			d = depend.New(e.n)
+		}
 		// The scalars that outlive the trips of a vector loop have their roles already.
 		holdsVectors := slices.ContainsFunc(slices.Collect(nest.Loops([]nest.Node{l})), isVector)
-		e.promote(l, func(isWritten bool) bool { return !isWritten || !holdsVectors })
+		if e.promote(d, l, func(isWritten bool) bool { return !isWritten || !holdsVectors }) {
+			d = nil
+		}
 	}
 	for _, l := range loops {
 		if isVector(l) {
@@ -32,11 +38,10 @@ const maxPromoting = 200
 
 func isVector(l *nest.Loop) bool { return l.Width > 1 }
 
-// promote keeps in scalars the wanted cells that all trips of a loop access.
-func (e *editor) promote(l *nest.Loop, wanted func(isWritten bool) bool) {
-	d := depend.New(e.n)
+// promote keeps in scalars the wanted cells that all trips of a loop access, and reports whether there are any.
+func (e *editor) promote(d *depend.Info, l *nest.Loop, wanted func(isWritten bool) bool) bool {
 	if len(d.In(l)) > maxPromoting {
-		return
+		return false
 	}
 	var groups [][]*nest.Ref
 	for _, r := range d.In(l) {
@@ -51,11 +56,11 @@ func (e *editor) promote(l *nest.Loop, wanted func(isWritten bool) bool) {
 		return !wanted(slices.ContainsFunc(group, isWrite)) || !isPromotable(d, l, group)
 	})
 	if len(groups) == 0 {
-		return
+		return false
 	}
 	hasTrips, ok := e.hasTrips(d.Survey, l)
 	if !ok {
-		return
+		return false
 	}
 	before, after := &nest.If{Cond: hasTrips}, &nest.If{Cond: hasTrips}
 	for _, group := range groups {
@@ -63,10 +68,11 @@ func (e *editor) promote(l *nest.Loop, wanted func(isWritten bool) bool) {
 	}
 	if hasTrips.IsBool(true) {
 		e.n.Replace(l, slices.Concat(before.Then, []nest.Node{l}, after.Then)...)
-		return
+		return true
 	}
 	isEmpty := func(node nest.Node) bool { guard, ok := node.(*nest.If); return ok && len(guard.Then) == 0 }
 	e.n.Replace(l, slices.DeleteFunc([]nest.Node{before, l, after}, isEmpty)...)
+	return true
 }
 
 func isWrite(r *nest.Ref) bool { return r.Write }

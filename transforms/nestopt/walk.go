@@ -180,7 +180,7 @@ func (w *walker) runs(l *loopinfo.Loop) (runs []run) {
 		if w.screened[l] != nil || len(r) == w.longestRun {
 			break
 		}
-		if l = w.raiser.Follower(l); l == nil || w.screened[l] != nil || !(run{l}).holds(looppass.Selected) {
+		if l = w.raiser.Follower(l); l == nil || w.screened[l] != nil || !(run{l}).holds(looppass.Selected) || w.isPlanner && !mayShareArray(r[0], l) {
 			break
 		}
 	}
