@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/loopopt/loopopt/driver/internal/memory"
 	"github.com/loopopt/loopopt/internal/cli"
@@ -33,7 +34,8 @@ func (s *session) parse(source *irfile.Source) (*ir.Module, error) {
 	if !s.ownsProcess {
 		return source.Parse()
 	}
-	parsed := memory.Tune(source.TextSize())
+	hasPreset := strings.Contains(s.flags.passes, "default<") || strings.Contains(s.flags.passes, "ahead<")
+	parsed := memory.Tune(source.TextSize(), hasPreset)
 	m, err := source.Parse()
 	parsed(err == nil && m.NamedNodes("llvm.dbg.cu") != nil)
 	return m, err

@@ -20,10 +20,10 @@ const (
 	// A pipeline's heap reaches about this much before it is first collected.
 	reachedPerByte = 4
 	// A module that is denser than that may grow by firstGCPercent.
-	firstGCPercent = 75
-	laterGCPercent = 50
-	// A run that outlasts so many collections is a whole preset, where time is dearer than memory.
-	shortRunCollections, longRunGCPercent = 3, 100
+	firstGCPercent = 60
+	laterGCPercent = 30
+	// In a long run, such as that of a preset, time is dearer than memory.
+	longRunGCPercent = 150
 	// Beyond largeText bytes, memory is dearer than time.
 	largeText, largeGCPercent = 100 << 20, 20
 
@@ -37,7 +37,7 @@ const (
 
 // Tune prepares the heap for reading a module of textSize bytes as text. Call parsed once that is done.
 // Where the user has set GOGC or limited the address space, the collector keeps its pace.
-func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
+func Tune(textSize int, isLongRun bool) (parsed func(hasDebugInfo bool)) {
 	reading := baseHeap + readingPerByte*uint64(textSize)
 	var before runtime.MemStats
 	if wantsHugePages() && textSize >= largeInput {
@@ -53,12 +53,13 @@ func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
 	runtime.ReadMemStats(&before)
 	collectAt := func(heap uint64) { debug.SetGCPercent(int(heap * 100 / max(before.HeapAlloc, runtimeLeastHeap))) }
 	collectAt(reading)
+	later := laterGCPercent
 	if textSize > largeText {
-		afterCollections(1, func() { debug.SetGCPercent(largeGCPercent) })
-	} else {
-		afterCollections(1, func() { debug.SetGCPercent(laterGCPercent) })
-		afterCollections(shortRunCollections, func() { debug.SetGCPercent(longRunGCPercent) })
+		later = largeGCPercent
+	} else if isLongRun {
+		later = longRunGCPercent
 	}
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 	return func(hasDebugInfo bool) {
 		working := workingPerByte * uint64(textSize)
 		if hasDebugInfo {
@@ -70,15 +71,6 @@ func Tune(textSize int) (parsed func(hasDebugInfo bool)) {
 			collectAt(max(baseHeap+working, now.HeapAlloc/100*(100+firstGCPercent)))
 		}
 	}
-}
-
-// afterCollections calls do once n more collections have ended.
-func afterCollections(n int, do func()) {
-	if n == 0 {
-		do()
-		return
-	}
-	runtime.AddCleanup(new([32]byte), func(left int) { afterCollections(left, do) }, n-1)
 }
 
 func keepsPace() bool { return os.Getenv("GOGC") != "" || isAddressSpaceLimited() }

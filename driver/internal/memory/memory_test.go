@@ -33,7 +33,7 @@ func TestFirstCollectionWaitsForWhatWasRead(t *testing.T) {
 	t.Setenv("GOGC", "")
 	const textSize, moduleSize = 4 << 20, 64 << 20
 	var before, after runtime.MemStats
-	parsed := Tune(textSize)
+	parsed := Tune(textSize, false)
 	runtime.ReadMemStats(&before)
 	module := make([]byte, moduleSize)
 	parsed(false)

@@ -17,7 +17,7 @@ func TestNothingIsReservedUnderALimitOnAddressSpace(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	Tune(9 << 20)(false)
+	Tune(9<<20, false)(false)
 	runtime.ReadMemStats(&after)
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
 	require.Equal(t, before.NextGC, after.NextGC, "the collector keeps its pace")
