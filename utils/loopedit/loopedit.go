@@ -52,14 +52,22 @@ func Preserved() passmgr.Preserved {
 func (e Editor) Rewire(l *loopinfo.Loop, change func() (rewired []*ir.Block)) []*loopinfo.Loop {
 	e.Evolution.ForgetLoop(l)
 	blocks, around := l.Blocks(), loopsAround(l)
+	homes := make([]*loopinfo.Loop, len(blocks))
+	for i, b := range blocks {
+		homes[i] = e.Loops.LoopOf(b)
+	}
 	added := e.UpdateAndPrune(change()...)
 
-	// Code that can no longer get back into a loop has become its exit.
+	// Code that can no longer get back into a loop, be it l or a subloop, has become its exit.
+	shrank := false
+	for i, b := range blocks {
+		shrank = shrank || !b.IsErased() && !homes[i].IsDeleted() && !homes[i].Contains(b)
+	}
 	blocks = slices.DeleteFunc(blocks, (*ir.Block).IsErased)
 	if len(added) > 0 || !stillHolds(around, blocks) {
 		e.Evolution.Forget()
 		e.restoreForms(slices.Concat(around, added, e.loopsHeadedBy(blocks)))
-	} else if !l.IsDeleted() && l.NumBlocks() < len(blocks) {
+	} else if shrank {
 		e.restoreForms(e.loopsHeadedBy(blocks))
 	}
 	for _, b := range blocks {
