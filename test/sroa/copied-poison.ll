@@ -14,3 +14,27 @@ define i32 @through(ptr %p, ptr %q, i32 %x) {
   %r = load i32, ptr %q
   ret i32 %r
 }
+
+; A load of the whole piece, which does not run, does not make it one value.
+; CHECK-LABEL: @also_loaded(
+; CHECK-NOT:     store i32
+; CHECK:         ret i8
+define i8 @also_loaded(ptr %p, ptr %q, i8 %x, i1 %c) {
+  %slot = alloca [4 x i8]
+  store i8 %x, ptr %p
+  %second = getelementptr i8, ptr %p, i64 1
+  store i8 poison, ptr %second
+  call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr %p, i64 4, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %slot, i64 4, i1 false)
+  br i1 %c, label %whole, label %first
+whole:
+  %word = load i32, ptr %slot
+  %low = trunc i32 %word to i8
+  br label %done
+first:
+  %byte = load i8, ptr %q
+  br label %done
+done:
+  %r = phi i8 [ %low, %whole ], [ %byte, %first ]
+  ret i8 %r
+}

@@ -49,7 +49,7 @@ func (s *splitter) allocate(p *piece) {
 	p.slot.SetAlign(max(ir.AlignmentAt(s.slot.Align(), p.start), s.layout.ABIAlign(t)))
 	p.slot.MoveBefore(s.slot)
 	for _, marker := range s.markers {
-		if p.typ == nil || marker.HasTrait(ir.StartsLifetime) {
+		if p.inMemory || marker.HasTrait(ir.StartsLifetime) {
 			own := ir.Before(marker).Insert(s.f.CloneInstr(marker, nil))
 			own.SetOperand(own.NumArgs()-1, p.slot)
 			own.SetAttrs(nil)
@@ -144,7 +144,7 @@ func (s *splitter) transferPiece(a access, p piece) {
 		}
 	}
 	switch {
-	case p.typ == nil:
+	case p.inMemory:
 		part := at.Insert(s.f.CloneInstr(a.in, nil))
 		part.KeepMetadata(func(string) bool { return false })
 		part.SetOperand(own, p.slot)

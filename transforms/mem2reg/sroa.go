@@ -49,8 +49,10 @@ type access struct {
 // A piece is some bytes of a slot that no access starts or ends within.
 type piece struct {
 	start, end uint64
-	typ        *ir.Type // nil for bytes that stay in memory
+	typ        *ir.Type // nil for bytes that are only copied
 	read       bool
+	copiedOut  bool
+	inMemory   bool      // no value stands for it, so copies of it stay copies
 	slot       *ir.Instr // nil if nothing reads it
 }
 
@@ -239,7 +241,8 @@ func (s *splitter) cut(guessTypes bool) bool {
 		}
 		for i := range pieces {
 			p := &pieces[i]
-			if p.read = p.read || a.reads; a.in.Op() != ir.OpCall {
+			p.read, p.copiedOut = p.read || a.reads, p.copiedOut || a.reads && isCopy(a.in)
+			if a.in.Op() != ir.OpCall {
 				p.typ = preferredType(p.typ, s.typeOfPart(a.in.AccessType(), p.end-p.start))
 			}
 		}
@@ -250,7 +253,8 @@ func (s *splitter) cut(guessTypes bool) bool {
 		if size := p.end - p.start; p.typ == nil && guessTypes && size <= 8 && size&(size-1) == 0 && s.isOneValue(*p) {
 			p.typ = s.f.Context().Int(8 * int(size))
 		}
-		gains = gains || p.typ != nil || !p.read
+		p.inMemory = p.typ == nil || p.copiedOut && !s.isOneValue(*p)
+		gains = gains || !p.inMemory || !p.read
 	}
 	return gains
 }
