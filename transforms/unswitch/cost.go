@@ -13,7 +13,21 @@ import (
 const maxBudget = 1 << 20
 
 // budgets leads from each loop to the growth of the nest that it stems from.
-type budgets struct{ spent map[*loopinfo.Loop]*int }
+type budgets struct {
+	spent    map[*loopinfo.Loop]*int
+	topLevel int // how many outermost loops there were at the first question
+}
+
+// siblingFactor is how many times the growth of l counts, given the loops beside it.
+func (b *budgets) siblingFactor(l *loopinfo.Loop, siblingsPerShare int) int {
+	if siblingsPerShare == 0 || l.Parent() != nil {
+		return 1
+	}
+	if b.topLevel == 0 {
+		b.topLevel = len(l.Info().TopLevel())
+	}
+	return max(b.topLevel/siblingsPerShare, 1)
+}
 
 func (b *budgets) of(l *loopinfo.Loop) *int {
 	if b.spent == nil {

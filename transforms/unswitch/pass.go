@@ -25,6 +25,7 @@ type options struct {
 	freeze              bool
 	threshold           int // each unswitch must add less than this
 	budget              int // what all those of one nest may add
+	siblingsPerShare    int // so many top-level loops raise the cost of one by its own size; 0 if they do not count
 }
 
 // Pass is simple-loop-unswitch, also named loop-unswitch.
@@ -55,8 +56,11 @@ func readOptions(s *passmgr.Setup) options {
 	opts.nontrivial = opts.nontrivial || opts.onGPUs
 	shares := s.Options.Uint("unswitch-num-initial-unscaled-candidates", 8, "the growth budget of a loop nest, in multiples of -unswitch-threshold")
 	opts.budget = int(min(uint64(opts.threshold)*uint64(max(shares, 1)), maxBudget))
-	s.Options.Bool("enable-unswitch-cost-multiplier", true, "no effect: a budget for each nest limits unswitching")
-	s.Options.Uint("unswitch-siblings-toplevel-div", 2, "no effect: a budget for each nest limits unswitching")
+	opts.siblingsPerShare = s.Options.Uint("unswitch-siblings-toplevel-div", 0,
+		"multiply the cost of a top-level loop by the number of such loops over this; 0 does not")
+	if !s.Options.Bool("enable-unswitch-cost-multiplier", true, "guard against exponential growth; if off, the threshold alone decides") {
+		opts.budget, opts.siblingsPerShare = maxBudget, 0
+	}
 	return opts
 }
 
@@ -95,6 +99,11 @@ func unswitchCheapest(c *looppass.Context, l *loopinfo.Loop, opts *options) bool
 		return false
 	}
 	nests := looppass.State[budgets](c)
+	if factor := nests.siblingFactor(l, opts.siblingsPerShare); growth*factor >= opts.threshold {
+		c.Missed(site, "TooCostly", "loop not unswitched: it would grow by {Cost}, which its siblings make count {Factor} times, "+
+			"and the threshold is {Threshold}", growth, factor, opts.threshold)
+		return false
+	}
 	spent := nests.of(l)
 	if *spent+growth > opts.budget {
 		c.Missed(site, "OutOfBudget", "loop not unswitched: it would grow by {Cost}, and its nest has {Left} left of a budget of {Budget}",
