@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -18,7 +19,7 @@ func instrs(f *ir.Function) []*ir.Instr { return slices.Collect(f.Instrs()) }
 func line(in *ir.Instr) string { return text.NewFormatter(in.Func()).Instr(in) }
 
 func TestUseListsFollowRandomEdits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f := function("define void @f(i32 %a, i32 %b) {\n ret void\n}")
 		i32 := f.Params()[0].Type()
 		values := []ir.Value{f.Params()[0], f.Params()[1], ir.Zero(i32)}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -16,7 +17,7 @@ func emptyFunction() *ir.Function {
 }
 
 func TestIncomingIndexFollowsEdits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f := emptyFunction()
 		blocks := make([]*ir.Block, 40)
 		for i := range blocks {
@@ -56,7 +57,7 @@ func TestIncomingIndexFollowsEdits(t *testing.T) {
 }
 
 func TestFirstNonPhiFollowsEdits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f := emptyFunction()
 		b := f.AddBlock("")
 		for range 30 {

@@ -10,6 +10,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 )
@@ -160,7 +161,7 @@ func TestOffsetsAgreeWithBruteForce(t *testing.T) {
 		return fmt.Sprintf("%%%[1]s0 = getelementptr [%d x i8], ptr %%p, i2 %%%c\n%%%[1]s = getelementptr i8, ptr %%%[1]s0, i64 %[4]d\n",
 			name, a.scale, "xy"[a.index], a.offset)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		a, b := draw(t), draw(t)
 		stores := fmt.Sprintf("store i%d 0, ptr %%a\nstore i%d 0, ptr %%b", 8*a.size, 8*b.size)
 		l, first, second := parse(t, address("a", a)+address("b", b)+stores, "")

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 )
@@ -104,7 +105,7 @@ func TestUsers(t *testing.T) {
 }
 
 func TestComponentsAndViewOnRandomGraphs(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		ctx := ir.NewContext()
 		m := ir.NewModule(ctx, "random")
 		functions := make([]*ir.Function, rapid.IntRange(1, 12).Draw(t, "functions"))

@@ -12,11 +12,12 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 )
 
 func TestAgreesWithGonum(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f := cfgtest.Graph(cfgtest.Source(t), rapid.IntRange(2, 30).Draw(t, "blocks"))
 		tree := domtree.New(f)
 		oracle := flow.Dominators(domtree.Node{Block: f.Entry()}, domtree.CFG(f))
@@ -49,7 +50,7 @@ func TestAgreesWithGonum(t *testing.T) {
 }
 
 func TestUpdateFollowsRandomEdits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(40))
 		tree := domtree.New(f)
@@ -66,7 +67,7 @@ func TestUpdateFollowsRandomEdits(t *testing.T) {
 }
 
 func TestAddedBlocksMixWithUpdate(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(25))
 		tree := domtree.New(f)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -26,7 +27,7 @@ func endsWithout(b *ir.Block, seen map[*ir.Block]bool) bool {
 }
 
 func TestPostDominatorsLieOnEveryWayOut(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f := cfgtest.Graph(cfgtest.Source(t), rapid.IntRange(2, 20).Draw(t, "blocks"))
 		for b := range f.Blocks() {
 			if !endsWithout(b, map[*ir.Block]bool{}) {

@@ -12,6 +12,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -50,7 +51,7 @@ func sorted(blocks []*ir.Block) (ids []int) {
 }
 
 func TestMatchesTheDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(40))
 		dom := domtree.New(f)
@@ -79,7 +80,7 @@ func TestMatchesTheDefinition(t *testing.T) {
 }
 
 func TestUpdateFollowsRandomEdits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(40))
 		dom := domtree.New(f)

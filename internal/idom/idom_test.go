@@ -7,11 +7,13 @@ import (
 	"gonum.org/v1/gonum/graph/flow"
 	"gonum.org/v1/gonum/graph/simple"
 	"pgregory.net/rapid"
+
+	"github.com/loopopt/loopopt/internal/testkit/property"
 )
 
 func TestAgreesWithGonum(t *testing.T) {
 	var s Solver // shared, so that stale buffers would show
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 40).Draw(t, "nodes")
 		node := rapid.Int32Range(0, int32(n-1))
 		oracle := simple.NewDirectedGraph()

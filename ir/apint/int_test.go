@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir/apint"
 )
 
@@ -54,7 +55,7 @@ func TestArithmeticAgreesWithBig(t *testing.T) {
 		{"srem", plain(apint.Int.SRem), (*big.Int).Rem, true, true},
 	}
 	for _, op := range ops {
-		t.Run(op.name, rapid.MakeCheck(func(t *rapid.T) {
+		t.Run(op.name, property.Subtest(func(t *rapid.T) {
 			width := widths.Draw(t, "width")
 			x, y := drawInt(t, width), drawInt(t, width)
 			if op.divides && y.IsZero() {
@@ -73,7 +74,7 @@ func TestArithmeticAgreesWithBig(t *testing.T) {
 }
 
 func TestBitsAndConversionsAgreeWithBig(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		width, other := widths.Draw(t, "width"), widths.Draw(t, "other")
 		x, y, n := drawInt(t, width), drawInt(t, width), rapid.IntRange(0, width+1).Draw(t, "n")
 		u, s := x.Big(), x.SignedBig()

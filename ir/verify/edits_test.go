@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
@@ -85,7 +86,7 @@ func TestFaultyEdits(t *testing.T) {
 
 // Whatever the edits, the verifier answers without a panic, and what it accepts can be read back.
 func TestRandomEdits(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		m := parse(t, sound)
 		f := m.Func("f")
 		var instrs []*ir.Instr

@@ -13,6 +13,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/callgraph"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/interp"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
@@ -39,7 +40,7 @@ func firstCall(source string) *ir.Instr {
 }
 
 func TestInliningRandomProgramsKeepsTheirBehaviour(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		callee := cfgtest.Program(r, 2+r.IntN(12))
 		caller, err := cloning.CloneFunction(callee, nil, cloning.Options{Suffix: ".caller"})

@@ -12,6 +12,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -67,7 +68,7 @@ func randomEdit(r *rand.Rand, e cfgedit.Editor, f *ir.Function) {
 }
 
 func TestEditsKeepMeaningAndAnalyses(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 2+r.IntN(20))
 		check, e := cfgtest.Observe(t, f), editorFor(f)
@@ -88,7 +89,7 @@ func TestEditsKeepMeaningAndAnalyses(t *testing.T) {
 }
 
 func TestShortcutsMixWithUpdate(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 2+r.IntN(20))
 		e := editorFor(f)
@@ -103,7 +104,7 @@ func TestShortcutsMixWithUpdate(t *testing.T) {
 }
 
 func TestPruningLeavesValidCode(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 2+r.IntN(30))
 		e := editorFor(f)
@@ -129,7 +130,7 @@ func TestPruningLeavesValidCode(t *testing.T) {
 }
 
 func TestSplittingEdgesKeepsLCSSA(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 2+r.IntN(20))
 		e := editorFor(f)

@@ -10,6 +10,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/cloning"
@@ -18,7 +19,7 @@ import (
 
 // Each round makes two versions of a random loop, and lets a parameter choose between them.
 func TestCloneLoopAgreesWithFreshAnalyses(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 4+r.IntN(40))
 		sameBehaviour := cfgtest.Observe(t, f)
@@ -68,7 +69,7 @@ func TestCloneLoopAgreesWithFreshAnalyses(t *testing.T) {
 
 // With the copy entered in place of the original, the mapped frontier is the true one.
 func TestCloneLoopMapsTheFrontier(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Graph(r, 4+r.IntN(40))
 		dom := domtree.New(f)

@@ -9,12 +9,13 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
 	"github.com/loopopt/loopopt/internal/testkit/irtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cloning"
 )
 
 func TestPrunedCopyBehavesLikeTheFullOne(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		src := cfgtest.Program(r, 2+r.IntN(30))
 		constants := map[ir.Value]ir.Value{}

@@ -10,6 +10,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/utils/loopform"
@@ -31,7 +32,7 @@ func ExampleCanonicalize() {
 }
 
 func TestFormsHoldInEitherOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 2+r.IntN(30))
 		check, dom := cfgtest.Observe(t, f), domtree.New(f)

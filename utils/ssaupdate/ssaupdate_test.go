@@ -10,6 +10,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/ssaupdate"
 )
@@ -29,7 +30,7 @@ func ExampleUpdater() {
 
 // Each store to a slot gets a copy of its value to stand for it, and each load is rewritten as a use.
 func TestPromotingSlotsKeepsMeaning(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		r := cfgtest.Source(t)
 		f := cfgtest.Program(r, 2+r.IntN(40))
 		check, i32 := cfgtest.Observe(t, f), f.Context().Int(32)

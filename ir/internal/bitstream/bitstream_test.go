@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/loopopt/loopopt/internal/testkit/property"
 )
 
 const testBlock = 8
@@ -35,7 +37,7 @@ func TestRecordsComeBack(t *testing.T) {
 	record := rapid.Custom(func(t *rapid.T) testRecord {
 		return testRecord{rapid.Uint64Max(5).Draw(t, "code"), rapid.SliceOf(number).Draw(t, "fields")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		records, w, dialect := rapid.SliceOf(record).Draw(t, "records"), NewWriter(nil), NewDialect(testBlock, abbrevs...)
 		if rapid.Bool().Draw(t, "shared") {
 			dialect = NewSharedDialect(testBlock, abbrevs...)

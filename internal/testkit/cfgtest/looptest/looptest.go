@@ -11,6 +11,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/internal/testkit/cfgtest"
+	"github.com/loopopt/loopopt/internal/testkit/property"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/passmgr"
@@ -34,7 +35,7 @@ func Check(t *testing.T, options passmgr.Options, pass passmgr.Pass) {
 		}
 	}}
 	config := passmgr.Config{Jobs: 1, VerifyEach: true, Instruments: []passmgr.Instrument{inForm}}
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		r := cfgtest.Source(rt)
 		for range 5 {
 			f := cfgtest.Program(r, 3+r.IntN(14))
