@@ -68,7 +68,7 @@ func (t *tree) grow(lanes []ir.Value, depth int) *node {
 		if n.places = t.placesOf(instrs); n.places != nil && !t.obstacleToSinking(instrs).Exists() {
 			n.kind, n.instrs = loaded, instrs
 		}
-	case t.hasVectorForm(instrs):
+	case t.hasVectorForm(instrs) && !slices.ContainsFunc(instrs, usesLater):
 		n.kind, n.instrs = computed, instrs
 		for _, column := range t.columnsOf(instrs) {
 			var operand *node
@@ -94,6 +94,16 @@ func (t *tree) alike(lanes []ir.Value) []*ir.Instr {
 		}
 	}
 	return instrs
+}
+
+// usesLater reports whether an instruction uses itself or a later one of its block, as it may where nothing reaches it.
+func usesLater(in *ir.Instr) bool {
+	for _, v := range in.Operands() {
+		if operand, ok := v.(*ir.Instr); ok && operand.Block() == in.Block() && !operand.Before(in) {
+			return true
+		}
+	}
+	return false
 }
 
 // placesOf returns where in one vector each of some loads reads, or nil if they do not fill one.
