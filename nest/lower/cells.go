@@ -14,7 +14,8 @@ type place struct {
 	address ir.Value
 	typ     *ir.Type
 	align   int64
-	// offset and size are in bytes. rows holds all subscripts but the last, if the place lies in one row.
+	// offset and size are in bytes. A size of 0 says that the place may be anywhere in its array.
+	// rows holds all subscripts but the last, if the place lies in one row.
 	offset affine.Poly
 	size   int64
 	rows   []affine.Poly
@@ -147,7 +148,7 @@ func (x *emitter) baseOf(a *nest.Array) ir.Value {
 		}
 		b.Loc = nil
 		slot := b.Alloca(a.Buffer, nil).Named("nest.buffer")
-		slot.SetAlign(64)
+		slot.SetAlign(max(64, x.f.Module().DataLayout().ABIAlign(a.Buffer)))
 		x.buffers[a] = slot
 	}
 	return x.buffers[a]
@@ -156,6 +157,15 @@ func (x *emitter) baseOf(a *nest.Array) ir.Value {
 func (x *emitter) hold(h *held) {
 	h.depth = x.top()
 	x.held = append(x.held[max(len(x.held)-maxHeld, 0):], h)
+}
+
+// forgetPlacesAlong is for when a loop's counter loses its value. The offsets that have it then compare with no others.
+func (x *emitter) forgetPlacesAlong(l *nest.Loop) {
+	for _, h := range x.held {
+		if h.offset.Has(l.Counter) {
+			h.size = 0
+		}
+	}
 }
 
 // reading notes that a place is about to be loaded.

@@ -156,6 +156,9 @@ func (x *emitter) conditional(node *nest.If, copies []copyOf) {
 	conds := make([]ir.Value, len(copies))
 	for i, c := range copies {
 		conds[i] = x.evaluator(c).value(node.Cond)
+		if x.lanes != nil && x.isSearch {
+			conds[i] = x.freeze(conds[i]) // it may be poison in the lanes beyond the one that leaves
+		}
 	}
 	differ := slices.ContainsFunc(conds, func(cond ir.Value) bool { return cond != conds[0] })
 	switch {

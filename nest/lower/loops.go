@@ -82,7 +82,7 @@ func (x *emitter) alone(l *nest.Loop, c copyOf, first, last ir.Value) {
 }
 
 func (x *emitter) together(l *nest.Loop, copies []copyOf, left span) {
-	if l == x.resumed && x.n.IsSearch() {
+	if l == x.resumed && x.isSearch {
 		// The old loop runs the last trip, and so gives all results.
 		left.last, left.most = x.plus(left.last, -1), left.most-1
 	}
@@ -141,6 +141,7 @@ func (x *emitter) run(l *nest.Loop, stage Stage, copies []copyOf, all span, late
 	if trips := int64(stage.Trips()); stage.Masked || all.most < 2*trips {
 		x.numbers[l.Counter] = all.first
 		body()
+		x.forgetPlacesAlong(l)
 		return x.plus(all.first, trips)
 	}
 	return x.repeat(l, stage, all.first, latest, x.written(l, inner), body)

@@ -58,6 +58,8 @@ type emitter struct {
 	// old is the way into the old nest, and resumed the loop whose last trips it runs, if any.
 	old     *ir.Block
 	resumed *nest.Loop
+	// isSearch says that data may end that loop early.
+	isSearch bool
 	// resumePhis give the old loop its start, and stoppedAt is the first trip that is left to it.
 	resumePhis []*ir.Instr
 	stoppedAt  ir.Value
@@ -69,7 +71,7 @@ type emitter struct {
 func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 	x := &emitter{
 		Survey: n.Survey(), n: n, f: n.Func, ctx: n.Func.Context(), i64: n.Func.Context().Int(64),
-		machine: target.Of(n.Func), loc: n.Loc, resumed: Resumed(n), variables: variables{},
+		machine: target.Of(n.Func), loc: n.Loc, resumed: Resumed(n), isSearch: n.IsSearch(), variables: variables{},
 		numbers: map[affine.Var]ir.Value{}, early: map[*nest.Expr]ir.Value{}, buffers: map[*nest.Array]ir.Value{},
 	}
 	x.picks, x.turned = map[ir.Value]pick{}, map[ir.Value]ir.Value{}
@@ -156,7 +158,7 @@ func (x *emitter) goOnIf(cond ir.Value) {
 
 // finish ends the new nest, and returns the values of its results, if it reaches the exit.
 func (x *emitter) finish() (results []ir.Value) {
-	if x.n.IsSearch() {
+	if x.isSearch {
 		x.resumeUnless(nil, x.stoppedAt)
 		return nil
 	}
