@@ -61,6 +61,11 @@ func (s *Survey) Reduction(scalar *Scalar, l *Loop) (Combiner, bool) {
 		if !ok || stmt.Scalar != scalar || r.Write && !chain.follow(stmt.Value) {
 			return Combiner{}, false
 		}
+		chain.mayBeSkipped = chain.mayBeSkipped || !s.IsUnconditional(r, l)
+	}
+	// The flags promise nothing of a value that no operation has seen.
+	if chain.mayBeSkipped {
+		chain.combine.Flags &= ir.Reassoc
 	}
 	return chain.combine, chain.found
 }
@@ -70,7 +75,9 @@ type chain struct {
 	scalar  *Scalar
 	combine Combiner
 	found   bool
-	budget  int
+	// mayBeSkipped says that a trip may leave the scalar as it is.
+	mayBeSkipped bool
+	budget       int
 }
 
 func (c *chain) follow(e *Expr) bool {
@@ -85,6 +92,7 @@ func (c *chain) follow(e *Expr) bool {
 		}
 	}
 	if e.Is(ir.OpSelect) && slices.Equal(onChain, []int{1, 2}) {
+		c.mayBeSkipped = true
 		return c.follow(e.Args[1]) && c.follow(e.Args[2])
 	}
 	if len(onChain) != 1 {
