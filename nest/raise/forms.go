@@ -150,18 +150,25 @@ func (r *raiser) binary(e *nest.Expr) (form, bool) {
 	y, ok := r.form(e.Args[1])
 	result := form{signed: x.signed && y.signed, unsigned: x.unsigned && y.unsigned}.narrowed(flags)
 	switch e.Op {
-	case ir.OpAdd, ir.OpOr:
-		result.poly = x.poly.Add(y.poly)
-	case ir.OpSub:
-		result.poly = x.poly.Sub(y.poly)
-	case ir.OpMul:
-		result.poly = x.poly.Mul(y.poly)
 	case ir.OpShl:
 		result.poly = x.poly.Scale(1 << n)
 	case ir.OpXor:
 		result = form{poly: x.poly.Not(), signed: x.signed}
+	default:
+		result.poly = combined(e.Op, x.poly, y.poly)
 	}
 	return result, ok
+}
+
+// combined returns a product, a difference, or else a sum.
+func combined(op ir.Opcode, x, y affine.Poly) affine.Poly {
+	switch op {
+	case ir.OpMul:
+		return x.Mul(y)
+	case ir.OpSub:
+		return x.Sub(y)
+	}
+	return x.Add(y)
 }
 
 // exact returns the value of an integer as a signed or an unsigned number, and needs it to be in range.
@@ -174,6 +181,11 @@ func (r *raiser) exact(e *nest.Expr, isSigned bool) (affine.Poly, bool) {
 	if n, ok := e.Int(); ok && width < 60 {
 		return affine.Const(n + 1<<width), true
 	}
+	return f.poly, r.needInRange(f, width, isSigned)
+}
+
+// needInRange adds to the needs that a form's polynomial is a signed or an unsigned number of a width.
+func (r *raiser) needInRange(f form, width int, isSigned bool) bool {
 	switch {
 	case !isSigned:
 		r.need(f.poly)
@@ -185,13 +197,13 @@ func (r *raiser) exact(e *nest.Expr, isSigned bool) (affine.Poly, bool) {
 	case width == 64:
 		r.wide = append(r.wide, f.poly)
 	case width >= 60:
-		return f.poly, false
+		return false
 	case isSigned:
 		r.need(affine.Const(1<<(width-1) - 1).Sub(f.poly))
 	default:
 		r.need(affine.Const(1<<width - 1).Sub(f.poly))
 	}
-	return f.poly, true
+	return true
 }
 
 // comparison returns a polynomial that is at least zero just where an order holds between two integers

@@ -97,8 +97,7 @@ func (r *raiser) hoist(l *load) *nest.Expr {
 	if first := r.firstLoads[l.in.Address()]; first.in.Type() == l.in.Type() && len(first.stores) < len(l.stores) {
 		l = first
 	}
-	address := r.resolver.Rewrite(l.address)
-	base, offset, ok := r.pointer(address)
+	base, offset, ok := r.pointer(r.resolver.Rewrite(l.address))
 	if !ok || offset.HasCounter() {
 		return nil
 	}
@@ -116,8 +115,9 @@ func (r *raiser) hoist(l *load) *nest.Expr {
 			return nil
 		}
 	}
-	// The old nest's own arithmetic gives the address, since the assumptions are not checked yet.
-	if address = r.invariant(address); address == nil {
+	// The assumptions are not checked yet, so the address must not rest on any, as the last value of a counter does.
+	address := r.invariant(l.address)
+	if address == nil {
 		return nil
 	}
 	value := &nest.Expr{Kind: nest.Early, Type: l.in.Type(), Args: []*nest.Expr{address, reached}, Origin: l.in}

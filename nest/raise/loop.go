@@ -134,17 +134,22 @@ func (r *raiser) newInduction(loop *source, phi *ir.Instr) *induction {
 		})
 		ind.step = asSum(ind.step, sofar, t)
 	}
-	if step, ok := ir.IntValue(chain[0].Operand(1)); ok && len(chain) == 1 && phi.Type().IsInt() {
-		ind.noWrap = chain[0].Flags() & ir.NSW
-		if step.IsPositive() {
-			ind.noWrap = chain[0].Flags() & (ir.NSW | ir.NUW)
-		}
-		if step.IsMinSigned() {
-			ind.noWrap = 0
-		}
+	if len(chain) == 1 && phi.Type().IsInt() {
+		ind.noWrap = noWrapOf(chain[0])
 	}
 	ind.during, ind.after = r.standIn(ind), r.standIn(ind)
 	return ind
+}
+
+// noWrapOf returns the flags of an increment that still hold when its step is taken as a signed number.
+func noWrapOf(increment *ir.Instr) ir.Flags {
+	switch step, ok := ir.IntValue(increment.Operand(1)); {
+	case !ok || step.IsMinSigned():
+		return 0
+	case step.IsPositive():
+		return increment.Flags() & (ir.NSW | ir.NUW)
+	}
+	return increment.Flags() & ir.NSW
 }
 
 // asSum returns an increment of the step so far as plain arithmetic that may wrap.

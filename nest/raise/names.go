@@ -107,7 +107,7 @@ func unique(taken map[string]int, name string) string {
 
 // nameOf returns a name, unique in the nest, for the parameter or the array that an expression gives.
 func (r *raiser) nameOf(e *nest.Expr) string {
-	for e.Kind == nest.Apply {
+	for e.Kind == nest.Apply && len(e.Args) > 0 {
 		e = e.Args[0]
 	}
 	name := "t"

@@ -211,6 +211,7 @@ func isVariable(e *nest.Expr) bool {
 func (r *raiser) always(cond *nest.Expr, holds bool) bool {
 	op, x, y := cond.Logical()
 	both := op == ir.OpAnd && holds || op == ir.OpOr && !holds
+	isOverflow := cond.Is(ir.OpExtractValue) && isChecked(cond.Args[0])
 	switch {
 	case cond.IsBool(holds):
 		return true
@@ -224,14 +225,8 @@ func (r *raiser) always(cond *nest.Expr, holds bool) bool {
 		return r.attempt(func() bool { return r.always(x, holds) }) || r.always(y, holds)
 	case cond.Is(ir.OpICmp) && r.attempt(func() bool { return r.alwaysCompares(cond, holds) }):
 		return true
-	case cond.Is(ir.OpExtractValue) && isChecked(cond.Args[0]) && !holds:
-		checked := cond.Args[0]
-		isSigned := checked.Origin.HasTrait(ir.Signed)
-		result := nest.Operation(checked.Origin.Traits().Op(), checked.Args[0].Type, checked.Args...)
-		return !slices.ContainsFunc(append(slices.Clone(checked.Args), result), func(e *nest.Expr) bool {
-			_, ok := r.exact(e, isSigned)
-			return !ok
-		})
+	case isOverflow && !holds && r.attempt(func() bool { return r.neverOverflows(cond.Args[0]) }):
+		return true
 	}
 	check := r.invariant(cond)
 	if check == nil || check.IsBool(!holds) {
@@ -242,6 +237,15 @@ func (r *raiser) always(cond *nest.Expr, holds bool) bool {
 	}
 	r.n.Checks = append(r.n.Checks, check)
 	return true
+}
+
+// neverOverflows adds to the needs that the true result of checked arithmetic fits its type.
+func (r *raiser) neverOverflows(checked *nest.Expr) bool {
+	isSigned := checked.Origin.HasTrait(ir.Signed)
+	x, hasX := r.exact(checked.Args[0], isSigned)
+	y, hasY := r.exact(checked.Args[1], isSigned)
+	result := combined(checked.Origin.Traits().Op(), x, y)
+	return hasX && hasY && isTame(result) && r.needInRange(form{poly: result}, checked.Args[0].Type.Width(), isSigned)
 }
 
 func (r *raiser) alwaysCompares(compare *nest.Expr, holds bool) bool {

@@ -43,7 +43,10 @@ func (r *raiser) measureRows(s *nest.Survey, u *use) bool {
 	}
 	u.isMeasured = true
 	row, offset, ok := u.refs[0].Cell.InRow()
-	if !ok || row.Kind != nest.Read || r.loads[row.Scalar] == nil || r.layout.IsNonIntegral(row.Type.AddrSpace()) {
+	if !ok || row.Kind != nest.Read || r.loads[row.Scalar] == nil {
+		return false
+	}
+	if space := row.Type.AddrSpace(); r.layout.IsNonIntegral(space) || r.layout.IndexWidth(space) != 64 {
 		return false
 	}
 	definition := s.Definition(row.Scalar)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/nest"
+	"github.com/loopopt/loopopt/nest/affine"
 	"github.com/loopopt/loopopt/nest/depend"
 )
 
@@ -36,7 +37,7 @@ func (r *raiser) mergeStores(nodes []nest.Node) []nest.Node {
 			continue
 		}
 		x, y := lastStore(branch.Then), lastStore(branch.Else)
-		if x == nil || y == nil || !x.Cell.SameCell(y.Cell) || !makeSamePromises(x.Cell, y.Cell) {
+		if x == nil || y == nil || !areInterchangeable(x.Cell, y.Cell) {
 			continue
 		}
 		value := &nest.Scalar{Name: unique(r.names, "t"), Type: x.Cell.Type}
@@ -55,10 +56,12 @@ func lastStore(nodes []nest.Node) *nest.Stmt {
 	return nil
 }
 
-func makeSamePromises(a, b *nest.Access) bool {
-	return a.Align == b.Align && !slices.ContainsFunc(nest.AliasMetadata, func(kind string) bool {
-		return a.Origin.Metadata(kind) != b.Origin.Metadata(kind)
-	})
+// areInterchangeable reports whether two accesses name one cell in the same way, and make the same promises. Each
+// one's subscripts are known to stay within their rows only where it stands.
+func areInterchangeable(a, b *nest.Access) bool {
+	differs := func(kind string) bool { return a.Origin.Metadata(kind) != b.Origin.Metadata(kind) }
+	return a.SameCell(b) && slices.EqualFunc(a.Subscripts, b.Subscripts, affine.Poly.Equal) &&
+		a.Align == b.Align && !slices.ContainsFunc(nest.AliasMetadata, differs)
 }
 
 // dominates reports whether a place has run whenever another is reached, in the same trip of its loops.

@@ -37,6 +37,12 @@ func (e *editor) fuse(step Step) error {
 			return Conflict{dep}
 		}
 	}
+	// A scalar that the fused loop alone uses would be private to each of its trips.
+	for _, scalar := range d.Outliving(first) {
+		if len(d.UsesIn(scalar, first))+len(d.UsesIn(scalar, second)) == len(d.Uses(scalar)) {
+			return fmt.Errorf("loop %s needs the last value of %s", second.Name, scalar.Name)
+		}
+	}
 	facts := slices.Concat(e.n.Facts(), d.Place(first).Context)
 	nest.Substitution(second.Counter, affine.Of(first.Counter).Plus(-lag)).Tree(second)
 	second.Counter = first.Counter

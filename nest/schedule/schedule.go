@@ -130,8 +130,9 @@ func (e *editor) apply(step Step) error {
 	if step.Factor < form.least || step.Factor > form.most {
 		return fmt.Errorf("the number must be from %d to %d", form.least, form.most)
 	}
+	isSearch := e.n.IsSearch()
 	if form.reorders {
-		if e.n.IsSearch() {
+		if isSearch {
 			return errors.New("the loop may be left early")
 		}
 		e.n.Resumable, e.n.Resume = false, nil
@@ -141,6 +142,12 @@ func (e *editor) apply(step Step) error {
 	}
 	if form.reorders || step.Op == Assume {
 		e.n.Simplify()
+	}
+	switch {
+	case !nest.HasLoop(e.n.Body...):
+		return errors.New("the nest would do nothing")
+	case isSearch && !e.n.IsSearch():
+		return errors.New("the search would never succeed")
 	}
 	return e.n.Verify()
 }

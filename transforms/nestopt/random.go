@@ -30,9 +30,7 @@ func random(seed uint64) func(*walker, *schedule.Schedule, run) plan.Plan {
 			tries int
 		}{{reshaping, dice.IntN(3) * dice.IntN(6)}, {marking, 1 + dice.IntN(5)}, {reshaping, dice.IntN(2)}} {
 			for range phase.tries {
-				if n := s.Nest(); nest.HasLoop(n.Body...) {
-					_ = s.Apply(randomStep(dice, n, pick(dice, phase.ops))) // most are refused
-				}
+				_ = s.Apply(randomStep(dice, s.Nest(), pick(dice, phase.ops))) // most are refused
 			}
 		}
 		if len(s.Steps()) == 0 {
