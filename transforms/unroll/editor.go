@@ -257,14 +257,12 @@ func closeLoop(next, header *ir.Block, phis []*ir.Instr, outputs []ir.Value) *ir
 
 // guardLoop makes the preheader go to bypass if cond holds, and returns the loop's new preheader.
 func (e *editor) guardLoop(cond ir.Value, bypass *ir.Block) *ir.Block {
-	e.cursor = e.header.Prev()
-	entry, old := e.newBlock(e.preheader, ".new"), e.preheader.Terminator()
-	at := ir.AtEnd(entry)
-	at.Loc = old.Loc()
-	at.Br(e.header)
-	ir.Before(old).CondBr(cond, bypass, entry).TakeDebugRecords(old)
-	old.Erase()
-	e.header.ReplacePhiPred(e.preheader, entry)
+	entry := cfgedit.Editor{}.SplitBlock(e.preheader.Terminator(), cfgedit.Suffixed(e.preheader, ".new"))
+	entry.MoveAfter(e.header.Prev())
+	e.cursor, e.added = entry, append(e.added, entry)
+	branch := e.preheader.Terminator()
+	ir.Before(branch).CondBr(cond, bypass, entry).TakeDebugRecords(entry.Terminator())
+	branch.Erase()
 	return entry
 }
 

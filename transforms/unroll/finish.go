@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/loopedit"
 	"github.com/loopopt/loopopt/utils/loopform"
 )
 
@@ -38,9 +39,7 @@ func living(loops []*loopinfo.Loop) []*loopinfo.Loop {
 	return slices.DeleteFunc(loops, (*loopinfo.Loop).IsDeleted)
 }
 
-func (e *editor) cfg() cfgedit.Editor {
-	return cfgedit.Editor{Dom: e.evolution.Dominators(), Loops: e.evolution.Loops()}
-}
+func (e *editor) cfg() cfgedit.Editor { return loopedit.New(e.evolution).Editor }
 
 // joinAddedBlocks merges straight runs of new blocks, which is cheapest before the analyses know them.
 func (e *editor) joinAddedBlocks() {
