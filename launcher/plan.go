@@ -39,7 +39,8 @@ func parsePlan(text string) (p plan, ok bool) {
 	for text != "" {
 		if strings.HasPrefix(text, ` "`) {
 			var j job
-			if j, text = parseJob(text); j == nil {
+			j, text = parseJob(text)
+			if j == nil {
 				return plan{}, false
 			}
 			p.jobs = append(p.jobs, j)

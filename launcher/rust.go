@@ -35,6 +35,7 @@ type crate struct {
 
 var (
 	rustHost = regexp.MustCompile(`(?m)^host: (\S+)`)
+	ccName   = regexp.MustCompile(`(cc|clang(-\d+)?)$`)
 	// sharedTriple matches the targets that have the same name and defaults in rustc and clang.
 	sharedTriple = regexp.MustCompile(`^(x86_64|aarch64)-unknown-linux-(gnu|musl)$`)
 	// unoptimised makes rustc write one module that no pass has seen.
@@ -47,7 +48,8 @@ func (l *launcher) runRustc(ctx context.Context, command []string) error {
 		return l.become(ctx, command...)
 	}
 	c.Notes = l.scratchFile("notes")
-	if c.Clang = findClang(ctx); c.Clang == "" {
+	c.Clang = findClang(ctx)
+	if c.Clang == "" {
 		fmt.Fprintf(os.Stderr, "loopcc: warning: Rust needs clang %s to generate code; put it on PATH or in %s\n",
 			llvmRelease, clangVariable)
 		return l.become(ctx, command...)
@@ -95,7 +97,7 @@ func (l *launcher) planCrate(ctx context.Context, command []string) (c crate, ou
 	}
 	c = crate{Options: l.words(), Level: flags.level, Target: cmp.Or(flags.target, string(host[1])), Linker: flags.linker}
 	// rustc tells from its name how to call a linker, and would call us as it calls cc.
-	linksLikeCC := regexp.MustCompile(`(cc|clang(-\d+)?)$`).MatchString(c.Linker)
+	linksLikeCC := ccName.MatchString(c.Linker)
 	names, err := capture(newChild(ctx, append(slices.Clone(command), "--print=file-names")...), nil)
 	if err != nil || len(names.stdout) == 0 || !linksLikeCC || !sharedTriple.MatchString(c.Target) {
 		return c, nil, false

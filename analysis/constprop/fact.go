@@ -33,9 +33,10 @@ var varies = fact{level: varying}
 func hasRanges(t *ir.Type) bool { return t.IsInt() && t.Width() <= 64 }
 
 func constantFact(c ir.Constant) fact {
-	if plain, ok := c.(*ir.Const); ok && plain.Kind() == ir.ConstPoison {
+	switch plain, ok := c.(*ir.Const); {
+	case ok && plain.Kind() == ir.ConstPoison:
 		return fact{constant: c, level: poisoned}
-	} else if ok && plain.Kind() == ir.ConstUndef {
+	case ok && plain.Kind() == ir.ConstUndef:
 		return fact{constant: c, level: undefined}
 	}
 	return fact{constant: c, level: fixed}

@@ -105,7 +105,8 @@ func (q *queue[T]) isEmpty() bool { return q.head == len(q.items) }
 
 func (q *queue[T]) pop() T {
 	item := q.items[q.head]
-	if q.head++; q.isEmpty() {
+	q.head++
+	if q.isEmpty() {
 		q.items, q.head = q.items[:0], 0
 	}
 	return item

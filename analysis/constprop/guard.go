@@ -39,9 +39,6 @@ type listener struct {
 	user        *ir.Instr
 }
 
-// maxConditionDepth is how deep a condition is taken apart.
-const maxConditionDepth = 4
-
 // at returns the guard of an operand, or 0.
 func (g *guards) at(in *ir.Instr, i int) int32 {
 	if id := in.ID(); id < len(g.starts) && g.starts[id] != 0 {
@@ -106,7 +103,7 @@ func (g *guards) walkBlock(b *ir.Block) {
 			g.bind(in, i)
 		}
 		if in.Op() == ir.OpCall && in.Intrinsic() == ir.IntrinsicAssume {
-			g.assume(in.Operand(0), true, 0)
+			g.assume(in.Operand(0), true)
 		}
 	}
 }
@@ -166,29 +163,26 @@ func (g *guards) leave(mark int) {
 func (g *guards) takeEdge(edge domtree.Edge, cases map[domtree.Edge]*ir.Const) {
 	switch term := edge.From.Terminator(); {
 	case term.Op() == ir.OpCondBr && term.Succ(0) != term.Succ(1):
-		g.assume(term.Cond(), term.Succ(0) == edge.To, 0)
+		g.assume(term.Cond(), term.Succ(0) == edge.To)
 	case term.Op() == ir.OpSwitch && cases[edge] != nil:
 		g.compare(term.Cond(), ir.EQ, cases[edge])
 	}
 }
 
-func (g *guards) assume(cond ir.Value, holds bool, depth int) {
-	g.open(guard{subject: cond, pred: ir.EQ, bound: cond.Type().Context().Bool(holds)})
-	if depth == maxConditionDepth {
-		return
-	}
-	if x := match.Not(cond); x != nil {
-		g.assume(x, !holds, depth+1)
-	} else if op, x, y := match.Logical(cond); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
-		g.assume(x, holds, depth+1)
-		g.assume(y, holds, depth+1)
-	} else if p, x, y, ok := match.ICmp(cond); ok {
+// assume puts in force the guards that follow from the value of a condition.
+func (g *guards) assume(cond ir.Value, holds bool) {
+	match.EachPart(cond, holds, func(part ir.Value, holds bool) {
+		g.open(guard{subject: part, pred: ir.EQ, bound: part.Type().Context().Bool(holds)})
+		p, x, y, ok := match.ICmp(part)
+		if !ok {
+			return
+		}
 		if !holds {
 			p = p.Inverse()
 		}
 		g.compare(x, p, y)
 		g.compare(y, p.Swapped(), x)
-	}
+	})
 }
 
 func (g *guards) compare(x ir.Value, p ir.Predicate, y ir.Value) {

@@ -199,5 +199,8 @@ func dependsOnPlace(c ir.Constant) bool {
 		return g.Props().ThreadLocal != ir.TLSNone
 	}
 	plain := c.(*ir.Const)
-	return plain.Kind() == ir.ConstBlockAddress || plain.MentionsGlobal() && slices.ContainsFunc(plain.Operands(), dependsOnPlace)
+	if plain.Kind() == ir.ConstBlockAddress {
+		return true
+	}
+	return plain.MentionsGlobal() && slices.ContainsFunc(plain.Operands(), dependsOnPlace)
 }

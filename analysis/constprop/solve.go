@@ -93,7 +93,8 @@ func (n *node) raise(t *ir.Type, x fact) bool {
 	if x == n.fact {
 		return false
 	}
-	if n.changes++; n.changes > maxChanges {
+	n.changes++
+	if n.changes > maxChanges {
 		x = varies
 	}
 	n.fact = x
@@ -208,7 +209,8 @@ func (s *Facts) merge(phi *ir.Instr, n *node) fact {
 	gainedEdge := n.gainedEdge
 	n.gainedEdge = false
 	if phi.NumOperands() > manyEntries {
-		if n.changes++; n.changes > maxChanges {
+		n.changes++
+		if n.changes > maxChanges {
 			return varies
 		}
 	}

@@ -243,7 +243,8 @@ func (t *Trial) loseEdge() (to *ir.Block, died bool) {
 			}
 		}
 	}
-	if known.liveEdges--; known.liveEdges == 0 {
+	known.liveEdges--
+	if known.liveEdges == 0 {
 		t.leaveOnly(edge.To, nil)
 	}
 	return edge.To, known.liveEdges == 0

@@ -114,3 +114,10 @@ func Disturbs(aliases *alias.Info, writer, call *ir.Instr) bool {
 	}
 	return false
 }
+
+// Restates reports whether a store leaves memory as it is, given that its place still holds the stored value,
+// which earlier loaded or stored. It does not if it gives the memory another type.
+func Restates(store, earlier *ir.Instr) bool {
+	was := earlier.Metadata("tbaa")
+	return was == store.Metadata("tbaa") || was == nil && earlier.Op() != ir.OpLoad
+}

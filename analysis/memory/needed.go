@@ -52,7 +52,7 @@ func (w *Walker) Needed(write *ir.Instr, loc alias.Location) Need {
 	}
 	if f.hasSize() {
 		f.grain = (loc.Size + 63) / 64
-		f.all = f.partsOf(0, (loc.Size+f.grain-1)/f.grain)
+		f.all = partsOf(0, (loc.Size+f.grain-1)/f.grain)
 	}
 	if !f.search() {
 		// The address is computed anew on the way, so only the object is certain.
@@ -73,7 +73,8 @@ func (w *Walker) Needed(write *ir.Instr, loc alias.Location) Need {
 
 func (f *future) hasSize() bool { return f.loc.Size < 1<<62 }
 
-func (*future) partsOf(first, end uint64) parts {
+// partsOf returns the parts from first up to end.
+func partsOf(first, end uint64) parts {
 	if first >= end {
 		return 0
 	}
@@ -198,7 +199,7 @@ func (f *future) span(other alias.Location) (start, end uint64, ok bool) {
 func (f *future) readBy(in *ir.Instr) parts {
 	if in.Op() == ir.OpLoad && in.IsPlainAccess() {
 		if start, end, ok := f.span(alias.LocationOf(in)); ok {
-			return f.partsOf(start/f.grain, (end+f.grain-1)/f.grain)
+			return partsOf(start/f.grain, (end+f.grain-1)/f.grain)
 		}
 	}
 	if in.HasTrait(ir.Lifetime) || f.Aliases.ModRef(in, f.loc)&ir.Reads == 0 {
@@ -216,9 +217,9 @@ func (f *future) overwrittenBy(in *ir.Instr) parts {
 		return 0
 	}
 	if start, end, ok := f.span(written); ok && end == f.loc.Size {
-		return f.all &^ f.partsOf(0, (start+f.grain-1)/f.grain)
+		return f.all &^ partsOf(0, (start+f.grain-1)/f.grain)
 	} else if ok {
-		return f.partsOf((start+f.grain-1)/f.grain, end/f.grain)
+		return partsOf((start+f.grain-1)/f.grain, end/f.grain)
 	}
 	if size, ok := valuefacts.ObjectSize(f.layout, f.object); ok && written.Size == size && f.isWholeObject(written) {
 		return f.all

@@ -59,7 +59,8 @@ func (w *Walker) Reset(f *ir.Function) {
 }
 
 func (w *Walker) begin() {
-	if w.walk++; w.walk == 0 {
+	w.walk++
+	if w.walk == 0 {
 		clear(w.marks)
 		w.walk++
 	}
@@ -146,11 +147,4 @@ func renewsScopes(in *ir.Instr, loc alias.Location) bool {
 	return slices.ContainsFunc(list.Metadata().Refs(), func(scope *ir.Metadata) bool {
 		return slices.Contains(loc.Scope.Refs(), scope) || slices.Contains(loc.NoAlias.Refs(), scope)
 	})
-}
-
-// Restates reports whether a store leaves memory as it is, given that its place still holds the stored value,
-// which earlier loaded or stored. It does not if it gives the memory another type.
-func Restates(store, earlier *ir.Instr) bool {
-	was := earlier.Metadata("tbaa")
-	return was == store.Metadata("tbaa") || was == nil && earlier.Op() != ir.OpLoad
 }

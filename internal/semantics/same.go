@@ -1,8 +1,6 @@
 package semantics
 
-import (
-	"github.com/loopopt/loopopt/ir"
-)
+import "github.com/loopopt/loopopt/ir"
 
 // sameBody reports whether two functions differ at most in names and debug information.
 func sameBody(a, b *ir.Function) bool {
@@ -14,7 +12,8 @@ func sameBody(a, b *ir.Function) bool {
 		values[p.ID()] = b.Params()[i]
 	}
 	for x, y := a.Entry(), b.Entry(); x != nil; x, y = x.Next(), y.Next() {
-		if blocks[x.ID()] = y; x.Len() != y.Len() {
+		blocks[x.ID()] = y
+		if x.Len() != y.Len() {
 			return false
 		}
 		for p, q := x.First(), y.First(); p != nil; p, q = p.Next(), q.Next() {
@@ -43,7 +42,10 @@ func sameInstr(p, q *ir.Instr, counterpart func(ir.Value) ir.Value) bool {
 		return false
 	}
 	for i, operand := range p.Operands() {
-		if counterpart(operand) != q.Operand(i) || p.Op() == ir.OpPhi && counterpart(p.IncomingBlock(i)) != ir.Value(q.IncomingBlock(i)) {
+		if counterpart(operand) != q.Operand(i) {
+			return false
+		}
+		if p.Op() == ir.OpPhi && counterpart(p.IncomingBlock(i)) != ir.Value(q.IncomingBlock(i)) {
 			return false
 		}
 	}
@@ -53,7 +55,8 @@ func sameInstr(p, q *ir.Instr, counterpart func(ir.Value) ir.Value) bool {
 func sameAttachments(p, q *ir.Instr) bool {
 	count := 0
 	for kind, node := range p.Attachments() {
-		if count++; q.Metadata(kind) != node {
+		count++
+		if q.Metadata(kind) != node {
 			return false
 		}
 	}

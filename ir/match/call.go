@@ -36,3 +36,11 @@ func Strict(p ir.Predicate) ir.Predicate {
 	}
 	return p
 }
+
+// OrEqual returns an ordering of integers with its "or equal", and any other predicate itself.
+func OrEqual(p ir.Predicate) ir.Predicate {
+	if p == ir.UGT || p == ir.ULT || p == ir.SGT || p == ir.SLT {
+		return p.Swapped().Inverse()
+	}
+	return p
+}

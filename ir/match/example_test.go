@@ -22,3 +22,18 @@ func Example() {
 	// n 7 true
 	// false
 }
+
+func ExampleEachPart() {
+	ctx := ir.NewContext()
+	f := ir.NewModule(ctx, "m").AddFunction("f", ctx.Func(ctx.Void(), ctx.Int(1), ctx.Int(1)))
+	empty, full := f.Params()[0], f.Params()[1]
+	empty.SetName("empty")
+	full.SetName("full")
+	either := ir.AtEnd(f.AddBlock("entry")).Binary(ir.OpOr, empty, full).Named("either")
+
+	match.EachPart(either, false, func(part ir.Value, holds bool) { fmt.Println(part.(ir.Local).Name(), holds) })
+	// Output:
+	// either false
+	// empty false
+	// full false
+}

@@ -68,10 +68,12 @@ func BinaryInt(v ir.Value, op ir.Opcode) (x ir.Value, c apint.Int, ok bool) {
 	if in == nil {
 		return nil, c, false
 	}
-	if c, ok = Int(in.Operand(1)); ok {
+	c, ok = Int(in.Operand(1))
+	if ok {
 		return in.Operand(0), c, true
 	}
-	if c, ok = Int(in.Operand(0)); ok && op.IsCommutative() {
+	c, ok = Int(in.Operand(0))
+	if ok && op.IsCommutative() {
 		return in.Operand(1), c, true
 	}
 	return nil, apint.Int{}, false
@@ -133,7 +135,8 @@ func ICmp(v ir.Value) (p ir.Predicate, x, y ir.Value, ok bool) {
 // ICmpInt matches "icmp p x, c" with an integer constant c on either side.
 func ICmpInt(v ir.Value) (p ir.Predicate, x ir.Value, c apint.Int, ok bool) {
 	p, x, y, _ := ICmp(v)
-	if c, ok = Int(y); ok {
+	c, ok = Int(y)
+	if ok {
 		return p, x, c, true
 	}
 	return 0, nil, c, false
@@ -161,6 +164,26 @@ func Logical(v ir.Value) (op ir.Opcode, x, y ir.Value) {
 		return ir.OpOr, in.Operand(0), in.Operand(2)
 	}
 	return ir.OpInvalid, nil, nil
+}
+
+// EachPart calls visit with a condition and its value, and then with each part whose value follows from that: what
+// it negates, both sides of a conjunction that holds, and both of a disjunction that does not. It goes four levels deep.
+func EachPart(cond ir.Value, holds bool, visit func(part ir.Value, holds bool)) {
+	const levels = 4
+	eachPart(cond, holds, levels, visit)
+}
+
+func eachPart(cond ir.Value, holds bool, levels int, visit func(ir.Value, bool)) {
+	visit(cond, holds)
+	if levels == 0 {
+		return
+	}
+	if x := Not(cond); x != nil {
+		eachPart(x, !holds, levels-1, visit)
+	} else if op, x, y := Logical(cond); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
+		eachPart(x, holds, levels-1, visit)
+		eachPart(y, holds, levels-1, visit)
+	}
 }
 
 // OnlyInput returns the value that a phi takes on all its edges, as one does that closes a loop, and nil otherwise.

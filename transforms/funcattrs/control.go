@@ -54,7 +54,8 @@ func hasCycle(f *ir.Function) bool {
 	}
 	for i := 0; i < len(free); i++ {
 		for succ := range free[i].Succs() {
-			if edgesIn[succ.ID()]--; edgesIn[succ.ID()] == 0 {
+			edgesIn[succ.ID()]--
+			if edgesIn[succ.ID()] == 0 {
 				free = append(free, succ)
 			}
 		}

@@ -60,7 +60,8 @@ func isCallersMemory(p *ir.Param) bool {
 
 func limitMemory(f *ir.Function, memory ir.MemoryEffects) {
 	old := f.Attrs.Fn().MemoryEffects()
-	if memory &= old; memory == old {
+	memory &= old
+	if memory == old {
 		return
 	}
 	f.AddAttrs(ir.Attr{Kind: ir.AttrMemory, Int: uint64(memory)})
@@ -140,7 +141,8 @@ func hasUnstatedEffects(call *ir.Instr) bool {
 	if asm, ok := call.Callee().(*ir.InlineAsm); ok && asm.Asm().SideEffect {
 		return true
 	}
-	return call.HasFnAttr(ir.AttrStrictFP) || call.HasTrait(ir.FrameBound) || call.IsConvergent() && !call.Func().HasAttr(ir.AttrConvergent)
+	hidesConvergence := call.IsConvergent() && !call.Func().HasAttr(ir.AttrConvergent)
+	return hidesConvergence || call.HasFnAttr(ir.AttrStrictFP) || call.HasTrait(ir.FrameBound)
 }
 
 func (e *effects) access(ptr ir.Value, access ir.ModRef) {

@@ -11,7 +11,6 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/sccpass"
-	"github.com/loopopt/loopopt/target"
 )
 
 // Pass is function-attrs.
@@ -19,23 +18,6 @@ var Pass = sccpass.Pass{
 	Name: "function-attrs",
 	Doc:  "deduce what functions do to memory and to their arguments, and whether they return or unwind",
 	Run:  runPass,
-}
-
-// LibraryPass is inferattrs.
-var LibraryPass = passmgr.ModulePass{
-	Name: "inferattrs",
-	Doc:  "give the declarations of C library functions their attributes",
-	Run: func(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
-		changed := 0
-		for f := range m.Functions() {
-			if attrs := target.LibraryAttrs(f); attrs != f.Attrs {
-				f.Attrs = attrs
-				changed++
-			}
-		}
-		c.Count("declarations given attributes", changed)
-		return passmgr.ChangedIf(changed > 0, passmgr.CFG), nil
-	},
 }
 
 // A group holds those functions of a component whose bodies tell what they do. What holds for all of them, if their

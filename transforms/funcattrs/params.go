@@ -13,6 +13,10 @@ type usage struct {
 
 var anyUsage = usage{ir.CapturesAll, ir.ReadsWrites}
 
+func (u usage) or(other usage) usage {
+	return usage{u.captures | other.captures, u.access | other.access}
+}
+
 // deduceParams finds the usage of each parameter on its own, and then adds that of the parameters that it is passed to.
 func (g *group) deduceParams() {
 	usages, passedFrom := make([]usage, g.numParams), make([][]int, g.numParams)
@@ -30,12 +34,14 @@ func (g *group) deduceParams() {
 		inner := usages[work[i]]
 		if inner.captures == ir.CapturesAll {
 			inner = anyUsage
-		} else if inner.captures &^= ir.CapturesByReturn; inner.captures != 0 { // follow has seen to the result
+		} else {
+			inner.captures &^= ir.CapturesByReturn // follow has seen to the result
 			inner.captures |= inner.captures >> 4
 		}
 		for _, from := range passedFrom[work[i]] {
 			old := usages[from]
-			if usages[from] = (usage{old.captures | inner.captures, old.access | inner.access}); usages[from] != old {
+			usages[from] = old.or(inner)
+			if usages[from] != old {
 				work = append(work, from)
 			}
 		}
@@ -59,10 +65,11 @@ func (g *group) follow(param *ir.Param, passed func(to int)) (all usage) {
 	for i := 0; i < len(copies); i++ {
 		for u := copies[i].FirstUse(); u != nil; u = u.Next() {
 			one, isCopy := g.usageOf(u, passed)
-			if budget--; budget < 0 || one == anyUsage {
+			budget--
+			if budget < 0 || one == anyUsage {
 				return anyUsage
 			}
-			all = usage{all.captures | one.captures, all.access | one.access}
+			all = all.or(one)
 			user := u.User()
 			if !isCopy || merges[user] {
 				continue
@@ -120,7 +127,9 @@ func (g *group) usageInCall(call *ir.Instr, i int, passed func(to int)) (one usa
 	}
 	captures := call.ArgCaptures(i)
 	isCopy = captures&ir.CapturesByReturn&ir.CapturesProvenance != 0 || call.HasArgAttr(i, ir.AttrReturned)
-	if captures&^ir.CapturesByReturn&ir.CapturesProvenance != 0 || isCopy && !call.Type().IsPointer() && !call.Type().IsVoid() {
+	isKept := captures&^ir.CapturesByReturn&ir.CapturesProvenance != 0
+	isHiddenInResult := isCopy && !call.Type().IsPointer() && !call.Type().IsVoid()
+	if isKept || isHiddenInResult {
 		return anyUsage, false
 	}
 	one.access = call.ArgAccess(i)

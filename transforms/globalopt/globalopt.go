@@ -52,7 +52,8 @@ func isOnlyRead(v *ir.Variable, users []callgraph.User) bool {
 
 // onlyReads reports whether an operand that is an address leads to nothing but reads, within so many uses.
 func onlyReads(in *ir.Instr, operand int, left *int) bool {
-	if *left--; *left < 0 {
+	*left--
+	if *left < 0 {
 		return false
 	}
 	switch in.Op() {

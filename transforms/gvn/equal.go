@@ -6,9 +6,6 @@ import (
 	"github.com/loopopt/loopopt/ir/match"
 )
 
-// maxConditionDepth is how far conjunctions and negations are taken apart.
-const maxConditionDepth = 4
-
 // equalities holds what the branches and assumptions on the way to a block show to be equal.
 type equalities struct {
 	standIn []ir.Value // by value ID: a constant or an older value that is equal here
@@ -30,7 +27,7 @@ func (e *equalities) enter(b *ir.Block) {
 	edge := b.FirstUse()
 	switch term := edge.User(); {
 	case term.Op() == ir.OpCondBr:
-		e.learn(term.Cond(), term.Succ(0) == b, 0)
+		e.learn(term.Cond(), term.Succ(0) == b)
 	case term.Op() == ir.OpSwitch && term.Succ(0) != b:
 		e.equate(term.Cond(), term.Operand(edge.Index()-1))
 	}
@@ -45,20 +42,13 @@ func (e *equalities) leave() {
 }
 
 // learn notes that a condition has a value, and what follows from that.
-func (e *equalities) learn(cond ir.Value, holds bool, depth int) {
-	e.equate(cond, cond.Type().Context().Bool(holds))
-	in, ok := cond.(*ir.Instr)
-	if !ok || depth == maxConditionDepth {
-		return
-	}
-	if op, x, y := match.Logical(in); op != ir.OpInvalid && holds == (op == ir.OpAnd) {
-		e.learn(x, holds, depth+1)
-		e.learn(y, holds, depth+1)
-	} else if x := match.Not(in); x != nil {
-		e.learn(x, !holds, depth+1)
-	} else if makesInterchangeable(in, holds) {
-		e.equate(in.Operand(0), in.Operand(1))
-	}
+func (e *equalities) learn(cond ir.Value, holds bool) {
+	match.EachPart(cond, holds, func(part ir.Value, holds bool) {
+		e.equate(part, part.Type().Context().Bool(holds))
+		if in, ok := part.(*ir.Instr); ok && makesInterchangeable(in, holds) {
+			e.equate(in.Operand(0), in.Operand(1))
+		}
+	})
 }
 
 // makesInterchangeable reports whether the outcome of a compare lets one operand stand for the other. Equal

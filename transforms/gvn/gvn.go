@@ -117,7 +117,7 @@ func (n *numberer) visit(in *ir.Instr) {
 		n.changed = true
 	}
 	if in.Intrinsic() == ir.IntrinsicAssume {
-		n.equal.learn(in.Operand(0), true, 0)
+		n.equal.learn(in.Operand(0), true)
 	}
 	if !in.HasUses() {
 		n.unused = append(n.unused, in)

@@ -66,7 +66,8 @@ func reaches(b *ir.Block, target *ir.Instr) bool {
 		if !in.TransfersExecution() {
 			return false
 		}
-		if in = in.Next(); in == nil {
+		in = in.Next()
+		if in == nil {
 			b = b.Succ(0)
 			in = b.FirstNonPhi()
 		}

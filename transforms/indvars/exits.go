@@ -201,3 +201,13 @@ func (x *simplifier) testForEquality() {
 		}
 	}
 }
+
+// handsOnOnlyInvariants reports whether the exit that a block leads to needs nothing from the loop.
+func (x *simplifier) handsOnOnlyInvariants(exiting *ir.Block) bool {
+	for phi := range x.exitOf(exiting).Phis() {
+		if !x.loop.IsInvariant(phi.IncomingFor(exiting)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,7 +1,6 @@
 package indvars
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/loopopt/loopopt/ir"
@@ -27,12 +26,5 @@ func (x *simplifier) rewriteExitValues() {
 		x.c.Passed(x.loop.Site(), "ExitValue", "{Value} is computed without the loop", v.Value)
 		x.did("exit values replaced")
 		return true
-	})
-}
-
-// handsOnOnlyInvariants reports whether the exit that a block leads to needs nothing from the loop.
-func (x *simplifier) handsOnOnlyInvariants(exiting *ir.Block) bool {
-	return !slices.ContainsFunc(slices.Collect(x.exitOf(exiting).Phis()), func(phi *ir.Instr) bool {
-		return !x.loop.IsInvariant(phi.IncomingFor(exiting))
 	})
 }

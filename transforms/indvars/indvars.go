@@ -119,7 +119,8 @@ func (x *simplifier) expandCheaply(budget int, formulas ...*scev.Expr) (values [
 	place := x.s.At(at.Block())
 	for i, e := range formulas {
 		formulas[i] = place.Simplify(e)
-		if budget -= expander.Cost(formulas[i], at); budget < 0 || !expander.CanExpand(formulas[i], at) {
+		budget -= expander.Cost(formulas[i], at)
+		if budget < 0 || !expander.CanExpand(formulas[i], at) {
 			return nil
 		}
 	}

@@ -133,7 +133,8 @@ func (u user) signedDivision() {
 	}
 	unsigned := ir.Before(u.in).Binary(unsignedFor[op], u.in.Operand(0), u.in.Operand(1))
 	u.replace(u.in, unsigned.With(u.in.Flags()).Named(u.in.Name()), "divisions made unsigned")
-	if u.in = unsigned; op == ir.OpSRem {
+	u.in = unsigned
+	if op == ir.OpSRem {
 		u.remainder()
 	}
 }

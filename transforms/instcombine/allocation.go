@@ -19,7 +19,8 @@ func (c *combiner) unreadAllocation(object *ir.Instr) ir.Value {
 	for i := 0; i < len(users); i++ {
 		for u := users[i].FirstUse(); u != nil && users[i].Type().IsPointer(); u = u.Next() {
 			isOnHeap := i == 0 && object.Op() != ir.OpAlloca
-			if len(users) == maxUsers || !onlyWrites(u) && (!isOnHeap || !frees(u) && !testsForNull(u.User())) {
+			canGo := onlyWrites(u) || isOnHeap && (frees(u) || testsForNull(u.User()))
+			if !canGo || len(users) == maxUsers {
 				return nil
 			}
 			users = append(users, u.User())
@@ -62,7 +63,10 @@ func allocates(call *ir.Instr) bool {
 		return false
 	}
 	for i := range call.NumArgs() {
-		if align, ok := match.Int(call.Operand(i)); call.HasArgAttr(i, ir.AttrAllocAlign) && (!ok || !align.IsPowerOfTwo()) {
+		if !call.HasArgAttr(i, ir.AttrAllocAlign) {
+			continue
+		}
+		if align, ok := match.Int(call.Operand(i)); !ok || !align.IsPowerOfTwo() {
 			return false
 		}
 	}

@@ -174,7 +174,8 @@ func (c *combiner) cancel(in *ir.Instr, x, y ir.Value) ir.Value {
 func commonOperand(x, y ir.Value, op ir.Opcode) (common, a, b ir.Value) {
 	common, a, ok := match.Binary(x, op)
 	for i := 0; ok && i < 2; i++ {
-		if b = match.Other(y, op, common); b != nil {
+		b = match.Other(y, op, common)
+		if b != nil {
 			return common, a, b
 		}
 		common, a = a, common

@@ -120,7 +120,7 @@ func withoutIncrement(p ir.Predicate) (q ir.Predicate, ok bool) {
 	case ir.ULE:
 		return match.Strict(p), true
 	case ir.UGT:
-		return match.Strict(p.Inverse()).Inverse(), true
+		return match.OrEqual(p), true
 	}
 	return p, false
 }

@@ -24,14 +24,6 @@ func divided(v ir.Value) (x ir.Value, k apint.Int, signed, ok bool) {
 	return nil, k, false, false
 }
 
-// wrapFlag returns the flag that says that an operation does not wrap, as signed or as unsigned.
-func wrapFlag(signed bool) ir.Flags {
-	if signed {
-		return ir.NSW
-	}
-	return ir.NUW
-}
-
 // divide has the rules for quotients and remainders.
 func (c *combiner) divide(in *ir.Instr, x, y ir.Value) ir.Value {
 	op := in.Op()

@@ -20,7 +20,8 @@ func (c *combiner) bypassDecidedSelects() {
 		}
 		seen := 0
 		for u := range in.Uses() {
-			if seen++; seen > maxUses {
+			seen++
+			if seen > maxUses {
 				break
 			}
 			if value, ok := c.decidedAt(u, in); ok {
@@ -42,7 +43,8 @@ func (c *combiner) decidedAt(u *ir.Use, choice *ir.Instr) (value, ok bool) {
 	}
 	if at.Op() == ir.OpPhi {
 		if given, holds := edgeCondition(u.Block(), at.Block()); given != nil {
-			if value, ok = valuefacts.Implies(given, holds, cond); ok {
+			value, ok = valuefacts.Implies(given, holds, cond)
+			if ok {
 				return value, true
 			}
 		}
@@ -117,7 +119,8 @@ func (c *combiner) testedOnEdge(cond ir.Value, from, to *ir.Block) (value, ok bo
 	}
 	given, holds := edgeCondition(from, to)
 	if given != nil {
-		if value, ok = valuefacts.Implies(given, holds, cond); ok {
+		value, ok = valuefacts.Implies(given, holds, cond)
+		if ok {
 			return value, true
 		}
 	} else if from.NumSuccs() > 1 {
@@ -172,6 +175,6 @@ func impliesNext(cond ir.Value, holds bool, p ir.Predicate, next, bound ir.Value
 	if !approaches || b != bound {
 		return false, false
 	}
-	orEqual := given.Swapped().Inverse()
+	orEqual := match.OrEqual(given)
 	return p == orEqual, p == orEqual || p == orEqual.Inverse()
 }

@@ -117,8 +117,7 @@ func (c *combiner) extremeAt(r apint.Range, a, x, y ir.Value) ir.Value {
 // picksIn returns the strict order p for which "a p k" holds in r and nowhere else, whatever holds at k itself.
 func picksIn(r apint.Range, k apint.Int) (p ir.Predicate, ok bool) {
 	for _, p := range [...]ir.Predicate{ir.SLT, ir.SGT, ir.ULT, ir.UGT} {
-		orEqual := p.Swapped().Inverse()
-		if r == valuefacts.Satisfying(p, apint.Single(k)) || r == valuefacts.Satisfying(orEqual, apint.Single(k)) {
+		if r == valuefacts.Satisfying(p, apint.Single(k)) || r == valuefacts.Satisfying(match.OrEqual(p), apint.Single(k)) {
 			return p, true
 		}
 	}

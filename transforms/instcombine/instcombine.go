@@ -18,7 +18,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/fold"
 )
@@ -297,19 +296,3 @@ func swapOperands(in *ir.Instr, i, j int) ir.Value {
 	in.SetOperand(j, x)
 	return in
 }
-
-// like returns an integer constant of the type of v.
-func like(v ir.Value, bits apint.Int) ir.Value { return ir.NewBits(v.Type(), bits) }
-
-// small is like for a small number.
-func small(v ir.Value, n int) ir.Value { return ir.NewInt(v.Type(), int64(n)) }
-
-// truth returns true or false in the context of v.
-func truth(v ir.Value, value bool) *ir.Const { return v.Type().Context().Bool(value) }
-
-func widthOf(v ir.Value) int { return v.Type().Scalar().Width() }
-
-// isBools reports whether v is an i1 or a vector of those.
-func isBools(v ir.Value) bool { return v.Type().Scalar().IsBool() }
-
-func (c *combiner) nonNegative(v ir.Value) bool { return !c.facts.Range(v).SMin().IsNegative() }

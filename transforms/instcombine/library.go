@@ -8,6 +8,7 @@ import (
 	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/target"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
 // libraryCall replaces a call of the C library by its result, an intrinsic, or a cheaper call.
@@ -140,7 +141,7 @@ func (c *combiner) strlen(in *ir.Instr, s ir.Value) ir.Value {
 		}
 	}
 	if onlyTestedForZero(in) {
-		forgetValue(in)
+		debugvalue.Forget(in)
 		return c.firstByte(s, in.Type())
 	}
 	return nil
@@ -159,7 +160,7 @@ func (c *combiner) search(in *ir.Instr, bytes string) ir.Value {
 	if len(bytes) > mostCompares || !in.HasOneUse() || !testsForNull(in.FirstUse().User()) || c.f.HasAttr(ir.AttrOptSize) {
 		return nil
 	}
-	forgetValue(in)
+	debugvalue.Forget(in)
 	sought := c.b.Cast(ir.OpTrunc, 0, in.Operand(1), c.f.Context().Int(8))
 	var found ir.Value = truth(in, false)
 	for _, b := range []byte(bytes) {
@@ -195,7 +196,7 @@ func (c *combiner) compareBytes(in *ir.Instr, name string) ir.Value {
 		return c.b.Binary(ir.OpSub, ir.NSW, c.firstByte(p, in.Type()), c.firstByte(q, in.Type()))
 	case name == "memcmp" && onlyTestedForZero(in) && strings.Contains(c.f.Module().Triple, "linux"):
 		// bcmp need not find out which is less, so the code generator expands it further.
-		forgetValue(in)
+		debugvalue.Forget(in)
 		return c.callLibrary("bcmp", in.Args()...)
 	}
 	return nil

@@ -54,7 +54,8 @@ func (p pair) hasSource(t *ir.Type, left *int) bool {
 		return !isAssembled(whole) // splitPhi would undo that
 	}
 	x, y := ir.AsInstr(match.OneUse(p[0]), ir.OpPhi), ir.AsInstr(match.OneUse(p[1]), ir.OpPhi)
-	if *left--; *left < 0 || x == nil || y == nil || x.Block() != y.Block() || x.NumOperands() > 4*wide {
+	*left--
+	if *left < 0 || x == nil || y == nil || x.Block() != y.Block() || x.NumOperands() > 4*wide {
 		return false
 	}
 	for edge := range x.NumOperands() {

@@ -4,6 +4,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/match"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
 // choice has the rules for selects.
@@ -112,7 +113,7 @@ func (c *combiner) assumeInOperand(user *ir.Instr, i int, cond ir.Value, holds b
 	}
 	for j := range in.NumOperands() {
 		if c.assumeInOperand(in, j, cond, holds, depth+1) {
-			forgetValue(in)
+			debugvalue.Forget(in)
 			c.push(in)
 			return true
 		}
@@ -120,20 +121,15 @@ func (c *combiner) assumeInOperand(user *ir.Instr, i int, cond ir.Value, holds b
 	return false
 }
 
-// forgetValue takes an instruction whose value has changed out of the debug records.
-func forgetValue(in *ir.Instr) {
-	for record := range in.DebugUsers() {
-		record.ReplaceOperand(in, ir.Poison(in.Type()))
-	}
-}
-
 // implies is [valuefacts.Implies], and also knows that a < b gives a + 1 <= b.
 func implies(cond ir.Value, holds bool, other ir.Value) (value, ok bool) {
-	if value, ok = valuefacts.Implies(cond, holds, other); ok {
+	value, ok = valuefacts.Implies(cond, holds, other)
+	if ok {
 		return value, true
 	}
 	if p, next, bound, ok := match.ICmp(other); ok {
-		if value, ok = impliesNext(cond, holds, p, next, bound); ok {
+		value, ok = impliesNext(cond, holds, p, next, bound)
+		if ok {
 			return value, true
 		}
 		return impliesNext(cond, holds, p.Swapped(), bound, next)

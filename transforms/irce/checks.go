@@ -12,11 +12,8 @@ import (
 	"github.com/loopopt/loopopt/utils/loopedit"
 )
 
-// Bounds on the work for one loop.
-const (
-	maxChecks         = 32
-	maxConditionDepth = 4
-)
+// maxChecks bounds the work for one loop.
+const maxChecks = 32
 
 // A check is a compare of a counter with an invariant that must pass for the loop to go on.
 type check struct {
@@ -69,11 +66,16 @@ func findChecks(e loopedit.Editor, l *loopinfo.Loop) (checks []check, saved int)
 		if b.Terminator().Op() != ir.OpCondBr || !l.IsExiting(b) || b == l.Latch() && countsLatch {
 			continue
 		}
-		c := check{passesIf: l.Contains(b.Succ(0)), exit: b.Succ(0), isExact: e.Dom.Dominates(b, l.Latch())}
-		if c.passesIf {
-			c.exit = b.Succ(1)
+		staysIf, exit := l.Contains(b.Succ(0)), b.Succ(0)
+		if staysIf {
+			exit = b.Succ(1)
 		}
-		f.addCondition(b.Terminator().Cond(), c, 0)
+		inEachTrip := e.Dom.Dominates(b, l.Latch())
+		match.EachPart(b.Terminator().Cond(), staysIf, func(part ir.Value, holds bool) {
+			if compare := ir.AsInstr(part, ir.OpICmp); compare != nil {
+				f.add(check{compare: compare, passesIf: holds, exit: exit, isExact: inEachTrip})
+			}
+		})
 	}
 	if !countsLatch {
 		return f.checks, len(f.checks) - 1 // the main loop needs a test of its own
@@ -81,24 +83,13 @@ func findChecks(e loopedit.Editor, l *loopinfo.Loop) (checks []check, saved int)
 	return f.checks, len(f.checks)
 }
 
-// addCondition adds the compares without which cond cannot be c.passesIf.
-func (f *finder) addCondition(cond ir.Value, c check, depth int) {
-	if f.loop.IsInvariant(cond) || depth > maxConditionDepth || len(f.checks) == maxChecks {
-		return
-	}
-	if inner := match.Not(cond); inner != nil {
-		c.passesIf = !c.passesIf
-		f.addCondition(inner, c, depth+1)
-		return
-	}
-	if op, x, y := match.Logical(cond); op == ir.OpAnd && c.passesIf || op == ir.OpOr && !c.passesIf {
-		f.addCondition(x, c, depth+1)
-		f.addCondition(y, c, depth+1)
-		return
-	}
-	c.compare = ir.AsInstr(cond, ir.OpICmp)
+// add takes a check that is new, if it has limits.
+func (f *finder) add(c check) {
 	isKnown := slices.ContainsFunc(f.checks, func(other check) bool { return other.compare == c.compare })
-	if c.compare != nil && !isKnown && f.s.Describes(c.compare.Operand(0).Type()) && f.describe(&c) {
+	if isKnown || len(f.checks) == maxChecks || f.loop.IsInvariant(c.compare) {
+		return
+	}
+	if f.s.Describes(c.compare.Operand(0).Type()) && f.describe(&c) {
 		f.checks = append(f.checks, c)
 	}
 }

@@ -41,10 +41,8 @@ func setup(s *passmgr.Setup) looppass.Func {
 		minChecks: s.Options.Uint("irce-min-eliminated-checks", 10, "leave loops that are known to save fewer checks in a run"),
 	}
 	return func(c *looppass.Context, l *loopinfo.Loop) (passmgr.Preserved, error) {
-		if c.KeepsForms(); !run(c, l, opts) {
-			return passmgr.Unchanged(), nil
-		}
-		return passmgr.Changed(), nil
+		c.KeepsForms()
+		return passmgr.ChangedIf(run(c, l, opts)), nil
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/scev"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/expand"
 	"github.com/loopopt/loopopt/utils/fold"
 	"github.com/loopopt/loopopt/utils/loopedit"
@@ -69,7 +70,7 @@ func (c counter) tripsWithin(lim limit) ir.Value {
 		trips = c.Add(c.steps(distanceTo(s.Const(endOfType(start.Width(), lim.pred.IsSigned(), descends))), stride), one)
 	case isConst && step.Abs().IsOne():
 		trips = distanceTo(lim.bound)
-		if c.place.Proves(lim.pred.Swapped().Inverse(), start, lim.bound) {
+		if c.place.Proves(match.OrEqual(lim.pred), start, lim.bound) {
 			return trips
 		}
 	default:

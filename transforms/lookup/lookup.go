@@ -122,12 +122,11 @@ func (t *table) columnOf(phi *ir.Instr) []ir.Constant {
 			incoming[from] = v.(ir.Constant)
 		}
 	}
-	var hole ir.Constant = ir.Poison(phi.Type())
-	if !t.isExhaustive() {
-		join, from := follow(t.sw, t.sw.Succ(0))
-		if hole = nil; join == t.join {
-			hole = incoming[from]
-		}
+	var hole ir.Constant // for the values that have no case
+	if t.isExhaustive() {
+		hole = ir.Poison(phi.Type())
+	} else if join, from := follow(t.sw, t.sw.Succ(0)); join == t.join {
+		hole = incoming[from]
 	}
 	column := slices.Repeat([]ir.Constant{hole}, t.entries)
 	for i := range t.sw.NumCases() {

@@ -97,7 +97,8 @@ func (t firstTrip) merged(phi *ir.Instr) (only ir.Value) {
 		if !t.taken[domtree.Edge{From: from, To: phi.Block()}] {
 			continue
 		}
-		if v = t.valueOf(v); only != nil && only != v || ir.IsUndefined(v) {
+		v = t.valueOf(v)
+		if only != nil && only != v || ir.IsUndefined(v) {
 			return nil
 		}
 		only = v

@@ -118,7 +118,8 @@ func (h *hoister) add(v ir.Value) bool {
 	if !ok || h.loop.IsInvariant(v) || slices.Contains(h.instrs, in) {
 		return true
 	}
-	if h.visited++; h.visited > maxHoisted || !in.CanRunEarly() || in.MayReadMemory() {
+	h.visited++
+	if h.visited > maxHoisted || !in.CanRunEarly() || in.MayReadMemory() {
 		return false
 	}
 	for _, operand := range in.Operands() {

@@ -119,7 +119,7 @@ func (r *recognizer) replace(sw sweep) (name string, err error) {
 	if err != nil {
 		return name, err
 	}
-	if bytes, ok := r.s.Mul(trips, sw.size).Const(); r.onlyWords && (!ok || !bytes.IsPowerOfTwo() || bytes.Limited(2*maxWord) > maxWord) {
+	if r.onlyWords && !isWord(r.s.Mul(trips, sw.size)) {
 		return name, errNoWord
 	}
 	overlaps, err := r.checkOrder(sw)
@@ -133,6 +133,12 @@ func (r *recognizer) replace(sw sweep) (name string, err error) {
 		return name, errNoLibrary
 	}
 	return name, r.emit(sw, name, trips)
+}
+
+// isWord reports whether one store can write so many bytes.
+func isWord(length *scev.Expr) bool {
+	bytes, ok := length.Const()
+	return ok && bytes.IsPowerOfTwo() && bytes.Limited(2*maxWord) <= maxWord
 }
 
 // tripsOf returns how often the writes of a sweep are made, in the width of their addresses.
@@ -184,7 +190,8 @@ func (r *recognizer) emit(sw sweep, name string, trips *scev.Expr) error {
 	}
 	expander, at := expand.New(s), r.loop.Preheader().Terminator()
 	for i, e := range formulas {
-		if formulas[i] = r.place.Simplify(e); !expander.CanExpand(formulas[i], at) {
+		formulas[i] = r.place.Simplify(e)
+		if !expander.CanExpand(formulas[i], at) {
 			return errNoAddress
 		}
 	}

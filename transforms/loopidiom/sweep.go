@@ -123,10 +123,12 @@ func (r *recognizer) asStore(store *ir.Instr) (write, bool) {
 	value := store.Operand(0)
 	w := write{in: store, destAlign: store.Align(), fill: r.byteOf(value)}
 	load := ir.AsInstr(value, ir.OpLoad)
-	if w.fill == nil && (load == nil || r.loop.IsInvariant(load) || !isOrdinary(load)) || !isOrdinary(store) {
+	copies := load != nil && !r.loop.IsInvariant(load) && isOrdinary(load)
+	if w.fill == nil && !copies || !isOrdinary(store) {
 		return write{}, false
 	}
-	if w.dest = r.s.RecurrenceOf(store.Address(), r.loop); w.dest == nil {
+	w.dest = r.s.RecurrenceOf(store.Address(), r.loop)
+	if w.dest == nil {
 		return write{}, false
 	}
 	w.written = alias.LocationOf(store)

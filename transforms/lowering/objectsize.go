@@ -31,7 +31,8 @@ func objectSize(call *ir.Instr) (size ir.Value, known bool) {
 		return ir.NewInt(t, bytes), true
 	}
 	if match.IsOne(call.Operand(3)) {
-		if size = s.computed(call.Operand(0)); size != nil {
+		size = s.computed(call.Operand(0))
+		if size != nil {
 			return size, true
 		}
 	}
@@ -43,7 +44,8 @@ func objectSize(call *ir.Instr) (size ir.Value, known bool) {
 
 // constant returns the bytes that follow pointer + offset: the least or the most, where there is a choice.
 func (s *sizer) constant(pointer ir.Value, offset int64) (bytes int64, ok bool) {
-	if s.sources++; s.sources > maxSources {
+	s.sources++
+	if s.sources > maxSources {
 		return 0, false
 	}
 	object, more := valuefacts.ConstantOffset(s.layout, pointer)

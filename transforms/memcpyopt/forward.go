@@ -46,7 +46,8 @@ func (o *optimizer) forwardCopy(copying *ir.Instr, length uint64) bool {
 	}
 	dest, ctx := copying.Operand(0), o.f.Context()
 	source := from.pointerAt(copying)
-	if o.memory.Aliases.Alias(alias.Location{Ptr: dest, Size: length}, alias.Location{Ptr: source, Size: length}) != alias.NoAlias {
+	written, read := alias.Location{Ptr: dest, Size: length}, alias.Location{Ptr: source, Size: length}
+	if o.memory.Aliases.Alias(written, read) != alias.NoAlias {
 		overloads := []*ir.Type{dest.Type(), source.Type(), copying.Operand(2).Type()}
 		copying.SetCallee(o.f.Module().DeclareIntrinsic(ir.IntrinsicMemmove, overloads...))
 	}
@@ -89,10 +90,11 @@ func (o *optimizer) originOf(reader *ir.Instr, loc alias.Location) (from origin,
 	length, ok := plainCopy(first)
 	written, writtenStart := valuefacts.ConstantOffset(o.layout, first.Operand(0))
 	offset := start - writtenStart
-	if !ok || written != slot || offset < 0 || uint64(offset)+loc.Size > length || first.Operand(1).Type() != loc.Ptr.Type() {
+	source := first.Operand(1)
+	writesAll := ok && written == slot && offset >= 0 && uint64(offset)+loc.Size <= length
+	if !writesAll || source.Type() != loc.Ptr.Type() {
 		return from, false
 	}
-	source := first.Operand(1)
 	if obstacle := o.memory.WriterBetween(first, reader, alias.Location{Ptr: source, Size: length}); obstacle.Exists() {
 		o.c.Missed(passmgr.At(reader), "SourceChanged", "this still reads a copy: {Reason}", obstacle)
 		return from, false

@@ -7,6 +7,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
@@ -70,7 +71,8 @@ func (o *optimizer) endOf(copying *ir.Instr, operand int) (e end, ok bool) {
 	for i := 0; i < len(addresses); i++ {
 		for u := addresses[i].FirstUse(); u != nil; u = u.Next() {
 			user := u.User()
-			switch uses++; {
+			uses++
+			switch {
 			case uses > maxUses:
 				return e, false
 			case user == copying:
@@ -166,8 +168,6 @@ func (o *optimizer) moveInto(slot, host end) {
 		}
 	}
 	// The slot's variable need not be in the shared memory wherever it is in scope.
-	for record := range old.DebugUsers() {
-		record.ReplaceOperand(old, ir.Poison(old.Type()))
-	}
+	debugvalue.Forget(old)
 	old.ReplaceWith(fold.Before(old).Offset(ir.InBounds, host.object, host.offset))
 }

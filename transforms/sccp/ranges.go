@@ -4,6 +4,7 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
@@ -101,7 +102,7 @@ func divideOnce(b *fold.Builder, op ir.Opcode, x, y ir.Value) ir.Value {
 func intrinsicForm(in *ir.Instr, operand func(int) apint.Range) form {
 	traits := in.Traits()
 	if p, ok := traits.Picks(); ok {
-		if holds(p.Swapped().Inverse(), operand(0), operand(1)) {
+		if holds(match.OrEqual(p), operand(0), operand(1)) {
 			return operandForm(in, 0)
 		} else if holds(p.Inverse(), operand(0), operand(1)) {
 			return operandForm(in, 1)

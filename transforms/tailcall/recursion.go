@@ -26,7 +26,8 @@ func (r *recursion) add(e ending) bool {
 	}
 	if e.result != nil && e.result != ir.Value(call) {
 		sum := call.FirstUse().User()
-		if e.result != ir.Value(sum) || sum.Block() != call.Block() || !sum.HasOneUse() || identity(sum.Op(), sum.Type()) == nil {
+		isOnlyReturned := e.result == ir.Value(sum) && sum.Block() == call.Block() && sum.HasOneUse()
+		if !isOnlyReturned || identity(sum.Op(), sum.Type()) == nil {
 			return false
 		}
 		if r.op != ir.OpInvalid && r.op != sum.Op() {

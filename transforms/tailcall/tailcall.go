@@ -72,7 +72,8 @@ func endingOf(b *ir.Block) (e ending, ok bool) {
 	ret := b.Terminator()
 	if ret.Op() == ir.OpBr {
 		exit := ret.Succ(0)
-		if ret = exit.Terminator(); ret.Op() != ir.OpRet || exit.Len() > maxEpilogue {
+		ret = exit.Terminator()
+		if ret.Op() != ir.OpRet || exit.Len() > maxEpilogue {
 			return e, false
 		}
 		for in := exit.FirstNonPhi(); in != ret; in = in.Next() {

@@ -45,7 +45,8 @@ func stillCurrent(in, at *ir.Instr) (current []*ir.DebugRecord) {
 	var passed []*ir.DebugRecord
 	for next, n := in.Next(), 0; next != nil; next, n = next.Next(), n+1 {
 		for record := range next.DebugRecords() {
-			if passed = append(passed, record); len(passed) > maxPassed {
+			passed = append(passed, record)
+			if len(passed) > maxPassed {
 				return nil
 			}
 		}

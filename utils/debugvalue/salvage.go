@@ -111,8 +111,10 @@ func withSteps(old []uint64, arg uint64, steps []uint64, stackValue bool) []uint
 		case dwarf.OpStackValue:
 			stackValue = false
 		}
-		if body = append(body, op...); op[0] == dwarf.OpArg {
-			if namesArgs = true; op[len(op)-1] == arg {
+		body = append(body, op...)
+		if op[0] == dwarf.OpArg {
+			namesArgs = true
+			if op[len(op)-1] == arg {
 				body = append(body, steps...)
 			}
 		}
@@ -124,4 +126,12 @@ func withSteps(old []uint64, arg uint64, steps []uint64, stackValue bool) []uint
 		body = append(body, dwarf.OpStackValue)
 	}
 	return append(body, fragment...)
+}
+
+// Forget takes an instruction out of the debug records that describe it, for one whose value is about to change.
+// A debugger then shows their variables as optimised out.
+func Forget(in *ir.Instr) {
+	for record := range in.DebugUsers() {
+		record.ReplaceOperand(in, ir.Poison(in.Type()))
+	}
 }

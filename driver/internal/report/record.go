@@ -125,12 +125,15 @@ func (r *Recorder) Instrument() passmgr.Instrument {
 				return nil
 			}
 			if x.Level() == "module" { // it may have added functions as well as deleted them
-				functions = append(slices.DeleteFunc(functions, func(f *ir.Function) bool { return !isGone(f) }), x.Unit.Functions()...)
+				deleted := slices.DeleteFunc(functions, func(f *ir.Function) bool { return !isGone(f) })
+				functions = append(deleted, x.Unit.Functions()...)
 			}
 			parallel.For(x.Context.Jobs(), len(functions), func(_, i int) {
-				if h := r.historyOf(functions[i]); h != nil {
-					h.isRestored = h.isRestored || entries != nil && !isGone(functions[i]) && entries[functions[i]] != functions[i].Entry()
-					h.record(functions[i], x.Pass(), unit)
+				f := functions[i]
+				if h := r.historyOf(f); h != nil {
+					hasOtherBody := entries != nil && !isGone(f) && entries[f] != f.Entry()
+					h.isRestored = h.isRestored || hasOtherBody
+					h.record(f, x.Pass(), unit)
 				}
 			})
 			return nil
@@ -157,11 +160,13 @@ func (h *history) loopName(l *loopinfo.Loop) string {
 }
 
 func (h *history) record(f *ir.Function, pass, unit string) {
-	if h.spent += f.NumInstrs(); h.spent <= stepBudget || len(h.steps) == 0 {
+	h.spent += f.NumInstrs()
+	if h.spent <= stepBudget || len(h.steps) == 0 {
 		h.addStep(f, pass, unit)
 		return
 	}
-	if h.lumpedRuns++; !slices.Contains(h.lumped, pass) {
+	h.lumpedRuns++
+	if !slices.Contains(h.lumped, pass) {
 		h.lumped = append(h.lumped, pass)
 	}
 }

@@ -40,7 +40,9 @@ func (r *Recorder) Remark(m passmgr.Remark) {
 
 // present returns remarks as the page shows them: the obstacles first, and each text once.
 func present(remarks []heard) []remark {
-	rank := map[passmgr.RemarkKind]int{passmgr.RemarkWarning: 0, passmgr.RemarkMissed: 2, passmgr.RemarkPassed: 4, passmgr.RemarkAnalysis: 6}
+	rank := map[passmgr.RemarkKind]int{
+		passmgr.RemarkWarning: 0, passmgr.RemarkMissed: 2, passmgr.RemarkPassed: 4, passmgr.RemarkAnalysis: 6,
+	}
 	rankOf := func(m heard) int {
 		if m.isAboutNests {
 			return rank[m.Kind]
@@ -50,8 +52,10 @@ func present(remarks []heard) []remark {
 	shown, index := []remark{}, map[remark]int{}
 	byRank := func(a, b heard) int { return cmp.Compare(rankOf(a), rankOf(b)) }
 	for _, m := range slices.SortedStableFunc(slices.Values(remarks), byRank) {
-		key := remark{Kind: m.Kind.String(), Pass: m.Pass, Position: position(m.Position), Message: strings.TrimSpace(brief(m.Message()))}
-		key.isVerdict = m.Kind == passmgr.RemarkWarning || m.isAboutNests
+		key := remark{
+			Kind: m.Kind.String(), Pass: m.Pass, Position: position(m.Position), Message: strings.TrimSpace(brief(m.Message())),
+			isVerdict: m.Kind == passmgr.RemarkWarning || m.isAboutNests,
+		}
 		if _, seen := index[key]; !seen {
 			index[key] = len(shown)
 			shown = append(shown, key)

@@ -85,7 +85,8 @@ func (s *sources) excerptOf(locs []*ir.Metadata) excerpt {
 	e := excerpt{File: anchor.Filename(), First: anchor.Line(), frame: frameOf(anchor)}
 	last := e.First
 	for _, loc := range locs {
-		if loc = locIn(loc, e.frame); loc != nil && loc.Line() > 0 && loc.Filename() == e.File {
+		loc = locIn(loc, e.frame)
+		if loc != nil && loc.Line() > 0 && loc.Filename() == e.File {
 			e.First, last = min(e.First, loc.Line()), max(last, loc.Line())
 		}
 	}
@@ -98,7 +99,8 @@ func (s *sources) excerptOf(locs []*ir.Metadata) excerpt {
 
 // lineOf returns the line of the excerpt's file that a location belongs to, or 0.
 func (e excerpt) lineOf(loc *ir.Metadata) int {
-	if loc = locIn(loc, e.frame); loc != nil {
+	loc = locIn(loc, e.frame)
+	if loc != nil {
 		return loc.Line()
 	}
 	return 0
