@@ -72,3 +72,73 @@ join:
   call void @use(i8 %far)
   ret void
 }
+
+; The entries for the edges of one switch stay equal, although they are more than a rule looks at.
+; CHECK-LABEL: @decided_on_many_edges(
+; CHECK:        phi i8 [ %s, %then ], [ %s, %then ]
+; CHECK-NOT:    %a
+; CHECK:        ret i8 %p
+define i8 @decided_on_many_edges(i1 %c, i8 %a, i8 %b, i8 %k) {
+  %s = select i1 %c, i8 %a, i8 %b
+  br i1 %c, label %then, label %out
+then:
+  switch i8 %k, label %out [
+    i8 0, label %join
+    i8 1, label %join
+    i8 2, label %join
+    i8 3, label %join
+    i8 4, label %join
+    i8 5, label %join
+    i8 6, label %join
+    i8 7, label %join
+    i8 8, label %join
+    i8 9, label %join
+    i8 10, label %join
+    i8 11, label %join
+    i8 12, label %join
+    i8 13, label %join
+    i8 14, label %join
+    i8 15, label %join
+    i8 16, label %join
+    i8 17, label %join
+    i8 18, label %join
+    i8 19, label %join
+    i8 20, label %join
+    i8 21, label %join
+    i8 22, label %join
+    i8 23, label %join
+    i8 24, label %join
+    i8 25, label %join
+    i8 26, label %join
+    i8 27, label %join
+    i8 28, label %join
+    i8 29, label %join
+    i8 30, label %join
+    i8 31, label %join
+    i8 32, label %join
+  ]
+join:
+  %p = phi i8 [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ],
+    [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ],
+    [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ],
+    [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ],
+    [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ %s, %then ], [ 0, %out ]
+  ret i8 %p
+out:
+  br label %join
+}
+
+; CHECK-LABEL: @decided_on_two_edges(
+; CHECK:        phi i8 [ %a, %then ], [ %a, %then ], [ 0, %out ]
+define i8 @decided_on_two_edges(i1 %c, i8 %a, i8 %b, i8 %k) {
+  %s = select i1 %c, i8 %a, i8 %b
+  br i1 %c, label %then, label %out
+then:
+  switch i8 %k, label %out [ i8 0, label %join
+                             i8 1, label %join ]
+join:
+  %p = phi i8 [ %s, %then ], [ %s, %then ], [ 0, %out ]
+  ret i8 %p
+out:
+  br label %join
+}

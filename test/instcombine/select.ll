@@ -387,3 +387,14 @@ define i8 @minimum_behind_a_test(i1 %wrapped, i8 %n, i8 %most) {
   %r = select i1 %either, i8 %most, i8 %n
   ret i8 %r
 }
+
+; The range of the inner call does not hold where the select gave the bound.
+; CHECK-LABEL: @clamp_with_range(
+; CHECK-NEXT:   %low = call i8 @llvm.smax.i8(i8 %x, i8 0)
+; CHECK-NEXT:   %r = call i8 @llvm.smin.i8(i8 %low, i8 9)
+define i8 @clamp_with_range(i8 %x) {
+  %low = call range(i8 0, 9) i8 @llvm.smax.i8(i8 %x, i8 0)
+  %fits = icmp slt i8 %x, 9
+  %r = select i1 %fits, i8 %low, i8 9
+  ret i8 %r
+}

@@ -18,21 +18,42 @@ func (c *combiner) bypassDecidedSelects() {
 		if in.Block() == nil {
 			continue
 		}
-		seen := 0
-		for u := range in.Uses() {
-			seen++
-			if seen > maxUses {
-				break
-			}
-			if value, ok := c.decidedAt(u, in); ok {
-				c.setOperand(u.User(), u.Index(), armFor(in, value))
-				c.push(u.User())
-				c.pushUsers(u.User())
-				c.rewritten++
+		var few [maxUses]*ir.Use
+		uses := few[:0]
+		for u := in.FirstUse(); u != nil && len(uses) < maxUses; u = u.Next() {
+			uses = append(uses, u)
+		}
+		for _, u := range uses {
+			if u.Value() == ir.Value(in) {
+				c.bypass(u, in)
 			}
 		}
 	}
 	c.selects = c.selects[:0]
+}
+
+// bypass gives a use of a select the arm that is taken there, if that is known. The entries that a phi has for one
+// block change together.
+func (c *combiner) bypass(u *ir.Use, choice *ir.Instr) {
+	user := u.User()
+	mayHaveTwins := user.Op() == ir.OpPhi && mayRepeatEdge(u.Block())
+	if mayHaveTwins && user.NumOperands() > maxUses {
+		return
+	}
+	value, ok := c.decidedAt(u, choice)
+	if !ok {
+		return
+	}
+	arm := armFor(choice, value)
+	for i := 0; mayHaveTwins && i < user.NumOperands(); i++ {
+		if i != u.Index() && user.IncomingBlock(i) == u.Block() {
+			user.SetOperand(i, arm)
+		}
+	}
+	c.setOperand(user, u.Index(), arm)
+	c.push(user)
+	c.pushUsers(user)
+	c.rewritten++
 }
 
 // decidedAt returns the value that the condition of a select has at one of its uses, if that is known.
@@ -54,6 +75,14 @@ func (c *combiner) decidedAt(u *ir.Use, choice *ir.Instr) (value, ok bool) {
 		return false, false
 	}
 	return valuefacts.At(at, c.dom).Decide(cond)
+}
+
+// mayRepeatEdge reports whether a block may have several edges to one successor. Their entries in a phi must stay equal.
+func mayRepeatEdge(b *ir.Block) bool {
+	if b.NumSuccs() == 2 {
+		return b.Succ(0) == b.Succ(1)
+	}
+	return b.NumSuccs() > 2
 }
 
 // edgeCondition returns the condition of a conditional branch, and its value on the edge to a block. For other
@@ -113,18 +142,14 @@ func (c *combiner) settleFlags(in *ir.Instr) ir.Value {
 
 // testedOnEdge returns the value that a condition has on an edge, if a branch has tested it.
 func (c *combiner) testedOnEdge(cond ir.Value, from, to *ir.Block) (value, ok bool) {
-	// Several edges from one block must bring one value.
-	if op := from.Terminator().Op(); !c.dom.Reachable(from) || op != ir.OpBr && op != ir.OpCondBr {
+	if !c.dom.Reachable(from) || mayRepeatEdge(from) {
 		return false, false
 	}
-	given, holds := edgeCondition(from, to)
-	if given != nil {
+	if given, holds := edgeCondition(from, to); given != nil {
 		value, ok = valuefacts.Implies(given, holds, cond)
 		if ok {
 			return value, true
 		}
-	} else if from.NumSuccs() > 1 {
-		return false, false
 	}
 	return valuefacts.At(from.Terminator(), c.dom).Tested(cond)
 }

@@ -109,6 +109,7 @@ func (c *combiner) extremeAt(r apint.Range, a, x, y ir.Value) ir.Value {
 	// a < k ? max(a, low) : k, the outer half of a clamp
 	picks, inner, other, _ := match.MinMax(x)
 	if low, ok := match.Int(other); ok && inner == a && picks == p.Swapped() && p.Holds(low, k) {
+		x.(*ir.Instr).DropPoisonFacts() // its result now matters beyond k too
 		return c.b.MinMax(p, x, y)
 	}
 	return nil
