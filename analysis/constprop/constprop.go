@@ -7,8 +7,11 @@
 package constprop
 
 import (
+	"math"
+
 	"github.com/loopopt/loopopt/analysis/constfold"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 )
 
 // A Folder returns the value that an instruction would have with other operands, or nil. Pass fold.SimplifyWith.
@@ -19,6 +22,17 @@ func (fold Folder) apply(in *ir.Instr, operands []ir.Value) ir.Value {
 		return fold(in, operands)
 	}
 	return constfold.Instr(in, operands)
+}
+
+// IsSure reports whether an instruction that stays is sure to compute at run time what it has been folded to, so that a
+// branch may be decided by that. A freeze, a NaN and inexact floating-point operations have several right results.
+func IsSure(in *ir.Instr, folded ir.Value) bool {
+	if !in.Type().Scalar().IsFloat() {
+		return in.Op() != ir.OpFreeze
+	}
+	number, isConstant := match.Float(folded)
+	isExact := in.Op() != ir.OpFreeze && in.Op() != ir.OpCall && in.Flags()&ir.FastMath == 0 && in.Metadata("fpmath") == nil
+	return isExact && isConstant && !math.IsNaN(number)
 }
 
 func pop[T any](stack *[]T) T {

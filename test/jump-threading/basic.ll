@@ -188,3 +188,24 @@ no:
 }
 
 declare void @work()
+
+; The product is a NaN, whose sign at run time need not be the one that it folds to.
+; CHECK-LABEL: @sign_of_nan(
+; CHECK-NOT:    .thread
+; CHECK:        br i1 %negative, label %flip, label %keep
+define i32 @sign_of_nan(i1 %c, float %z) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %x = phi float [ 0x7FF0000000000000, %entry ], [ %z, %other ]
+  %product = fmul float %x, 0.0
+  %bits = bitcast float %product to i32
+  %negative = icmp slt i32 %bits, 0
+  br i1 %negative, label %flip, label %keep
+flip:
+  ret i32 0
+keep:
+  ret i32 %bits
+}

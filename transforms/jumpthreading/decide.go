@@ -1,6 +1,7 @@
 package jumpthreading
 
 import (
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/fold"
@@ -39,7 +40,7 @@ func (e entry) evaluate(v ir.Value, depth int) ir.Value {
 		return e.refine(v)
 	case in.Op() == ir.OpPhi:
 		return e.refine(in.IncomingFor(e.pred))
-	case depth == maxDepth || in.NumOperands() > 3 || !in.IsPure() || in.Op() == ir.OpFreeze:
+	case depth == maxDepth || in.NumOperands() > 3 || !in.IsPure():
 		return nil
 	}
 	var few [3]ir.Value
@@ -55,7 +56,7 @@ func (e entry) evaluate(v ir.Value, depth int) ir.Value {
 		return e.compare(in, operands[0], operands[1])
 	}
 	result := fold.SimplifyWith(in, operands)
-	if def, ok := result.(*ir.Instr); ok && def.Block() == e.block {
+	if def, ok := result.(*ir.Instr); ok && def.Block() == e.block || !constprop.IsSure(in, result) {
 		return nil
 	}
 	return result

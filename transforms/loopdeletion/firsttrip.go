@@ -1,6 +1,7 @@
 package loopdeletion
 
 import (
+	"github.com/loopopt/loopopt/analysis/constprop"
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/scev"
@@ -71,8 +72,7 @@ func (t firstTrip) run(b *ir.Block) *ir.Block {
 			t.values[in] = t.merged(in)
 			continue
 		}
-		// What has several right results may have another when the program runs.
-		if !in.IsPure() || in.Op() == ir.OpFreeze || in.Type().Scalar().IsFloat() {
+		if !in.IsPure() {
 			continue
 		}
 		operands = operands[:0]
@@ -107,8 +107,11 @@ func (t firstTrip) merged(phi *ir.Instr) (only ir.Value) {
 }
 
 func (t firstTrip) simplified(in *ir.Instr, operands []ir.Value) ir.Value {
-	if v := fold.SimplifyWith(in, operands); v != nil || in.Op() != ir.OpICmp {
+	if v := fold.SimplifyWith(in, operands); v != nil && constprop.IsSure(in, v) {
 		return v
+	}
+	if in.Op() != ir.OpICmp {
+		return nil
 	}
 	a, b := operands[0], operands[1]
 	if !t.s.Describes(a.Type()) || !t.loop.IsInvariant(a) || !t.loop.IsInvariant(b) {
