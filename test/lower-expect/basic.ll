@@ -104,6 +104,15 @@ define i1 @unknown(i1 %c, i1 %d) {
   ret i1 %hint
 }
 
+; CHECK-LABEL: @own_operand(
+; CHECK:        ret i1 poison
+define i1 @own_operand(i1 %c) {
+  ret i1 %c
+unreached:
+  %hint = call i1 @llvm.expect.i1(i1 %hint, i1 true)
+  ret i1 %hint
+}
+
 ; CHECK: !0 = !{!"branch_weights", !"expected", i32 1, i32 2000}
 ; CHECK: !1 = !{!"branch_weights", !"expected", i32 2000, i32 1}
 ; CHECK: !2 = !{!"branch_weights", !"expected", i32 1, i32 2000, i32 1}

@@ -43,7 +43,11 @@ func setupExpect(s *passmgr.Setup) passmgr.FunctionFunc {
 					c.Passed(passmgr.At(in), "Weighed", "the expected value gives weights to {Count} branches", h.weighed)
 				}
 			}
-			in.ReplaceWith(in.Operand(0))
+			value := in.Operand(0)
+			if value == ir.Value(in) { // in unreachable code
+				value = ir.Poison(in.Type())
+			}
+			in.ReplaceWith(value)
 			lowered++
 		}
 		c.Count("hints lowered", lowered)
