@@ -232,7 +232,7 @@ func (s saved) putBack() {
 		return
 	}
 	f.DeleteBody()
-	f.GlobalProps, f.Personality = s.body.GlobalProps, s.body.Personality
+	f.GlobalProps, f.Personality, f.GC = s.body.GlobalProps, s.body.Personality, s.body.GC
 	for kind, node := range s.body.Attachments() {
 		if f.Metadata(kind) == nil {
 			f.SetMetadata(kind, node)
