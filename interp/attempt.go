@@ -152,6 +152,7 @@ func (m *machine) runFunction(f *ir.Function) (outcome, *stop) {
 		end.how = unwound
 	}
 	if m.isReference {
+		m.publish(end.result)
 		end.memory = make(map[*object][]cell, len(m.written))
 		for _, o := range m.written {
 			if end.memory[o] = o.cells; o.freed {

@@ -17,6 +17,8 @@ func compare(ctx context.Context, t *testing.T, old, changed string) (Comparison
 declare void @effect(i32)
 declare void @other(i32)
 declare void @look(ptr)
+declare void @fill(ptr, i32) memory(argmem: write) nounwind willreturn nosync
+declare noalias nonnull ptr @make()
 declare i32 @pure(i32) memory(none) nounwind willreturn
 define i32 @old(i32 %%x, ptr %%p, ptr %%q) {
 %s
@@ -39,6 +41,9 @@ func TestRefinementGoesOneWay(t *testing.T) {
 		{"stored poison becomes a value", "store i32 poison, ptr @g; ret i32 0", "ret i32 0", "the bytes at @g"},
 		{"a dead store is dropped", "store i32 1, ptr %p; store i32 2, ptr %p; ret i32 0", "store i32 2, ptr %p; ret i32 0", ""},
 		{"a pure call is dropped", "%y = call i32 @pure(i32 %x); ret i32 0", "ret i32 0", ""},
+		{"a store to a leaked object is dropped", "%o = call ptr @make(); store i32 1, ptr %o; ret i32 0", "%o = call ptr @make(); ret i32 0", ""},
+		{"a call that fills a dead slot is dropped", "%a = alloca i32; call void @fill(ptr %a, i32 1); call void @effect(i32 1); ret i32 0",
+			"call void @effect(i32 1); ret i32 0", "effect 1 was @effect and is now @fill"},
 		{"a stack slot moves", "%a = alloca i32; %b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0",
 			"%b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0", ""},
 	} {
@@ -64,6 +69,10 @@ func TestDifferencesAreNamed(t *testing.T) {
 		{"call void @effect(i32 1); ret i32 0", "call void @effect(i32 2); ret i32 0", "argument 1 was 1 and is now 2"},
 		{"store i32 77, ptr @g; call void @effect(i32 1); ret i32 0", "call void @effect(i32 1); store i32 77, ptr @g; ret i32 0", "at effect 1, @effect, the bytes at @g"},
 		{"store i32 1, ptr %p; store i32 2, ptr %q; ret i32 0", "store i32 2, ptr %q; store i32 1, ptr %p; ret i32 0", "at the end, the bytes at buffer1"},
+		{"%o = call ptr @make(); store i32 1, ptr %o; store ptr %o, ptr %p; ret i32 0", "%o = call ptr @make(); store ptr %o, ptr %p; ret i32 0", "at the end, the bytes at"},
+		{"%o = call ptr @make(); call void @look(ptr %o); store i32 1, ptr %o; ret i32 0", "%o = call ptr @make(); call void @look(ptr %o); ret i32 0", "at the end, the bytes at"},
+		{"call void @fill(ptr %p, i32 1); ret i32 0", "ret i32 0", "effect 1, @fill, is missing"},
+		{"%a = alloca i32; call void @fill(ptr %a, i32 1); %v = load i32, ptr %a; ret i32 %v", "%a = alloca i32; %v = load i32, ptr %a; ret i32 %v", "is now undef"},
 		{"ret i32 0", "br label %spin; spin:; br label %spin", "the old function ends, and the new one does not"},
 	} {
 		result, err := compare(t.Context(), t, pair[0], pair[1])

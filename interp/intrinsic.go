@@ -40,9 +40,11 @@ func (m *machine) effectIntrinsic(f *frame, name string, r *request) (result val
 			m.memory -= uint64(len(o.cells))
 			o.cells, o.accesses, o.dormant = o.cells[:0], nil, name == "lifetime.end"
 		}
-	case "memcpy", "memcpy.inline", "memmove":
-		m.copyMemory(x[0], x[1], m.known(x[2], "the length"), name == "memmove")
-	case "memset", "memset.inline":
+	case "memcpy", "memcpy.inline", "memcpy.element.unordered.atomic":
+		m.copyMemory(x[0], x[1], m.known(x[2], "the length"), false)
+	case "memmove", "memmove.element.unordered.atomic":
+		m.copyMemory(x[0], x[1], m.known(x[2], "the length"), true)
+	case "memset", "memset.inline", "memset.element.unordered.atomic":
 		m.setMemory(x[0], x[1], m.known(x[2], "the length"))
 	case "ptrmask":
 		index := r.argType(1)

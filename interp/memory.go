@@ -128,6 +128,7 @@ func (m *machine) load(t *ir.Type, size uint64, pointer value, align uint64) val
 func (m *machine) store(t *ir.Type, size uint64, v, pointer value, align uint64) {
 	o, offset := m.locate(pointer, size, align, true)
 	m.encode(t, v, m.span(o, offset, size))
+	m.publish(v)
 }
 
 // settle returns bytes to be read, as a value of type t unless that is nil.

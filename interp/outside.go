@@ -17,6 +17,8 @@ type event struct {
 	name   string
 	args   []observed
 	memory []snapshot // that was written since the last event that could see it
+	// isOptional marks a call that only writes the function's own memory. It may go if nothing reads that.
+	isOptional bool
 
 	result   value
 	rewrites []rewrite
@@ -186,7 +188,11 @@ func (m *machine) answer(e *event, r *request) {
 		}
 		m.dirty = m.dirty[:0]
 	}
+	e.isOptional = m.onlyWritesOwnMemory(r)
 	for i, arg := range r.args {
+		if site.ArgCaptures(i)&ir.CapturesProvenance != 0 {
+			m.publish(arg)
+		}
 		if r.argType(i).IsPointer() && arg.defined() && r.argAccess(i)&ir.Writes != 0 {
 			e.rewrites = m.fillOutput(e.rewrites, i, arg.bits)
 		}
@@ -205,6 +211,24 @@ func (m *machine) answer(e *event, r *request) {
 	m.addEvent(e)
 }
 
+// onlyWritesOwnMemory reports whether all that a call does is to write objects which no other code can reach.
+func (m *machine) onlyWritesOwnMemory(r *request) bool {
+	isQuiet := r.hasAttr(ir.AttrWillReturn) && r.hasAttr(ir.AttrNoUnwind) && r.hasAttr(ir.AttrNoSync)
+	writesElsewhere := r.effects().With(ir.ArgMemory, ir.NoAccess).Overall()&ir.Writes != 0
+	if !isQuiet || writesElsewhere || r.site.HasUses() || r.site.IsVolatile() {
+		return false
+	}
+	for i, arg := range r.args {
+		if !r.argType(i).Scalar().IsPointer() || r.argAccess(i)&ir.Writes == 0 {
+			continue
+		}
+		if o := m.objectAt(arg.bits); o == nil || o.isShared() && !o.isUnpublished && !o.deadOnReturn {
+			return false
+		}
+	}
+	return true
+}
+
 func (m *machine) chooseResult(r *request) value {
 	site := r.site
 	if site.Type().IsVoid() {
@@ -218,7 +242,7 @@ func (m *machine) chooseResult(r *request) value {
 	_, fresh := site.RetAttr(ir.AttrNoAlias)
 	result := m.chooseValue(site.Type(), &p, fresh)
 	if o := m.objectAt(result.bits); fresh && o != nil {
-		o.deadOnUnwind = true
+		o.deadOnUnwind, o.isUnpublished = true, true
 	}
 	m.trial.choices = append(m.trial.choices, choice{callee: r.name(), typ: site.Type(), value: result})
 	return result

@@ -112,8 +112,21 @@ func (m *machine) addEvent(e *event) {
 	m.events = append(m.events, e)
 }
 
+// skipOptionalEvents passes the calls of the reference that may go, up to one that is like now, which may be nil.
+func (m *machine) skipOptionalEvents(now *event) {
+	refines := func(was, is observed) bool { return was.typ == is.typ && m.refines(was.typ, was.value, is.value) }
+	for _, old := range m.follows.events[m.nextEvent:] {
+		isLikeNow := old.isOptional && now != nil && old.name == now.name && slices.EqualFunc(old.args, now.args, refines)
+		if !old.isOptional || isLikeNow {
+			return
+		}
+		m.nextEvent++
+	}
+}
+
 // follow checks an event against the reference's next, and returns that.
 func (m *machine) follow(now *event) *event {
+	m.skipOptionalEvents(now)
 	if m.follows.wasCutShort && m.nextEvent == len(m.follows.events) {
 		panic(stop{exited: true})
 	}
@@ -159,6 +172,7 @@ const (
 
 // matchOutcome checks how the execution ended against the reference.
 func (m *machine) matchOutcome(t *ir.Type, old, now outcome) {
+	m.skipOptionalEvents(nil)
 	if m.nextEvent < len(m.follows.events) {
 		m.differ("effect %d, %s, is missing", m.nextEvent+1, m.follows.events[m.nextEvent].name)
 	}
@@ -177,7 +191,8 @@ func (m *machine) matchOutcome(t *ir.Type, old, now outcome) {
 	}
 	for _, o := range slices.Concat(m.follows.written, m.written) {
 		was, kept := old.memory[o]
-		if o.freed || kept && was == nil || o.deadOnUnwind && old.how == unwound || o.deadOnReturn && old.how == returned {
+		isDead := o.isUnpublished || o.deadOnUnwind && old.how == unwound || o.deadOnReturn && old.how == returned
+		if isDead || o.freed || kept && was == nil {
 			continue
 		}
 		is := m.contents(o, 0, uint64(max(len(was), len(o.cells))))

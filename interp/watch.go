@@ -46,6 +46,8 @@ type watched struct {
 	initial                    []cell // what has been chosen of an input
 	exclusive                  bool   // only its one pointer leads to it
 	deadOnUnwind, deadOnReturn bool
+	// isUnpublished marks the result of a noalias call until the reference stores, returns or gives away its address.
+	isUnpublished bool
 
 	isWritten          bool
 	dirtyFrom, dirtyTo uint64
@@ -84,6 +86,21 @@ func (m *machine) noteAccess(o *object, offset, size uint64, write bool) {
 	}
 	if c != (claim{}) || o.accesses != nil {
 		m.checkClaim(c, o, offset, size, write)
+	}
+}
+
+// publish notes that code outside the function may come by the addresses that a value holds.
+func (m *machine) publish(v value) {
+	if !m.isReference {
+		return
+	}
+	if o := m.objectAt(v.bits); o != nil {
+		o.isUnpublished = false
+	}
+	if v.more != nil {
+		for _, elem := range v.more.elems {
+			m.publish(elem)
+		}
 	}
 }
 

@@ -86,3 +86,11 @@ exit:
   store i32 2, ptr %at
   ret void
 }
+
+; CHECK-LABEL: @atomic_copy_to_dead_slot(
+; CHECK-NEXT:    ret void
+define void @atomic_copy_to_dead_slot(ptr %p) {
+  %slot = alloca [16 x i8], align 4
+  call void @llvm.memcpy.element.unordered.atomic.p0.p0.i32(ptr align 4 %slot, ptr align 4 %p, i32 16, i32 4)
+  ret void
+}

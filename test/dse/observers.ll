@@ -1,4 +1,4 @@
-; RUN: opt -S -passes=dse -verify-each -pass-remarks-missed=dse %s 2>%t | FileCheck %s
+; RUN: opt -S -passes=dse -verify-each -verify-semantics -pass-remarks-missed=dse %s 2>%t | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 
 declare void @may_throw() memory(none) willreturn

@@ -1,4 +1,4 @@
-; RUN: opt -S -passes=memcpyopt -verify-each -pass-remarks=memcpyopt -pass-remarks-missed=memcpyopt %s 2>%t | FileCheck %s
+; RUN: opt -S -passes=memcpyopt -verify-each -verify-semantics -pass-remarks=memcpyopt -pass-remarks-missed=memcpyopt %s 2>%t | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 
 declare void @make(ptr sret([32 x i8]) captures(none))
