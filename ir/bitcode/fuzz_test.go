@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,6 +28,7 @@ func checkAnyInput(t *testing.T, data []byte) {
 		return
 	}
 	m.SourceFilename = cmp.Or(m.SourceFilename, moduleName) // text cannot say that there is none
+	m.Asm = strings.TrimLeft(m.Asm, "\n")                   // nor that assembly starts with empty lines
 	printed := text.String(uniqueLocations(m))
 	requireSameText(t, printed, text.String(parse(t, printed)))
 	var out bytes.Buffer

@@ -258,6 +258,15 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
+func TestWideNumbersInDebugInfoKeepTheirType(t *testing.T) {
+	for _, node := range []string{
+		"!DIBasicType(size: i128 18446744073709551616)",
+		"!DISubrange(count: i128 9223372036854775808)",
+	} {
+		require.Contains(t, readAndPrint(t, "!all = !{!0}\n!0 = "+node, text.ParseOptions{}), node)
+	}
+}
+
 // FuzzParse checks that no input makes the reader panic, and that a valid module prints and reads back the same.
 func FuzzParse(f *testing.F) {
 	for _, sample := range readSamples(f) {
@@ -275,6 +284,7 @@ func FuzzParse(f *testing.F) {
 			require.IsType(t, &text.Error{}, err)
 			return
 		}
+		m.Asm = strings.TrimLeft(m.Asm, "\n") // as in LLVM, empty lines at the start are printed, and dropped when read
 		once := text.String(m)
 		if verify.Module(m, verify.Options{Jobs: 1}) == nil {
 			require.Equal(t, once, readAndPrint(t, once, text.ParseOptions{Jobs: 1}))

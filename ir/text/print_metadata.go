@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/ir/dwarf"
 )
 
@@ -130,8 +131,7 @@ func (p *printer) refField(md *ir.Metadata, class ir.FieldClass, ref *ir.Metadat
 			return
 		}
 	default:
-		// LLVM reads a bare number as the bound of a DISubrangeType, but does not write one.
-		if n, ok := ir.IntValue(ref.Value()); ok && (class != ir.FieldBound || md.Kind() != ir.DISubrangeType) {
+		if n, ok := ir.IntValue(ref.Value()); ok && isSpeltBare(md, class, n) {
 			p.buf = n.Append(p.buf, class == ir.FieldBound || class == ir.FieldWideInt && hasSignedValues(md))
 			return
 		}
@@ -141,6 +141,18 @@ func (p *printer) refField(md *ir.Metadata, class ir.FieldClass, ref *ir.Metadat
 		}
 	}
 	p.metadata(ref)
+}
+
+// isSpeltBare reports whether a number in a field of md goes without its type.
+func isSpeltBare(md *ir.Metadata, class ir.FieldClass, n apint.Int) bool {
+	switch class {
+	case ir.FieldSize:
+		return n.IsUint64()
+	case ir.FieldBound:
+		// LLVM reads a bare number as the bound of a DISubrangeType, but does not write one.
+		return n.IsInt64() && md.Kind() != ir.DISubrangeType
+	}
+	return true
 }
 
 func hasSignedValues(md *ir.Metadata) bool {
