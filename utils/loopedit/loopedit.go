@@ -59,15 +59,15 @@ func (e Editor) Rewire(l *loopinfo.Loop, change func() (rewired []*ir.Block)) []
 	added := e.UpdateAndPrune(change()...)
 
 	// Code that can no longer get back into a loop, be it l or a subloop, has become its exit.
-	shrank := false
+	moved := false
 	for i, b := range blocks {
-		shrank = shrank || !b.IsErased() && !homes[i].IsDeleted() && !homes[i].Contains(b)
+		moved = moved || !b.IsErased() && e.Loops.LoopOf(b) != homes[i]
 	}
 	blocks = slices.DeleteFunc(blocks, (*ir.Block).IsErased)
 	if len(added) > 0 || !stillHolds(around, blocks) {
 		e.Evolution.Forget()
 		e.restoreForms(slices.Concat(around, added, e.loopsHeadedBy(blocks)))
-	} else if shrank {
+	} else if moved {
 		e.restoreForms(e.loopsHeadedBy(blocks))
 	}
 	for _, b := range blocks {
