@@ -180,7 +180,7 @@ func (h *history) addStep(f *ir.Function, pass, unit string) {
 		h.steps = append(h.steps, step{Pass: pass, Unit: "deleted the function", Before: h.size})
 		size = 0
 	default:
-		h.steps = append(h.steps, step{pass, unit, h.size, size, instrument.Diff(h.text, now)})
+		h.steps = append(h.steps, step{pass, unit, h.size, size, diff(h.text, now)})
 	}
 	h.text, h.size = now, size
 }
