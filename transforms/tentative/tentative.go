@@ -119,7 +119,7 @@ func restore(c *passmgr.Context, m *ir.Module) (passmgr.Preserved, error) {
 	mem.relistGlobals(len(kept) > 0)
 	for _, s := range mem.functions {
 		if kept[s.function] {
-			c.Note(passmgr.In(s.function), KeptRemark, "{Function} stays as we changed it", s.function)
+			c.Note(passmgr.In(s.function), KeptRemark, "{Function} stays as we changed it", s.function.Name())
 			c.Count("functions kept", 1)
 			continue
 		}
