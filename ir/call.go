@@ -184,6 +184,16 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 	}
 }
 
+// MakeInvoke turns a call into an invoke with these successors. The call must end its block. Phis are left alone.
+func (in *Instr) MakeInvoke(normal, unwind *Block) {
+	callee := in.Callee()
+	in.ReserveOperands(2)
+	in.SetCallee(normal)
+	in.AddOperand(unwind)
+	in.AddOperand(callee)
+	in.op, in.flags = OpInvoke, in.flags&OpInvoke.AllowedFlags()
+}
+
 // FinalCall returns, for a ret, the call that nothing may part from it: one that is musttail or deoptimises.
 // It returns nil if there is none.
 func (in *Instr) FinalCall() *Instr {

@@ -51,7 +51,7 @@ func (s *splicer) rewriteUnwinding() {
 
 // makeInvokes turns the inlined calls that may unwind into invokes.
 func (s *splicer) makeInvokes(h *handler, caught caughtFunclets) {
-	for i, site := range s.calls {
+	for _, site := range s.calls {
 		call := site.Instr
 		if call.Op() != ir.OpCall || !canBecomeInvoke(call) || caught.holds(bundleOperand(call, "funclet")) {
 			continue
@@ -61,11 +61,8 @@ func (s *splicer) makeInvokes(h *handler, caught caughtFunclets) {
 		if rest == s.entry {
 			s.entry = head
 		}
-		invoke := rebuildCall(call, ir.OpInvoke, call.Signature(), call.Args(), rest, h.block, call.Callee())
-		head.Append(invoke)
-		call.ReplaceWith(invoke)
+		call.MakeInvoke(rest, h.block)
 		h.addEdge(head)
-		s.calls[i].Instr = invoke
 	}
 }
 
