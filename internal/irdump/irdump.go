@@ -21,6 +21,8 @@ type View struct {
 
 	formatter *text.Formatter
 	renamed   map[string]string // from the printer's names to the view's, where they differ
+	names     ir.LocalNames
+	text      []byte // a buffer to reuse
 }
 
 type label struct{ hint, shown string }
@@ -28,27 +30,30 @@ type label struct{ hint, shown string }
 // Function returns the text of f, which must be a definition.
 func (v *View) Function(f *ir.Function) string {
 	v.Update(f)
-	var b strings.Builder
 	header, _, _ := strings.Cut(v.formatter.Global(f), " !dbg !")
-	b.WriteString(v.rename(strings.TrimSuffix(header, " {")) + " {\n")
+	b := append(v.appendRenamed(v.text[:0], strings.TrimSuffix(header, " {")), " {\n"...)
 	for block := range f.Blocks() {
 		if block != f.Entry() {
-			b.WriteByte('\n')
+			b = append(b, '\n')
 		}
-		b.WriteString(v.Name(block)[1:] + ":\n" + v.Instrs(block))
+		b = append(append(b, v.Name(block)[1:]...), ":\n"...)
+		b = v.appendInstrs(b, block)
 	}
-	return b.String() + "}\n"
+	v.text = append(b, "}\n"...)
+	return string(v.text)
 }
 
 // Update takes in the function as it is now, for Name and Instrs.
 func (v *View) Update(f *ir.Function) {
 	if v.locals == nil {
 		v.locals, v.taken, v.nodes = map[ir.Local]label{}, map[string]bool{}, map[*ir.Metadata]int{}
+		v.renamed = map[string]string{}
 	}
-	v.formatter, v.renamed = text.NewFormatter(f), map[string]string{}
-	names := ir.NewLocalNames(f)
+	v.formatter = text.NewFormatter(f)
+	clear(v.renamed)
+	v.names.Reset(f)
 	visit := func(l ir.Local) {
-		printed := names.Of(l)
+		printed := v.names.Of(l)
 		known, ok := v.locals[l]
 		if !ok || known.hint != l.Name() {
 			known = label{l.Name(), v.claim(l.Name(), printed)}
@@ -88,10 +93,11 @@ func (v *View) claim(hint, printed string) string {
 func (v *View) Name(l ir.Local) string { return v.locals[l].shown }
 
 // Instrs returns the lines of a block's instructions.
-func (v *View) Instrs(block *ir.Block) string {
-	var b strings.Builder
+func (v *View) Instrs(block *ir.Block) string { return string(v.appendInstrs(nil, block)) }
+
+func (v *View) appendInstrs(b []byte, block *ir.Block) []byte {
 	for in := range block.Instrs() {
-		b.WriteString("  " + v.rename(v.formatter.Instr(in)))
+		b = v.appendRenamed(append(b, "  "...), v.formatter.Instr(in))
 		for kind, node := range in.Attachments() {
 			if kind == "dbg" || kind == "DIAssignID" {
 				continue
@@ -99,32 +105,33 @@ func (v *View) Instrs(block *ir.Block) string {
 			if _, ok := v.nodes[node]; !ok {
 				v.nodes[node] = len(v.nodes)
 			}
-			b.WriteString(", !" + kind + " !" + strconv.Itoa(v.nodes[node]))
+			b = append(append(b, ", !"...), kind...)
+			b = strconv.AppendInt(append(b, " !"...), int64(v.nodes[node]), 10)
 		}
-		b.WriteByte('\n')
+		b = append(b, '\n')
 	}
-	return b.String()
+	return b
 }
 
-// rename puts the view's names into a line of the printer's, and cuts off its attachments.
-func (v *View) rename(line string) string {
-	var b strings.Builder
-	for {
-		at := strings.IndexAny(line, `%",`)
-		if at < 0 || strings.HasPrefix(line[at:], ", !") && isKindStart(line[at+3:]) {
-			if at >= 0 {
-				line = line[:at]
+// appendRenamed appends a line of the printer's with the view's names in it, and without its attachments.
+func (v *View) appendRenamed(b []byte, line string) []byte {
+	for at := 0; at < len(line); {
+		switch c := line[at]; {
+		case c == '%' || c == '"':
+			token := line[at : at+tokenLength(line[at:])]
+			at += len(token)
+			if shown, ok := v.renamed[token]; ok {
+				token = shown
 			}
-			return b.String() + line
+			b = append(b, token...)
+		case c == ',' && strings.HasPrefix(line[at:], ", !") && isKindStart(line[at+3:]):
+			return b
+		default:
+			b = append(b, c)
+			at++
 		}
-		end := at + tokenLength(line[at:])
-		token := line[at:end]
-		if shown, ok := v.renamed[token]; ok {
-			token = shown
-		}
-		b.WriteString(line[:at] + token)
-		line = line[end:]
 	}
+	return b
 }
 
 // isKindStart tells the kind of an attachment from a metadata operand after a '!'.
@@ -132,13 +139,10 @@ func isKindStart(s string) bool {
 	return s != "" && !strings.ContainsRune(`0123456789{"`, rune(s[0]))
 }
 
-// tokenLength measures the name, string or comma that s starts with.
+// tokenLength measures the name or string that s starts with.
 func tokenLength(s string) int {
-	if quote := strings.IndexByte(s[:min(2, len(s))], '"'); quote >= 0 && s[0] != ',' {
+	if quote := strings.IndexByte(s[:min(2, len(s))], '"'); quote >= 0 {
 		return quote + strings.IndexByte(s[quote+1:], '"') + 2
-	}
-	if s[0] == ',' {
-		return 1
 	}
 	if n := strings.IndexAny(s, " ,()[]{}<>\n"); n >= 0 {
 		return n
