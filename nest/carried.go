@@ -41,98 +41,14 @@ type Carry struct {
 	Ahead Node
 }
 
-// A Combiner is an associative and commutative operation: an opcode, or else an intrinsic.
-type Combiner struct {
-	Op        ir.Opcode
-	Intrinsic string
-	Flags     ir.Flags
-}
-
-func readsAny(e *Expr, scalars ...*Scalar) bool {
-	return e.Contains(func(part *Expr) bool { return part.Kind == Read && slices.Contains(scalars, part.Scalar) })
-}
-
-// Reduction returns the operation by which a loop folds values into a scalar, if it uses the scalar for
-// nothing else and the order does not matter.
-func (s *Survey) Reduction(scalar *Scalar, l *Loop) (Combiner, bool) {
-	chain := chain{scalar: scalar, budget: 200}
-	for _, r := range s.UsesIn(scalar, l) {
-		stmt, ok := r.Node.(*Stmt)
-		if !ok || stmt.Scalar != scalar || r.Write && !chain.follow(stmt.Value) {
-			return Combiner{}, false
-		}
-		chain.mayBeSkipped = chain.mayBeSkipped || !s.IsUnconditional(r, l)
-	}
-	// The flags promise nothing of a value that no operation has seen.
-	if chain.mayBeSkipped {
-		chain.combine.Flags &= ir.Reassoc
-	}
-	return chain.combine, chain.found
-}
-
-// A chain is the way from a scalar's old value to its new one.
-type chain struct {
-	scalar  *Scalar
-	combine Combiner
-	found   bool
-	// mayBeSkipped says that a trip may leave the scalar as it is.
-	mayBeSkipped bool
-	budget       int
-}
-
-func (c *chain) follow(e *Expr) bool {
-	c.budget--
-	if e.Kind != Apply || c.budget < 0 {
-		return e.Reads(c.scalar)
-	}
-	var onChain []int
-	for i, arg := range e.Args {
-		if readsAny(arg, c.scalar) {
-			onChain = append(onChain, i)
+// CarryOf returns the carry of a scalar, or nil.
+func CarryOf(carries []*Carry, s *Scalar) *Carry {
+	for _, c := range carries {
+		if c.Scalar == s {
+			return c
 		}
 	}
-	if e.Is(ir.OpSelect) && slices.Equal(onChain, []int{1, 2}) {
-		c.mayBeSkipped = true
-		return c.follow(e.Args[1]) && c.follow(e.Args[2])
-	}
-	if len(onChain) != 1 {
-		return false
-	}
-	combine, ok := combinerOf(e, onChain[0])
-	if !ok || c.found && (combine.Op != c.combine.Op || combine.Intrinsic != c.combine.Intrinsic) {
-		return false
-	}
-	if c.found {
-		combine.Flags &= c.combine.Flags
-	}
-	c.combine, c.found = combine, true
-	return c.follow(e.Args[onChain[0]])
-}
-
-// combinerOf returns how e folds its other arguments into the one at an index.
-func combinerOf(e *Expr, index int) (Combiner, bool) {
-	flags := e.Flags & ir.FastMath
-	reorders := flags&ir.Reassoc != 0 && (e.Type.Kind() == ir.TypeFloat || e.Type.Kind() == ir.TypeDouble)
-	switch e.Op {
-	case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
-		return Combiner{Op: e.Op}, true
-	case ir.OpSub:
-		return Combiner{Op: ir.OpAdd}, index == 0
-	case ir.OpFAdd, ir.OpFMul:
-		return Combiner{Op: e.Op, Flags: flags}, reorders
-	case ir.OpFSub:
-		return Combiner{Op: ir.OpFAdd, Flags: flags}, reorders && index == 0
-	}
-	switch name := e.Intrinsic; name {
-	case ir.IntrinsicFMulAdd:
-		return Combiner{Op: ir.OpFAdd, Flags: flags}, reorders && index == 2
-	case ir.IntrinsicSMin, ir.IntrinsicSMax, ir.IntrinsicUMin, ir.IntrinsicUMax, ir.IntrinsicMinimum, ir.IntrinsicMaximum:
-		return Combiner{Intrinsic: name, Flags: flags}, true
-	case ir.IntrinsicMinNum, ir.IntrinsicMaxNum:
-		const exact = ir.NoNaNs | ir.NoSignedZeros
-		return Combiner{Intrinsic: name, Flags: flags}, flags&exact == exact
-	}
-	return Combiner{}, false
+	return nil
 }
 
 // Carries gives a role to each scalar that outlives the trips of a loop. It returns the first that fits none.
@@ -242,7 +158,10 @@ func (s *Survey) extremum(leader *Carry, carries []*Carry, l *Loop) []*Carry {
 		when = members[0].When
 	}
 	better, candidate := comparedWith(when, leader.Scalar)
-	isPicked := choice == nil && picks(leader, better, candidate) || choice != nil && candidate != nil && choice.Equal(candidate)
+	if candidate == nil {
+		return nil
+	}
+	isPicked := choice == nil && picks(leader, better, candidate) || choice != nil && choice.Equal(candidate)
 	if !isPicked || readsAny(candidate, leader.Scalar) {
 		return nil
 	}
@@ -269,10 +188,7 @@ func (s *Survey) extremum(leader *Carry, carries []*Carry, l *Loop) []*Carry {
 // onlyCarriesBetween reports whether one statement comes before another, under the same conditions, and
 // nothing but the carries is written between them.
 func (s *Survey) onlyCarriesBetween(from, to *Place, carries []*Carry) bool {
-	isForeignWrite := func(r *Ref) bool {
-		isCarry := slices.ContainsFunc(carries, func(c *Carry) bool { return c.Scalar == r.Scalar })
-		return r.Write && !isCarry
-	}
+	isForeignWrite := func(r *Ref) bool { return r.Write && CarryOf(carries, r.Scalar) == nil }
 	isUnguarded := len(from.Guards) == len(s.places[from.Loops[len(from.Loops)-1]].Guards)
 	return from.Position < to.Position && isUnguarded && slices.Equal(from.Guards, to.Guards) &&
 		!slices.ContainsFunc(s.Refs[from.firstRef:to.firstRef], isForeignWrite)
@@ -307,7 +223,7 @@ func comparedWith(cond *Expr, scalar *Scalar) (better ir.Predicate, candidate *E
 // picks reports whether a statement is the integer minimum or maximum that takes a better candidate.
 func picks(c *Carry, better ir.Predicate, candidate *Expr) bool {
 	value := c.Stmt.Value
-	if candidate == nil || !better.IsInt() || value.Intrinsic != match.MinMaxName(better) {
+	if !better.IsInt() || value.Intrinsic != match.MinMaxName(better) {
 		return false
 	}
 	x, y := value.Args[0], value.Args[1]
@@ -325,17 +241,19 @@ func (s *Survey) isReadyEarly(c *Carry, carries []*Carry, l *Loop, depth int) bo
 		switch {
 		case r.Write:
 		case r.Cell != nil:
-			isWritten := func(w *Ref) bool { return w.Write && w.Cell != nil && s.Nest.MayOverlap(w.Cell.Array, r.Cell.Array) }
-			if slices.ContainsFunc(s.In(l), isWritten) {
+			mayChangeIt := func(w *Ref) bool {
+				return w.Write && w.Cell != nil && s.Nest.MayOverlap(w.Cell.Array, r.Cell.Array)
+			}
+			if slices.ContainsFunc(s.In(l), mayChangeIt) {
 				return false
 			}
 		default:
-			i := slices.IndexFunc(carries, func(other *Carry) bool { return other.Scalar == r.Scalar })
-			if i >= 0 && (carries[i].Role != Recurrent || !s.isReadyEarly(carries[i], carries, l, depth-1)) {
+			other := CarryOf(carries, r.Scalar)
+			if other != nil && (other.Role != Recurrent || !s.isReadyEarly(other, carries, l, depth-1)) {
 				return false
 			}
 			isSetLate := func(w *Ref) bool { return w.Write && w.Position >= s.places[c.Ahead].Position }
-			if i < 0 && slices.ContainsFunc(s.UsesIn(r.Scalar, l), isSetLate) {
+			if other == nil && slices.ContainsFunc(s.UsesIn(r.Scalar, l), isSetLate) {
 				return false
 			}
 		}
@@ -352,22 +270,4 @@ func (s *Survey) firstReader(carries []*Carry, l *Loop) Node {
 		}
 	}
 	return l.Body[slices.IndexFunc(l.Body, func(node Node) bool { return first < s.places[node].End })]
-}
-
-// AllowReordering drops the promises against overflow from the way of a scalar to its next value, since
-// the steps of a reduction may change their order.
-func (s *Stmt) AllowReordering() {
-	if s.Scalar == nil {
-		return
-	}
-	onTheWay := map[*Expr]bool{}
-	s.Value = (&Rewriter{Expr: func(e *Expr) *Expr {
-		if !e.Reads(s.Scalar) && !slices.ContainsFunc(e.Operands(), func(x *Expr) bool { return onTheWay[x] }) {
-			return e
-		}
-		weaker := *e
-		weaker.Flags &^= ir.NSW | ir.NUW | ir.Disjoint
-		onTheWay[&weaker] = true
-		return &weaker
-	}}).Rewrite(s.Value)
 }

@@ -3,12 +3,10 @@ package nest
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest/affine"
-	"github.com/loopopt/loopopt/passmgr"
 )
 
 // A Printer writes the parts of one nest as C-like text.
@@ -141,8 +139,8 @@ func (p *Printer) inSourceTerms(poly affine.Poly) affine.Poly {
 // Poly writes a polynomial.
 func (p *Printer) Poly(poly affine.Poly) string { return p.inSourceTerms(poly).Format(p.name) }
 
-// Constraint writes poly >= 0.
-func (p *Printer) Constraint(poly affine.Poly) string {
+// constraint writes poly >= 0.
+func (p *Printer) constraint(poly affine.Poly) string {
 	return p.inSourceTerms(poly).FormatConstraint(p.name)
 }
 
@@ -192,14 +190,6 @@ func where(node Node) string {
 	return ""
 }
 
-// Where returns " at FILE:LINE:COLUMN" for an instruction with a source position, and else "".
-func Where(in *ir.Instr) string {
-	if in == nil || in.Loc() == nil || in.Loc().Line() == 0 {
-		return ""
-	}
-	return " at " + passmgr.At(in).Position().String()
-}
-
 // Expr writes an expression.
 func (p *Printer) Expr(e *Expr) string {
 	p.left = maxParts
@@ -234,7 +224,7 @@ func (p *Printer) expr(e *Expr) (text string, isAtom bool) {
 	case Index:
 		return p.Poly(e.Poly), len(e.Poly.Terms()) <= 1
 	case Test:
-		return p.Constraint(e.Poly), false
+		return p.constraint(e.Poly), false
 	case Read:
 		return e.Scalar.Name, true
 	case Load:
@@ -278,62 +268,12 @@ func (p *Printer) operation(e *Expr) (text string, isAtom bool) {
 	return name + "(" + strings.Join(args, ", ") + ")", true
 }
 
-// NameOf returns what a person calls a value: a number, its variable in the source, or its name in the IR.
-func NameOf(v ir.Value) string {
-	switch v := v.(type) {
-	case ir.Global:
-		return v.Name()
-	case *ir.Const:
-		if x, ok := v.Float(); ok {
-			return strconv.FormatFloat(x, 'g', -1, min(max(v.Type().Width(), 32), 64))
-		}
-		if n, ok := ir.IntValue(v); ok {
-			return string(n.Append(nil, !v.Type().IsBool()))
-		}
-		return "constant"
-	case ir.Local:
-		if name := SourceName(v); name != "" {
-			return name
-		}
-		if name, _, _ := strings.Cut(v.Name(), "."); name != "" {
-			return name
-		}
-		if param, ok := v.(*ir.Param); ok {
-			return "arg" + strconv.Itoa(param.Index())
-		}
-	}
-	return "t"
-}
-
-// SourceName returns the variable that debug information ties to a value, or "". Of several it takes the
-// one declared outside inlined code, and then the first in the source.
-func SourceName(v ir.Local) string {
-	var best *ir.DebugRecord
-	rank := func(r *ir.DebugRecord) []uint64 {
-		inlined := uint64(0)
-		for at := r.Loc.InlinedAt(); at != nil; at = at.InlinedAt() {
-			inlined++
-		}
-		return []uint64{inlined, r.Variable.NumField("line"), r.Variable.NumField("arg")}
-	}
-	for r := range v.DebugUsers() {
-		isNamed := r.Kind != ir.RecordLabel && !r.IsArgList && r.Variable.Field("name") != nil
-		if isNamed && (best == nil || slices.Compare(rank(r), rank(best)) < 0) {
-			best = r
-		}
-	}
-	if best == nil {
-		return ""
-	}
-	return best.Variable.Field("name").Text()
-}
-
 // Assumptions lists in words what the guard checks.
 func (p *Printer) Assumptions() []string {
 	var lines []string
 	for _, assumed := range p.nest.Assumed {
 		if abs := max(assumed.Offset(), -assumed.Offset()); abs < 1<<30 {
-			lines = append(lines, p.Constraint(assumed))
+			lines = append(lines, p.constraint(assumed))
 		} else if !slices.Contains(lines, "no index wraps") {
 			lines = append(lines, "no index wraps")
 		}

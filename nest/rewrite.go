@@ -118,6 +118,11 @@ func (r *Rewriter) Tree(nodes ...Node) {
 // Nest rewrites a whole nest with its results, in place.
 func (r *Rewriter) Nest(n *Nest) {
 	r.Tree(n.Body...)
+	r.Results(n)
+}
+
+// Results rewrites the values that a nest hands to the code after it and to its old loop, in place.
+func (r *Rewriter) Results(n *Nest) {
 	for _, results := range [][]Result{n.Results, n.Resume} {
 		for i := range results {
 			results[i].Value = r.Rewrite(results[i].Value)

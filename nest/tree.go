@@ -17,8 +17,7 @@ type Node interface {
 
 // A Loop runs its body for each value of its counter that satisfies all its bounds, in rising order.
 type Loop struct {
-	// Name is unique in the nest.
-	// Label is L1, L2, ..., and another name for a loop that the function has.
+	// Name is unique in the nest. Label is L1, L2, ..., and another name for a loop that the function has.
 	Name, Label string
 	Counter     affine.Var
 	// Bounds are affine constraints: lower bounds where the counter's slope is positive, else upper ones.
@@ -51,6 +50,9 @@ func (m Marks) Lockstep() int { return m.Width * m.Jam }
 
 // Copies returns how many copies of the body there are.
 func (m Marks) Copies() int { return m.Jam * m.Unroll }
+
+// Trips returns how many trips one round of the loop takes.
+func (m Marks) Trips() int { return m.Width * m.Copies() }
 
 // An If runs one of two lists.
 type If struct {

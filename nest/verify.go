@@ -97,10 +97,10 @@ func Magnitude(p affine.Poly, loops []*Loop) affine.Poly {
 			_, rest := bound.Split(l.Counter)
 			reach = reach.Add(rest.Abs())
 		}
-		p = p.Substitute(l.Counter, reach.Plus(MaxTogether))
+		p = p.Substitute(l.Counter, reach.Plus(maxTogether))
 	}
 	return p
 }
 
-// MaxTogether is the most trips of one loop that may run together, over its lanes and copies.
-const MaxTogether = 1 << 12
+// maxTogether is the most trips of one loop that may run together, over its lanes and copies.
+const maxTogether = 1 << 12

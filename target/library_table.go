@@ -36,7 +36,8 @@ func effects(kind ir.MemoryKind, access ir.ModRef) ir.MemoryEffects {
 
 // leaf is the behaviour of a function that returns, and neither frees, synchronises nor calls the program.
 func leaf(memory ir.MemoryEffects) behaviour {
-	return behaviour{memory, []ir.AttrKind{ir.AttrNoUnwind, ir.AttrWillReturn, ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoCallback}}
+	attrs := []ir.AttrKind{ir.AttrNoUnwind, ir.AttrWillReturn, ir.AttrNoFree, ir.AttrNoSync, ir.AttrNoCallback}
+	return behaviour{memory, attrs}
 }
 
 // The behaviours of the table.

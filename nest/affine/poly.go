@@ -15,9 +15,6 @@ import (
 // A Var is a loop counter or a parameter, which is a number that stays the same throughout a nest.
 type Var uint16
 
-// MaxVars is how many parameters, and how many counters, there can be.
-const MaxVars = 1<<14 - 1
-
 const (
 	counterBit Var = 1 << 14
 	primeBit   Var = 1 << 15
@@ -55,6 +52,9 @@ func (m Monomial) Degree() int {
 
 // HasCounter reports whether a factor is a counter.
 func (m Monomial) HasCounter() bool { return m[0].IsCounter() }
+
+// is is ==, but quick for monomials that differ.
+func (m *Monomial) is(n *Monomial) bool { return m[0] == n[0] && *m == *n }
 
 func (m Monomial) compare(n Monomial) int {
 	if m == n {

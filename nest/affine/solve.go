@@ -1,7 +1,5 @@
 package affine
 
-import "slices"
-
 // An Answer says whether constraints have an integer solution.
 type Answer uint8
 
@@ -20,6 +18,7 @@ const solveBudget = 4000
 // so with products only No is certain.
 func Solve(groups ...[]Poly) Answer {
 	columns := make([]Monomial, 1, 24)
+	places := make([]int, 0, 128) // the column of each term
 	count := 0
 	for _, group := range groups {
 		count += len(group)
@@ -28,9 +27,14 @@ func Solve(groups ...[]Poly) Answer {
 				return Unknown
 			}
 			for _, t := range p.terms {
-				if !slices.Contains(columns, t.Of) {
+				column := 0
+				for column < len(columns) && !columns[column].is(&t.Of) {
+					column++
+				}
+				if column == len(columns) {
 					columns = append(columns, t.Of)
 				}
+				places = append(places, column)
 			}
 		}
 	}
@@ -39,10 +43,10 @@ func Solve(groups ...[]Poly) Answer {
 	for _, group := range groups {
 		for _, p := range group {
 			r := s.newRow()
-			for _, t := range p.terms {
-				r[slices.Index(columns, t.Of)] = t.Factor
+			for i := range p.terms {
+				r[places[i]] = p.terms[i].Factor
 			}
-			rows = append(rows, r)
+			rows, places = append(rows, r), places[len(p.terms):]
 		}
 	}
 	return s.solve(rows)
@@ -121,6 +125,7 @@ func (s *solver) solve(rows []row) Answer {
 // tidy tightens the rows and drops the redundant among parallel ones. It finds a row that must be zero.
 func tidy(rows []row) (kept []row, equality row, consistent bool) {
 	kept = rows[:0]
+	hashes := make([]int64, 0, 64)
 next:
 	for _, r := range rows {
 		if !r.tighten() {
@@ -129,26 +134,37 @@ next:
 			}
 			continue
 		}
-		for _, other := range kept {
-			if r.isParallel(other, 1) {
-				other[0] = min(other[0], r[0])
+		hash := r.hash()
+		for i, other := range hashes {
+			if other == hash && r.isParallel(kept[i], 1) {
+				kept[i][0] = min(kept[i][0], r[0])
 				continue next
 			}
 		}
-		kept = append(kept, r)
+		kept, hashes = append(kept, r), append(hashes, hash)
 	}
 	for i, r := range kept {
-		for _, other := range kept[:i] {
-			if r[0]+other[0] > 0 || !r.isParallel(other, -1) {
+		for j, other := range hashes[:i] {
+			if other != -hashes[i] || !r.isParallel(kept[j], -1) {
 				continue
 			}
-			if r[0]+other[0] < 0 {
+			switch room := r[0] + kept[j][0]; {
+			case room < 0:
 				return nil, nil, false
+			case room == 0:
+				equality = r
 			}
-			equality = r
 		}
 	}
 	return kept, equality, true
+}
+
+// hash is linear in the coefficients of the variables, so opposite rows have opposite ones.
+func (r row) hash() (sum int64) {
+	for _, c := range r[1:] {
+		sum = 31*sum + c
+	}
+	return sum
 }
 
 // tighten divides a row by the common factor of its variables, and reports whether it has any.

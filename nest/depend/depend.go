@@ -48,13 +48,16 @@ func (d *Info) Between(from, to *nest.Ref) *Dependence {
 
 // Overlap is [Info.Between], but also for two reads.
 func (d *Info) Overlap(from, to *nest.Ref) *Dependence {
-	dep := &Dependence{From: from, To: to, info: d}
 	a, b := from.Cell, to.Cell
+	if a != nil && !d.Nest.MayOverlap(a.Array, b.Array) {
+		return nil
+	}
+	const usualForCells = 8
+	dep := &Dependence{From: from, To: to, info: d}
+	dep.constraints = make([]affine.Poly, 0, usualForCells+len(from.Context)+len(to.Context))
 	switch {
 	case a == nil:
-		dep.constraints = Same(d.Scope(from.Scalar))
-	case !d.Nest.MayOverlap(a.Array, b.Array):
-		return nil
+		dep.constraints = append(dep.constraints, Same(d.Scope(from.Scalar))...)
 	case a.Array != b.Array || a.Address != nil || b.Address != nil:
 		dep.Vague = true
 	default:
@@ -106,18 +109,22 @@ func (dep *Dependence) Where(constraints ...affine.Poly) *Dependence {
 // the same trip of the loops further out. It leaves out those whose order does not matter: the steps of
 // a reduction, and accesses that the source declares independent.
 func (dep *Dependence) CarriedBy(l *nest.Loop) *Dependence {
-	outer := dep.info.Place(l).Loops
-	if scalar := dep.From.Scalar; scalar == nil && l.Independent && dep.From.Cell.Array.Buffer == nil {
+	if dep.info.isFreeIn(l, dep.From) {
 		return nil
-	} else if scalar != nil {
-		if len(dep.info.Scope(scalar)) > len(outer) {
-			return nil
-		}
-		if _, isReduction := dep.info.Reduction(scalar, l); isReduction {
-			return nil
-		}
 	}
-	return dep.Where(append(Same(outer), Distance(l).Plus(-1))...)
+	return dep.Where(append(Same(dep.info.Place(l).Loops), Distance(l).Plus(-1))...)
+}
+
+// isFreeIn reports whether the order of a loop's trips means nothing to a reference.
+func (d *Info) isFreeIn(l *nest.Loop, r *nest.Ref) bool {
+	if r.Scalar == nil {
+		return l.Independent && r.Cell.Array.Buffer == nil
+	}
+	if len(d.Scope(r.Scalar)) > len(d.Place(l).Loops) {
+		return true
+	}
+	_, isReduction := d.Reduction(r.Scalar, l)
+	return isReduction
 }
 
 // Distance returns how many trips of a loop To comes after From.
@@ -190,12 +197,22 @@ func (dep *Dependence) String() string {
 		verb = "may come before"
 	}
 	text := fmt.Sprintf("%s %s %s", p.Ref(dep.From), verb, p.Ref(dep.To))
+	if len(dep.Loops()) == 0 {
+		return text
+	}
+	return text + ", at distance (" + dep.Distances() + ")"
+}
+
+// Distances gives the distance along each loop around both references: "i: 0, j: >=1".
+func (dep *Dependence) Distances() string {
 	var distances []string
 	for _, l := range dep.Loops() {
 		distances = append(distances, l.Name+": "+dep.Along(l).String())
 	}
-	if len(distances) == 0 {
-		return text
-	}
-	return text + ", at distance (" + strings.Join(distances, ", ") + ")"
+	return strings.Join(distances, ", ")
+}
+
+// IsWorthListing reports whether a dependence tells a reader anything new. Of a scalar's, the way of its value says all.
+func (dep *Dependence) IsWorthListing() bool {
+	return dep.From.Scalar == nil || dep.From.Write && !dep.To.Write
 }

@@ -16,16 +16,26 @@ func (d *Info) Lockstep(l *nest.Loop) *Dependence {
 	if l.Lockstep() == 1 || l.Width == 1 && l.IsInnermost() {
 		return nil
 	}
-	for dep := range d.Among(d.In(l), d.In(l)) {
-		inner := dep.Loops()[len(d.Place(l).Loops)+1:]
+	refs, depth := d.In(l), len(d.Place(l).Loops)+1
+	for _, from := range refs {
 		// A vector loop keeps the scalars that outlive its trips by their roles.
-		hasRole := l.Width > 1 && dep.From.Scalar != nil
-		isInOrder := len(inner) == 0 && precedes(dep.From, dep.To)
-		if hasRole && l.IsInnermost() || isInOrder {
+		hasRole := l.Width > 1 && from.Scalar != nil
+		if hasRole && l.IsInnermost() || d.isFreeIn(l, from) {
 			continue
 		}
-		if reversed := overtaken(dep.CarriedBy(l).Where(within(l, l.Lockstep())), l, inner, hasRole); reversed != nil {
-			return reversed
+		for _, to := range refs {
+			inner := from.Loops[depth:from.Shared(to.Place)]
+			if len(inner) == 0 && precedes(from, to) {
+				continue
+			}
+			dep := d.Between(from, to)
+			if dep == nil {
+				continue
+			}
+			near := dep.CarriedBy(l).Where(within(l, l.Lockstep()))
+			if reversed := overtaken(near, l, inner, hasRole); reversed != nil {
+				return reversed
+			}
 		}
 	}
 	return nil
@@ -40,6 +50,9 @@ func within(l *nest.Loop, trips int) affine.Poly { return Distance(l).Neg().Plus
 
 func overtaken(dep *Dependence, l *nest.Loop, inner []*nest.Loop, hasRole bool) *Dependence {
 	for _, m := range inner {
+		if dep == nil {
+			return nil
+		}
 		if backwards := dep.Where(Distance(m).Not()); backwards != nil {
 			return backwards
 		}

@@ -116,7 +116,8 @@ func (ev *evaluator) groupOf(cell *nest.Access, cells int) (ahead, behind int) {
 	l := ev.trip.loop
 	var gaps []int
 	for _, r := range ev.In(l) {
-		if r.Cell == nil || r.Cell.Array != cell.Array || r.Cell.Address != nil || r.Cell.Size != cell.Size || !ev.IsUnconditional(r, l) {
+		isAlike := r.Cell != nil && r.Cell.Array == cell.Array && r.Cell.Address == nil && r.Cell.Size == cell.Size
+		if !isAlike || !ev.IsUnconditional(r, l) {
 			continue
 		}
 		if gap, ok := r.Cell.Offset.Sub(cell.Offset).Constant(); ok && gap%cell.Size == 0 {
@@ -177,9 +178,8 @@ func (x *emitter) storeInterleaved(s waitingStore, cells int) {
 		var group []int
 		for member := range cells {
 			offset := s.first.offset.Plus(int64(member-ahead) * size)
-			if i := slices.IndexFunc(x.waiting, func(w waitingStore) bool {
-				return w.first.cell.Array == s.first.cell.Array && w.first.typ == s.first.typ && w.first.offset.Equal(offset)
-			}); i >= 0 {
+			isMember := func(w waitingStore) bool { return w.first.isAt(s.first, offset) }
+			if i := slices.IndexFunc(x.waiting, isMember); i >= 0 {
 				group = append(group, i)
 			}
 		}

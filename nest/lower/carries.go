@@ -27,10 +27,7 @@ func (v *lanes) carry(s *nest.Scalar) *nest.Carry {
 	if v == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(v.carries, func(c *nest.Carry) bool { return c.Scalar == s }); i >= 0 {
-		return v.carries[i]
-	}
-	return nil
+	return nest.CarryOf(v.carries, s)
 }
 
 func (v *lanes) whenOf(s *nest.Scalar) *nest.Scalar {
@@ -210,7 +207,8 @@ func (x *emitter) elect(v *lanes, leader *nest.Carry, trips []*trip) {
 		// What follows from the trip's number needs no vector of its own.
 		if choice := v.carry(s).Choice; choice.IsFixed() && !choice.Contains((*nest.Expr).MayTrap) {
 			x.numbers[v.Loop.Counter] = x.binary(ir.OpAdd, 0, v.first, x.resize(when, x.i64))
-			value = x.choose(x.compare(ir.SGE, when, ir.Zero(when.Type())), x.evaluator(copyOf{trip: outer}).value(choice), x.read(key))
+			isChosen := x.compare(ir.SGE, when, ir.Zero(when.Type()))
+			value = x.choose(isChosen, x.evaluator(copyOf{trip: outer}).value(choice), x.read(key))
 		}
 		x.variables[key] = value
 	}
@@ -245,7 +243,8 @@ func (x *emitter) winner(c *nest.Carry, a, b []ir.Value) []ir.Value {
 // advanceRecurrences computes, ahead of the first node that reads one, what the recurrences will be set
 // to. Each lane then reads the value of the lane before.
 func (x *emitter) advanceRecurrences(node nest.Node, c copyOf) {
-	if x.lanes == nil || !slices.ContainsFunc(x.lanes.carries, func(carry *nest.Carry) bool { return carry.Ahead == node }) {
+	isDue := func(carry *nest.Carry) bool { return carry.Ahead == node }
+	if x.lanes == nil || !slices.ContainsFunc(x.lanes.carries, isDue) {
 		return
 	}
 	x.lanes.upcoming = map[*nest.Carry]ir.Value{}
@@ -261,7 +260,8 @@ func (x *emitter) advanceRecurrences(node nest.Node, c copyOf) {
 		}
 		key, width := x.variableOf(carry.Scalar, c.trip), x.lanes.width
 		x.lanes.upcoming[carry] = x.evaluator(c).wide(carry.Stmt.Value)
-		x.variables[key] = x.shuffle(x.read(key), x.lanes.upcoming[carry], width, func(lane int) int { return width - 1 + lane })
+		laneBefore := func(lane int) int { return width - 1 + lane }
+		x.variables[key] = x.shuffle(x.read(key), x.lanes.upcoming[carry], width, laneBefore)
 	}
 	for _, carry := range x.lanes.carries {
 		advance(carry)
@@ -271,8 +271,9 @@ func (x *emitter) advanceRecurrences(node nest.Node, c copyOf) {
 // serially runs a statement lane by lane. The parts that do not need its scalar are computed as vectors.
 func (ev *evaluator) serially(s *nest.Stmt) {
 	onTheWay := map[*nest.Expr]bool{}
+	isOnTheWay := func(e *nest.Expr) bool { return onTheWay[e] }
 	nest.Walk(func(e *nest.Expr) {
-		onTheWay[e] = e.Reads(s.Scalar) || slices.ContainsFunc(e.Operands(), func(arg *nest.Expr) bool { return onTheWay[arg] })
+		onTheWay[e] = e.Reads(s.Scalar) || slices.ContainsFunc(e.Operands(), isOnTheWay)
 	}, s.Value)
 	key := ev.variableOf(s.Scalar, ev.trip)
 	for lane := range ev.lanes.width {

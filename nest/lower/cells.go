@@ -23,6 +23,11 @@ type place struct {
 	hasGaps bool
 }
 
+// isAt reports whether p is like another place, but for lying at an offset.
+func (p *place) isAt(like place, offset affine.Poly) bool {
+	return p.size > 0 && p.cell.Array == like.cell.Array && p.typ == like.typ && p.offset.Equal(offset)
+}
+
 // A held value is what a place is known to contain, in the lanes of a mask.
 type held struct {
 	place

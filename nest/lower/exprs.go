@@ -154,7 +154,8 @@ func hasImmediates(e *nest.Expr) bool {
 	return e.Op == ir.OpExtractValue || e.Op == ir.OpInsertValue || e.Op == ir.OpShuffleVector
 }
 
-func (x *emitter) instruction(b *ir.Builder, e *nest.Expr, t *ir.Type, callee *ir.Function, args []ir.Value) (in *ir.Instr) {
+func (x *emitter) instruction(b *ir.Builder, e *nest.Expr, t *ir.Type, callee *ir.Function, args []ir.Value) *ir.Instr {
+	var in *ir.Instr
 	switch {
 	case e.Op == ir.OpGEP:
 		in = b.GEP(x.ctx.Int(8), args[0], args[1])

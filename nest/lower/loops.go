@@ -33,14 +33,16 @@ func (x *emitter) loop(l *nest.Loop, copies []copyOf) {
 	}
 	loosest := func(bound affine.Poly) affine.Poly { return bound.Plus(max(x.acrossLanes(bound), 0)) }
 	sticksOut := func(c copyOf, sign int64) bool {
-		return slices.ContainsFunc(l.Side(sign), func(b affine.Poly) bool { return !loosest(c.shifted(b)).Equal(tightest(b)) })
+		isLooser := func(b affine.Poly) bool { return !loosest(c.shifted(b)).Equal(tightest(b)) }
+		return slices.ContainsFunc(l.Side(sign), isLooser)
 	}
 	shared := span{first: x.limit(l, 1, nil, tightest), last: x.limit(l, -1, nil, tightest)}
 	shared.most, shared.isExact = l.MostTrips()
 	for _, c := range copies {
 		shared.isExact = shared.isExact && !sticksOut(c, 1) && !sticksOut(c, -1)
 		if sticksOut(c, 1) {
-			x.alone(l, c, x.limit(l, 1, c.trip, loosest), x.extreme(-1, x.limit(l, -1, c.trip, loosest), x.plus(shared.first, -1)))
+			first, last := x.limit(l, 1, c.trip, loosest), x.limit(l, -1, c.trip, loosest)
+			x.alone(l, c, first, x.extreme(-1, last, x.plus(shared.first, -1)))
 		}
 	}
 	x.together(l, copies, shared)

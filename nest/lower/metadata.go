@@ -17,6 +17,8 @@ const (
 	jam       = "llvm.loop.unroll_and_jam.followup_"
 )
 
+const noUnrolling = "llvm.loop.unroll.disable"
+
 // loopID returns the metadata for a stage of a loop.
 func (x *emitter) loopID(l *nest.Loop, stage Stage) *ir.Metadata {
 	m := x.f.Module()
@@ -27,7 +29,7 @@ func (x *emitter) loopID(l *nest.Loop, stage Stage) *ir.Metadata {
 	}
 	id, found := x.followUp(l, stage, around)
 	if !found {
-		id = loopinfo.NewID(m, l.ID, "llvm.loop.", loopinfo.NewProperty(m, "llvm.loop.unroll.disable"))
+		id = loopinfo.NewID(m, l.ID, "llvm.loop.", loopinfo.NewProperty(m, noUnrolling))
 	}
 	return MarkedDone(m, id)
 }
@@ -36,7 +38,6 @@ func (x *emitter) loopID(l *nest.Loop, stage Stage) *ir.Metadata {
 func RemainderID(m *ir.Module, old *ir.Metadata) *ir.Metadata {
 	id, found := loopinfo.FollowUpID(m, old, vectorize+"all", vectorize+"epilogue")
 	if !found {
-		const noUnrolling = "llvm.loop.unroll.disable"
 		id = loopinfo.NewID(m, old, "llvm.loop.unroll.", loopinfo.NewProperty(m, noUnrolling))
 	}
 	return MarkedDone(m, id)

@@ -111,7 +111,8 @@ func (x *emitter) floorDiv(v ir.Value, divisor int64) ir.Value {
 	return x.binary(ir.OpXor, 0, x.binary(ir.OpUDiv, 0, x.binary(ir.OpXor, 0, v, sign), x.int(divisor)), sign)
 }
 
-// limit returns a loop's first value in a trip for the sign 1, and its last for -1. Each bound passes through adjust, unless that is nil.
+// limit returns a loop's first value in a trip for the sign 1, and its last for -1. Each bound passes through
+// adjust, unless that is nil.
 func (x *emitter) limit(l *nest.Loop, sign int64, in *trip, adjust func(affine.Poly) affine.Poly) ir.Value {
 	var limit ir.Value
 	for _, bound := range l.Side(sign) {
@@ -157,5 +158,6 @@ func (x *emitter) laneTest(p affine.Poly) ir.Value {
 func (x *emitter) atLeast(v ir.Value, step int64) ir.Value {
 	i32 := x.ctx.Int(32)
 	clamped := x.resize(x.extreme(1, x.extreme(-1, v, x.int(1<<30)), x.int(-1<<30)), i32)
-	return x.compare(ir.SGE, x.splat(clamped), x.series(i32, x.lanes.width, func(lane int) int64 { return step * int64(lane) }))
+	steps := x.series(i32, x.lanes.width, func(lane int) int64 { return step * int64(lane) })
+	return x.compare(ir.SGE, x.splat(clamped), steps)
 }

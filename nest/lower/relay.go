@@ -40,9 +40,7 @@ func (x *emitter) relays(l *nest.Loop, trips int, first ir.Value) (relays []rela
 	x.numbers[l.Counter] = first
 	for _, fresh := range x.round.fresh {
 		later := advanced(fresh.offset, l, int64(trips))
-		i := slices.IndexFunc(x.held, func(h *held) bool {
-			return h.isStored && h.mask == nil && h.size > 0 && h.cell.Array == fresh.cell.Array && h.typ == fresh.typ && h.offset.Equal(later)
-		})
+		i := slices.IndexFunc(x.held, func(h *held) bool { return h.isStored && h.mask == nil && h.isAt(fresh.place, later) })
 		if i < 0 {
 			continue
 		}

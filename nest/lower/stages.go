@@ -15,9 +15,6 @@ type Stage struct {
 	Masked bool
 }
 
-// Trips returns how many trips the stage takes at a time.
-func (s Stage) Trips() int { return s.Width * s.Copies() }
-
 // Stages returns how a loop is written, the widest stage first. Where that ends with a vector stage
 // that is not masked, the old loop runs what is left.
 func Stages(s *nest.Survey, l *nest.Loop) []Stage {

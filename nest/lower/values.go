@@ -144,7 +144,8 @@ func (x *emitter) resize(v ir.Value, to *ir.Type) ir.Value {
 }
 
 func (x *emitter) freeze(v ir.Value) ir.Value {
-	return x.number(operation{op: ir.OpFreeze, args: [5]ir.Value{v}}, func(at *ir.Builder) *ir.Instr { return at.Freeze(v) })
+	key := operation{op: ir.OpFreeze, args: [5]ir.Value{v}}
+	return x.number(key, func(at *ir.Builder) *ir.Instr { return at.Freeze(v) })
 }
 
 // offset adds bytes to a pointer. Either may be a vector.

@@ -26,7 +26,8 @@ func (x *emitter) weave(members []ir.Value) ir.Value {
 		case all(members, x.isInvariant):
 			return woven(members)
 		case source != nil && int(source.Type().Len()) == count*width && all(members, isOfSource):
-			return x.shuffle(source, nil, count*width, func(i int) int { return i - i%count + x.picks[members[i%count]].first })
+			from := func(i int) int { return i - i%count + x.picks[members[i%count]].first }
+			return x.shuffle(source, nil, count*width, from)
 		}
 		return nil
 	})
@@ -119,7 +120,8 @@ func (x *emitter) reordered(members []ir.Value, depth int, leaf func([]ir.Value)
 // isLaneWiseTwin reports whether a value is made as an instruction is, lane by lane from vectors.
 func isLaneWiseTwin(in *ir.Instr, v ir.Value) bool {
 	other := ir.AsInstr(v, in.Op())
-	if other == nil || other.Flags() != in.Flags() || other.Type() != in.Type() || !in.CanRunEarly() || !other.CanRunEarly() {
+	isAlike := other != nil && other.Flags() == in.Flags() && other.Type() == in.Type()
+	if !isAlike || !in.CanRunEarly() || !other.CanRunEarly() {
 		return false
 	}
 	switch op := in.Op(); {

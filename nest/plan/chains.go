@@ -17,6 +17,8 @@ type chain struct {
 	distance int
 	// shared holds the outer loops whose trips all go through the one chain.
 	shared set
+	// varies holds the other loops along which the scalar changes.
+	varies set
 }
 
 const (
@@ -46,6 +48,7 @@ func (m *model) findChains(l *loop) {
 		for _, outer := range l.parent.path[min(len(m.Scope(scalar)), len(l.parent.path)):] {
 			c.shared |= outer.bit()
 		}
+		c.varies = l.varying(func(v *nest.Variation) bool { return v.ScalarVaries(scalar) }) &^ c.shared
 		l.chains = append(l.chains, c)
 	}
 	for _, load := range m.In(l.Loop) {

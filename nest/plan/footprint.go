@@ -41,10 +41,12 @@ func (m *model) findGroups(l *loop) {
 				return g.cell.Array == r.Cell.Array && walkAlike(g.strides, strides, depth)
 			})
 			if i < 0 {
-				i, outer.groups = len(outer.groups), append(outer.groups, &group{cell: r.Cell, in: l, strides: strides, risk: riskOf(r)})
+				i = len(outer.groups)
+				outer.groups = append(outer.groups, &group{cell: r.Cell, in: l, strides: strides, risk: riskOf(r)})
 			}
 			g := outer.groups[i]
-			if g.isWritten = g.isWritten || r.Write; !slices.Contains(g.starts, start) {
+			g.isWritten = g.isWritten || r.Write
+			if !slices.Contains(g.starts, start) {
 				g.starts = append(g.starts, start)
 				slices.Sort(g.starts)
 			}
@@ -73,7 +75,8 @@ func (m *model) evictions(l *loop) float64 {
 	for _, g := range l.groups {
 		if stride := g.strides[len(g.strides)-1]; stride > 0 && stride < float64(m.machine.Caches.Line) {
 			runs := m.covered(g, len(l.path)).runs
-			if rows, risk = rows+runs, max(risk, g.risk); g.isWritten {
+			rows, risk = rows+runs, max(risk, g.risk)
+			if g.isWritten {
 				rows, stored = rows+runs/2, stored+runs-1
 			}
 		}
@@ -113,7 +116,7 @@ func (m *model) covered(g *group, depth int) footprint {
 	var lengths [maxDepth]float64
 	for d, l := range g.in.path {
 		if lengths[d] = l.trips; d < depth {
-			lengths[d] = min(float64(l.marks.Width*l.marks.Copies()), l.trips)
+			lengths[d] = min(float64(l.marks.Trips()), l.trips)
 		} else {
 			for outer, shift := range l.shifts {
 				lengths[d] += shift * (lengths[outer] - 1)
@@ -125,7 +128,8 @@ func (m *model) covered(g *group, depth int) footprint {
 	// Neighbours in other rows or planes lengthen the axis that leads there.
 	for i := 1; i < len(g.starts); i++ {
 		if gap := g.starts[i] - g.starts[i-1]; gap > line {
-			nearest := slices.MinFunc(g.strides, func(a, b float64) int { return cmp.Compare(math.Abs(a-gap), math.Abs(b-gap)) })
+			byNearness := func(a, b float64) int { return cmp.Compare(math.Abs(a-gap), math.Abs(b-gap)) }
+			nearest := slices.MinFunc(g.strides, byNearness)
 			if nearest < gap/2 || nearest > gap*2 {
 				nearest = gap
 			}
@@ -156,7 +160,7 @@ func (m *model) traffic(l *loop, capacity float64) (moved footprint) {
 		resident += m.covered(g, depth).bytes
 	}
 	fits := resident <= capacity || l.isLeaf()
-	rounds := max(l.trips/float64(l.marks.Width*l.marks.Copies()), 1)
+	rounds := max(l.trips/float64(l.marks.Trips()), 1)
 	for _, g := range l.groups {
 		if !fits && g.in != l {
 			continue

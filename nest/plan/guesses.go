@@ -79,9 +79,8 @@ func (m *model) guessTrips(l *loop) {
 	first, last := m.limits(l)
 	l.trips = last - first + 1
 	// Two sizes that cancel out are a gap in the guess, not in the program.
-	hasParams := slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool {
-		return b.Filter(func(t affine.Term) bool { return t.Of.Degree() > 0 && !t.Of.HasCounter() && !m.windows[t.Of[0]] }).Content() != 0
-	})
+	isSize := func(t affine.Term) bool { return t.Of.Degree() > 0 && !t.Of.HasCounter() && !m.windows[t.Of[0]] }
+	hasParams := slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool { return slices.ContainsFunc(b.Terms(), isSize) })
 	if isOverTiles(l.Loop) {
 		l.trips--
 	} else if hasParams && l.trips < m.size/4 {

@@ -44,7 +44,8 @@ func (k mark) steps() (steps []schedule.Step) {
 // A tiling marks a vector loop and up to two jammed ones. The loop of any may be nil.
 type tiling struct {
 	marks [3]mark
-	value float64
+	// value is that of its price, or 0 until that is asked for.
+	value, oddness float64
 }
 
 func (t *tiling) set(isOn bool) {
@@ -94,9 +95,10 @@ func (k *marker) chooseFor(leaf *loop) {
 			best.set(true)
 			return
 		}
-		isHopeless := k.blame(*best)
+		isToBlame := k.blame(*best)
+		isHopeless := func(t tiling) bool { return slices.ContainsFunc(t.marks[:], isToBlame) }
 		for i := range families {
-			families[i] = slices.DeleteFunc(families[i], func(t tiling) bool { return slices.ContainsFunc(t.marks[:], isHopeless) })
+			families[i] = slices.DeleteFunc(families[i], isHopeless)
 		}
 		families = slices.DeleteFunc(families, func(f []tiling) bool { return len(f) == 0 })
 	}
@@ -154,6 +156,26 @@ func (k *marker) keyOf(l *loop) loopKey {
 	return loopKey{l.Name, len(slices.Collect(nest.Stmts(l.Body))), len(splits)}
 }
 
+// reachOf returns how many trips of a loop may still run together after a refusal: as many as the distance of its
+// dependence. It notes that for other shapes, if the loop's place in the nest makes no difference.
+func (k *marker) reachOf(l *loop, step schedule.Step, refusal error) int {
+	var conflict schedule.Conflict
+	if !errors.As(refusal, &conflict) {
+		return 1
+	}
+	loops := conflict.Loops()
+	i := slices.IndexFunc(loops, func(l *nest.Loop) bool { return l.Name == step.Loop })
+	if i < 0 {
+		return 1
+	}
+	reach := int(max(conflict.Along(loops[i]).Min, 1))
+	others := slices.Delete(slices.Clone(loops), i, i+1)
+	if step.Op == schedule.Vectorize && reach < step.Factor && conflict.Where(depend.Same(others)...) != nil {
+		k.serial[k.keyOf(l)] = reach
+	}
+	return reach
+}
+
 // blame finds why a tiling is refused, and returns a test for the marks that would be refused too.
 func (k *marker) blame(t tiling) func(mark) bool {
 	for _, suspect := range t.marks {
@@ -168,23 +190,12 @@ func (k *marker) blame(t tiling) func(mark) bool {
 				continue
 			}
 			k.note(err)
-			// Fewer trips than the distance of the dependence may still run together.
-			reach, conflict := 1, schedule.Conflict{}
-			if errors.As(err, &conflict) {
-				loops := conflict.Loops()
-				if i := slices.IndexFunc(loops, func(l *nest.Loop) bool { return l.Name == step.Loop }); i >= 0 {
-					reach = int(max(conflict.Along(loops[i]).Min, 1))
-					others := slices.Delete(slices.Clone(loops), i, i+1)
-					if step.Op == schedule.Vectorize && reach < step.Factor && conflict.Where(depend.Same(others)...) != nil {
-						k.serial[k.keyOf(suspect.loop)] = reach
-					}
-				}
-			}
+			reach := k.reachOf(suspect.loop, step, err)
 			return func(other mark) bool {
 				if step.Op == schedule.Vectorize {
 					return other.loop == suspect.loop && other.marks.Width > min(reach, step.Factor/2)
 				}
-				return other.loop == suspect.loop && other.marks.Copies() > 1 && other.marks.Width*other.marks.Copies() > reach
+				return other.loop == suspect.loop && other.marks.Copies() > 1 && other.marks.Trips() > reach
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
 	"github.com/loopopt/loopopt/target"
@@ -13,8 +14,10 @@ import (
 type model struct {
 	*nest.Survey
 	machine *target.Machine
-	root    *loop
-	loops   []*loop
+	// These are the costs for a counter or an address.
+	addCost, loadCost, storeCost target.Cost
+	root                         *loop
+	loops                        []*loop
 	// size is what a parameter is taken to be.
 	size float64
 	// windows holds the parameters that are taken to be small.
@@ -44,6 +47,8 @@ type loop struct {
 	// ops and chains describe its body without the inner loops.
 	ops    []op
 	chains []chain
+	// temporaries is the registers that one copy of the ops needs while it is computed.
+	temporaries float64
 	// updates go through the jammed copies of one trip.
 	updates []chain
 	groups  []*group
@@ -65,7 +70,10 @@ func (l *loop) bit() set { return 1 << len(l.path) >> 1 }
 
 // newModel describes a nest. With the model of its first shape, which may be nil, the two compare fairly.
 func newModel(n *nest.Nest, first *model) *model {
-	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), root: &loop{trips: 1, share: 1, marks: nest.Plain}, scale: 1}
+	m := &model{Survey: n.Survey(), machine: target.Of(n.Func), scale: 1}
+	m.root = &loop{trips: 1, share: 1, marks: nest.Plain}
+	cost := func(op ir.Opcode) target.Cost { return m.machine.Cost(op, n.Func.Context().Int(64), 1) }
+	m.addCost, m.loadCost, m.storeCost = cost(ir.OpAdd), cost(ir.OpLoad), cost(ir.OpStore)
 	if first != nil {
 		m.size, m.windows = first.size, first.windows
 	} else {
@@ -76,6 +84,7 @@ func newModel(n *nest.Nest, first *model) *model {
 	for _, l := range m.loops {
 		m.findChains(l)
 		m.findGroups(l)
+		l.temporaries = temporaries(l.ops)
 	}
 	if first != nil && m.volume > 0 {
 		m.scale = first.volume / m.volume
@@ -94,7 +103,8 @@ func (l *loop) runs() float64 {
 
 func (m *model) addLoop(parent *loop, node *nest.Loop, share float64) *loop {
 	l := &loop{
-		Loop: node, parent: parent, variation: m.Variation(node), share: share, marks: node.Marks, isSettled: node.Marks != nest.Plain,
+		Loop: node, parent: parent, variation: m.Variation(node), share: share,
+		marks: node.Marks, isSettled: node.Marks != nest.Plain,
 		tallies: map[laneChoice][]tally{}, tails: map[int][]stage{},
 	}
 	l.path = append(slices.Clip(parent.path), l)
@@ -124,6 +134,13 @@ func shift(l *nest.Loop, outer affine.Var) int64 {
 func isOverTiles(l *nest.Loop) bool { return strings.Contains(l.Name, ".tile") }
 
 func (l *loop) isLeaf() bool { return len(l.inner) == 0 }
+
+func (l *loop) isVector() bool { return l.marks.Width > 1 }
+
+// computes reports whether an expression of the loop's own body passes a test.
+func (l *loop) computes(test func(*nest.Expr) bool) bool {
+	return slices.ContainsFunc(l.ops, func(o op) bool { return o.expr != nil && test(o.expr) })
+}
 
 // varying returns the loops of the path along which a test holds.
 func (l *loop) varying(test func(*nest.Variation) bool) (loops set) {
@@ -158,7 +175,10 @@ func (m *model) read(l *loop, nodes []nest.Node, share float64, guarded set, see
 		}
 		nest.Walk(func(e *nest.Expr) {
 			isSame := func(o op) bool {
-				return o.expr != nil && o.expr.Equal(e) || e.Kind == nest.Load && o.stored != nil && o.stored.SameCell(e.Cell)
+				if o.stored != nil {
+					return e.Kind == nest.Load && o.stored.SameCell(e.Cell)
+				}
+				return o.expr != nil && o.expr.Equal(e)
 			}
 			if !seen[e] && !slices.ContainsFunc(l.ops, isSame) {
 				add(op{expr: e}, func(v *nest.Variation) bool { return v.Varies(e) })

@@ -9,7 +9,7 @@ import (
 	"github.com/loopopt/loopopt/nest/schedule"
 )
 
-// A draft is a schedule that takes a series of steps, and remembers whether any was taken.
+// A draft is a schedule whose steps count against the planner's budget.
 type draft struct {
 	*planner
 	*schedule.Schedule
@@ -40,13 +40,15 @@ const slightShare = 0.04
 func (p *planner) moves(c *candidate, onlyFusions bool) iter.Seq[*schedule.Schedule] {
 	return func(yield func(*schedule.Schedule) bool) {
 		n := c.shape.Nest()
-		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield, trips: map[string]float64{}, waiting: map[string]bool{}}
+		m := &mover{draft: draft{p, c.shape}, Survey: n.Survey(), yield: yield}
+		m.trips, m.waiting = map[string]float64{}, map[string]bool{}
 		for _, l := range c.model.loops {
 			if l.volume >= slightShare*c.model.volume && !isOverTiles(l.Loop) {
 				m.trips[l.Name], m.waiting[l.Name] = l.trips, l.waits() || l.hasScatteredStore()
 			}
 		}
-		if m.fusions(n.Body); onlyFusions {
+		m.fusions(n.Body)
+		if onlyFusions {
 			return
 		}
 		for _, band := range c.shape.Bands() {
@@ -181,14 +183,18 @@ func (m *mover) fusions(nodes []nest.Node) {
 	loops := nest.Outermost(nodes)
 	for i, first := range loops {
 		next := slices.IndexFunc(loops[i+1:], func(l *nest.Loop) bool { return shareArray(m.Survey, first, l) })
-		if next < 0 || m.trips[first.Name] == 0 || m.trips[loops[i+1+next].Name] == 0 || m.areDisjoint(first, loops[i+1+next]) {
+		if next < 0 {
 			continue
 		}
 		second := loops[i+1+next]
+		if m.trips[first.Name] == 0 || m.trips[second.Name] == 0 || m.areDisjoint(first, second) {
+			continue
+		}
 		m.move(func(d draft) bool { return d.fuse(first.Name, second.Name) })
 		m.move(func(d draft) bool {
 			inner := nest.Outermost(second.Body)
-			return len(inner) == 1 && !first.IsInnermost() && d.sink(d.distribute(second.Name)) && d.fuse(first.Name, inner[0].Name)
+			areNests := len(inner) == 1 && !first.IsInnermost()
+			return areNests && d.sink(d.distribute(second.Name)) && d.fuse(first.Name, inner[0].Name)
 		})
 	}
 }
@@ -206,9 +212,10 @@ func (m *mover) areDisjoint(a, b *nest.Loop) bool {
 // that a row is used again while it is in the cache.
 func (m *mover) waves(l *nest.Loop) {
 	sweeps := nest.Outermost(l.Body)
-	repeats := !slices.ContainsFunc(m.In(l), func(r *nest.Ref) bool { return r.Cell != nil && r.Write && r.Cell.Has(l.Counter) })
-	if !repeats || m.trips[l.Name] <= 2*waveLength || len(sweeps) == 0 ||
-		slices.ContainsFunc(sweeps, func(sweep *nest.Loop) bool { return sweep.IsInnermost() || sweep.BoundsHave(l.Counter) }) {
+	movesOn := func(r *nest.Ref) bool { return r.Cell != nil && r.Write && r.Cell.Has(l.Counter) }
+	isNoSweep := func(inner *nest.Loop) bool { return inner.IsInnermost() || inner.BoundsHave(l.Counter) }
+	repeatsSweeps := len(sweeps) > 0 && !slices.ContainsFunc(m.In(l), movesOn) && !slices.ContainsFunc(sweeps, isNoSweep)
+	if !repeatsSweeps || m.trips[l.Name] <= 2*waveLength {
 		return
 	}
 	m.move(func(d draft) bool {
@@ -222,8 +229,8 @@ func (m *mover) waves(l *nest.Loop) {
 			return false
 		}
 		for factor := 1; factor <= 4; factor++ {
-			steps := []schedule.Step{{Op: schedule.Skew, Loop: rows, Other: l.Name, Factor: factor}, interchange(l.Name, rows)}
-			if d.allows(schedule.Skew) && d.spend(len(steps)) && d.ApplyAll(steps...) == nil {
+			skew := schedule.Step{Op: schedule.Skew, Loop: rows, Other: l.Name, Factor: factor}
+			if d.allows(schedule.Skew) && d.spend(2) && d.ApplyAll(skew, interchange(l.Name, rows)) == nil {
 				return true
 			}
 		}
@@ -251,7 +258,8 @@ func (d draft) fuse(first, second string) bool {
 
 func shareArray(m *nest.Survey, a, b *nest.Loop) bool {
 	return slices.ContainsFunc(m.In(a), func(x *nest.Ref) bool {
-		return x.Cell != nil && slices.ContainsFunc(m.In(b), func(y *nest.Ref) bool { return y.Cell != nil && y.Cell.Array == x.Cell.Array })
+		isOfSameArray := func(y *nest.Ref) bool { return y.Cell != nil && y.Cell.Array == x.Cell.Array }
+		return x.Cell != nil && slices.ContainsFunc(m.In(b), isOfSameArray)
 	})
 }
 
@@ -280,7 +288,8 @@ func (m *mover) unitStrides(l *nest.Loop) {
 				continue
 			}
 			terms := r.Cell.Stride(l.Counter).Terms()
-			if len(terms) != 1 || terms[0].Of.Degree() != 1 || terms[0].Factor != r.Cell.Size || slices.Contains(params, terms[0].Of[0]) {
+			isParamOfCells := len(terms) == 1 && terms[0].Of.Degree() == 1 && terms[0].Factor == r.Cell.Size
+			if !isParamOfCells || slices.Contains(params, terms[0].Of[0]) {
 				continue
 			}
 			// A stride that also limits a loop, or leads to a column, is the length of a row.
@@ -301,7 +310,8 @@ func (m *mover) tiles(l *nest.Loop) {
 	}
 	for _, size := range []int{64, 256} {
 		m.move(func(d draft) bool {
-			return m.trips[l.Name] > float64(size)*1.5 && d.try(schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: size}) &&
+			tile := schedule.Step{Op: schedule.Tile, Loop: l.Name, Factor: size}
+			return m.trips[l.Name] > float64(size)*1.5 && d.try(tile) &&
 				d.try(interchange(around[len(around)-1].Name, l.Name+".tile"))
 		})
 	}

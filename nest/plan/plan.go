@@ -31,7 +31,8 @@ type Options struct {
 
 func (o Options) allows(op schedule.Op) bool { return o.Only == nil || slices.Contains(o.Only, op) }
 
-// onlyReshapes reports whether no marks are allowed. Shapes are then judged as if a later pass vectorised their innermost loops.
+// onlyReshapes reports whether no marks are allowed. Shapes are then judged as if a later pass vectorised
+// their innermost loops.
 func (o Options) onlyReshapes() bool { return !o.allows(schedule.Vectorize) && !o.allows(schedule.Jam) }
 
 // A Plan is what the planner has chosen.

@@ -125,7 +125,8 @@ func (m *model) overhead(l *loop, s stage, outer *setting) float64 {
 	}
 	for _, c := range l.carries {
 		if c.Role == nest.Reduced || c.Role == nest.Chosen {
-			cycles += outer.times(l.bit()-1) * (m.machine.ReduceCost(ir.OpAdd, m.Nest.Func.Context().Int(32), s.Width).Latency + float64(s.Copies()))
+			reduce := m.machine.ReduceCost(ir.OpAdd, m.Nest.Func.Context().Int(32), s.Width)
+			cycles += outer.times(l.bit()-1) * (reduce.Latency + float64(s.Copies()))
 		}
 	}
 	return cycles
@@ -138,7 +139,7 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 	for i := range tallies {
 		w.add(&tallies[i].work, in.times(tallies[i].varies))
 	}
-	w.spend(m.machine.Cost(ir.OpAdd, m.Nest.Func.Context().Int(64), 1), 2)
+	w.spend(m.addCost, 2)
 	if l.isLeaf() {
 		m.spill(l, tallies, in, &w)
 		w.stalls += l.evictions * in.times(l.bit()<<1-1) / l.copies()
@@ -189,8 +190,8 @@ func (m *model) latency(l *loop, s stage, in *setting) (longest float64) {
 			longest = max(longest, c.throughMemory(s)*links)
 			continue
 		}
-		if i := slices.IndexFunc(l.carries, func(carry *nest.Carry) bool { return carry.Scalar == c.scalar }); i >= 0 && s.Width > 1 {
-			if l.carries[i].Role != nest.Serial {
+		if carry := nest.CarryOf(l.carries, c.scalar); carry != nil && s.Width > 1 {
+			if carry.Role != nest.Serial {
 				links = 1.5
 			}
 		} else if c.shared&in.lanes.along != 0 {
@@ -210,10 +211,9 @@ func (l *loop) copies() float64 {
 	return float64(copies)
 }
 
-// temporaries returns the registers that one copy of a body needs while it is computed.
-func (l *loop) temporaries() float64 {
+func temporaries(ops []op) float64 {
 	operations := 0
-	for _, o := range l.ops {
+	for _, o := range ops {
 		if o.expr != nil && o.expr.Kind == nest.Apply && !o.expr.Is(ir.OpFNeg) {
 			operations++
 		}
@@ -228,7 +228,7 @@ func (m *model) spill(l *loop, tallies []tally, in *setting, w *work) {
 		if c.scalar == nil {
 			continue
 		}
-		varies, lanes := l.varying(func(v *nest.Variation) bool { return v.ScalarVaries(c.scalar) })&^c.shared, 1
+		varies, lanes := c.varies, 1
 		if (varies|c.shared)&in.lanes.along != 0 {
 			lanes = in.lanes.width
 		}
@@ -251,12 +251,12 @@ func (m *model) spill(l *loop, tallies []tally, in *setting, w *work) {
 		invariants += t.invariants * in.times(t.varies)
 		pointers += t.pointers * in.times(t.apart)
 	}
-	ctx, free := m.Nest.Func.Context(), float64(m.machine.VectorRegisters)-l.temporaries()
+	free := float64(m.machine.VectorRegisters) - l.temporaries
 	spilled := max(kept-free, 0)
 	homeless := max(invariants-max(free-kept, 0), 0)
 	reloaded := 3*spilled + homeless + max(pointers-float64(m.machine.ScalarRegisters-3), 0)
-	w.spend(m.machine.Cost(ir.OpLoad, ctx.Int(64), 1), reloaded)
-	w.spend(m.machine.Cost(ir.OpStore, ctx.Int(64), 1), 3*spilled)
+	w.spend(m.loadCost, reloaded)
+	w.spend(m.storeCost, 3*spilled)
 	w.stalls += spilled + homeless/4
 	// Each is spread over a vector ahead of the loop, and some are stored.
 	w.stalls += (invariants + homeless) * in.copies[len(l.path)-1] * float64(max(in.lanes.width, 1)) / max(l.trips, 32) / 2

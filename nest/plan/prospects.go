@@ -40,7 +40,7 @@ func (l *loop) hasScatteredStore() bool {
 }
 
 func (l *loop) testsCounter() bool {
-	return slices.ContainsFunc(l.ops, func(o op) bool { return o.expr != nil && o.expr.Kind == nest.Test && o.expr.Poly.Has(l.Counter) })
+	return l.computes(func(e *nest.Expr) bool { return e.Kind == nest.Test && e.Poly.Has(l.Counter) })
 }
 
 // hasPoorWalk reports whether an innermost loop jumps through an array, or touches cells that other trips of
@@ -53,7 +53,8 @@ func (m *model) hasPoorWalk(l *loop) bool {
 		if r.Cell == nil || r.Cell.Address != nil || !r.Cell.Has(l.Counter) {
 			continue
 		}
-		if pattern, _ := l.variation.Pattern(r.Cell); pattern == nest.Scattered || l.trips < 16 && pattern == nest.Interleaved {
+		pattern, _ := l.variation.Pattern(r.Cell)
+		if pattern == nest.Scattered || l.trips < 16 && pattern == nest.Interleaved {
 			return true
 		}
 		along := r.Cell.Stride(l.Counter).Abs()

@@ -118,7 +118,8 @@ func (m *mover) blockLength() int {
 // reaching returns the outermost loops among the nodes that run up to a counter.
 func reaching(nodes []nest.Node, counter affine.Var) (loops []*nest.Loop) {
 	for _, l := range nest.Outermost(nodes) {
-		if slices.ContainsFunc(l.Bounds, func(b affine.Poly) bool { return b.Slope(counter) == 1 && b.Slope(l.Counter) == -1 }) {
+		isCounter := func(b affine.Poly) bool { return b.Slope(counter) == 1 && b.Slope(l.Counter) == -1 }
+		if slices.ContainsFunc(l.Bounds, isCounter) {
 			loops = append(loops, l)
 		} else {
 			loops = append(loops, reaching(l.Body, counter)...)

@@ -18,14 +18,17 @@ func (k *marker) families(leaf *loop) (families [][]tiling) {
 		return l.isSettled || isOverTiles(l.Loop) || k.innermostOnly && l != leaf || k.Loop != "" && l.Name != k.Loop
 	})
 	vectors := [][]mark{{{}}}
-	if !slices.ContainsFunc(leaf.path, func(l *loop) bool { return l.marks.Width > 1 }) && (k.allows(schedule.Vectorize) || k.onlyReshapes()) {
+	if !slices.ContainsFunc(leaf.path, (*loop).isVector) && (k.allows(schedule.Vectorize) || k.onlyReshapes()) {
 		for _, l := range free {
 			vectors = append(vectors, k.vectorMarks(l, leaf)...)
 		}
 	}
 	add := func(family []tiling) {
 		if len(family) > 0 {
-			slices.SortStableFunc(family, func(a, b tiling) int { return cmp.Compare(k.oddness(a), k.oddness(b)) })
+			for i := range family {
+				family[i].oddness = k.oddness(&family[i])
+			}
+			slices.SortStableFunc(family, func(a, b tiling) int { return cmp.Compare(a.oddness, b.oddness) })
 			families = append(families, family)
 		}
 	}
@@ -40,7 +43,8 @@ func (k *marker) families(leaf *loop) (families [][]tiling) {
 			}
 			add(k.extended(k.extended([]tiling{{}}, 0, marks), 1, jams(l, 2, 3, 4, 6, 8, 12)))
 			if vector == leaf && i == len(free)-3 {
-				add(k.extended(k.extended([]tiling{{marks: [3]mark{marks[0]}}}, 1, jams(l, 2, 3, 4, 6)), 2, jams(free[i+1], 2, 3, 4, 6)))
+				jammedOnce := k.extended([]tiling{{marks: [3]mark{marks[0]}}}, 1, jams(l, 2, 3, 4, 6))
+				add(k.extended(jammedOnce, 2, jams(free[i+1], 2, 3, 4, 6)))
 			}
 		}
 	}
@@ -57,7 +61,8 @@ func jams(l *loop, counts ...int) (marks []mark) {
 }
 
 // extended returns each tiling with each of some marks, as far as the copies could have a register each.
-func (k *marker) extended(tilings []tiling, index int, marks []mark) (all []tiling) {
+func (k *marker) extended(tilings []tiling, index int, marks []mark) []tiling {
+	all := make([]tiling, 0, len(tilings)*len(marks))
 	for _, t := range tilings {
 		for _, t.marks[index] = range marks {
 			if index == 0 || t.copies() <= k.machine.VectorRegisters {
@@ -70,22 +75,22 @@ func (k *marker) extended(tilings []tiling, index int, marks []mark) (all []tili
 
 func (t *tiling) copies() int {
 	copies := 1
-	for _, k := range t.marks {
-		copies *= max(k.marks.Copies(), 1)
+	for i := range t.marks {
+		copies *= max(t.marks[i].marks.Copies(), 1)
 	}
 	return copies
 }
 
 // oddness tells how far a tiling is from filling half of the registers, with few copies of its vector loop.
-func (k *marker) oddness(t tiling) float64 {
+func (k *marker) oddness(t *tiling) float64 {
 	vectors := float64(max(t.marks[0].marks.Copies(), 1))
 	return math.Abs(math.Log(float64(2*t.copies())/float64(k.machine.VectorRegisters))) + max(vectors-2, 0)/16
 }
 
 // vectorMarks returns a list for each width.
 func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
-	holdsVectors := slices.ContainsFunc(k.loops, func(inner *loop) bool { return inner.marks.Width > 1 && slices.Contains(inner.path, l) })
-	if holdsVectors {
+	isVectorInside := func(inner *loop) bool { return inner.isVector() && slices.Contains(inner.path, l) }
+	if slices.ContainsFunc(k.loops, isVectorInside) {
 		return nil
 	}
 	if !l.hasLanes {
@@ -107,13 +112,14 @@ func (k *marker) vectorMarks(l, leaf *loop) (lists [][]mark) {
 	widths, full := k.widths(l, leaf)
 	for _, width := range widths {
 		var marks []mark
+		isUnusual := width < full || width > full && full > 0 && len(k.loops) == 1
 		for _, copies := range counts {
 			marked := nest.Marks{Width: width, Jam: copies, Unroll: 1}
 			if l == leaf {
 				marked.Jam, marked.Unroll = 1, copies
 			}
 			if marked != nest.Plain && (float64(width*copies) <= l.trips || k.Forced) {
-				marks = append(marks, mark{loop: l, marks: marked, isUnusual: width < full || width > full && full > 0 && len(k.loops) == 1})
+				marks = append(marks, mark{loop: l, marks: marked, isUnusual: isUnusual})
 			}
 		}
 		if len(marks) > 0 && (!isSerial || width <= reach) {

@@ -123,7 +123,6 @@ func (m *model) registers(t *ir.Type, lanes int) float64 {
 func (m *model) bitsOf(t *ir.Type) int { return int(m.Nest.Func.Module().DataLayout().SizeInBits(t)) }
 
 func (p *pricer) price(o op, along set) {
-	i64 := p.Nest.Func.Context().Int(64)
 	switch e := o.expr; {
 	case o.stored != nil:
 		p.access(o.stored, ir.OpStore)
@@ -133,10 +132,10 @@ func (p *pricer) price(o op, along set) {
 	case o.branch != nil && p.lanes > 1:
 		p.op(ir.OpAnd, p.Nest.Func.Context().Int(8), p.lanes, 1)
 		if lower.NeedsLane(p.vector.variation, p.machine, o.branch.Then) {
-			p.op(ir.OpAdd, i64, 1, 3)
+			p.spend(p.addCost, 3)
 		}
 	case o.branch != nil:
-		p.op(ir.OpAdd, i64, 1, 1)
+		p.spend(p.addCost, 1)
 		if !o.branch.Cond.IsFixed() && likelihood(o.branch) > 0 {
 			p.stalls += mispredicted * min(2*likelihood(o.branch), 1)
 		}
@@ -152,12 +151,12 @@ func (p *pricer) price(o op, along set) {
 		t := e.Type
 		if e.Kind == nest.Test {
 			t = p.Nest.Func.Context().Int(32)
-			p.op(ir.OpAdd, i64, 1, 4)
+			p.spend(p.addCost, 4)
 		}
 		p.op(ir.OpShuffleVector, t, p.lanes, 0.5)
 		p.op(ir.OpAdd, t, p.lanes, 1)
 	case e.Kind == nest.Index, e.Kind == nest.Test:
-		p.op(ir.OpAdd, i64, 1, 0.5)
+		p.spend(p.addCost, 0.5)
 	case e.Kind == nest.Apply && p.isSerial(e):
 		p.spend(p.costOf(e, 1), float64(p.lanes))
 		p.op(ir.OpExtractElement, e.Type, p.lanes, float64(p.lanes))
@@ -170,7 +169,7 @@ func (p *pricer) price(o op, along set) {
 
 // isOffset reports whether an index is the last step of an address.
 func (p *pricer) isOffset(e *nest.Expr) bool {
-	return slices.ContainsFunc(p.in.ops, func(o op) bool { return o.expr != nil && o.expr.Is(ir.OpGEP) && o.expr.Args[1] == e })
+	return p.in.computes(func(address *nest.Expr) bool { return address.Is(ir.OpGEP) && address.Args[1] == e })
 }
 
 // isInByteDistance reports whether an operation is part of "sum + abs(a - b)" on bytes, which is one instruction.
@@ -209,9 +208,7 @@ func (m *model) costOf(e *nest.Expr, lanes int) target.Cost {
 		return m.machine.CastCost(e.Op, e.Args[0].Type, e.Type, lanes)
 	case e.Op == ir.OpICmp, e.Op == ir.OpFCmp:
 		return m.machine.Cost(e.Op, e.Args[0].Type, lanes)
-	case e.Op == ir.OpGEP && lanes == 1:
-		return target.Cost{}
-	case e.Op == ir.OpGEP && e.Args[1].Kind == nest.Index:
+	case e.Op == ir.OpGEP && (lanes == 1 || e.Args[1].Kind == nest.Index):
 		return target.Cost{}
 	case e.Op == ir.OpGEP:
 		return m.machine.Cost(ir.OpAdd, e.Args[1].Type, lanes)

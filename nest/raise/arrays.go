@@ -219,7 +219,7 @@ func (r *raiser) location(in *ir.Instr, array *nest.Array) alias.Location {
 	if array != nil && array.Base != nil && array.Base.Kind != nest.Apply {
 		loc.Ptr = cmp.Or(array.Base.Value, ir.Value(array.Base.Origin))
 	}
-	if r.declaresScopes {
+	if r.n.DeclaresScopes {
 		loc.Scope, loc.NoAlias = nil, nil
 	}
 	return loc

@@ -35,7 +35,7 @@ func (r *raiser) solveLoop(loop *source) {
 		for _, p := range goOn {
 			node.Bounds = append(node.Bounds, r.withoutDivision(p.Substitute(node.Counter, counter.Plus(-1)), node.Counter))
 		}
-		r.here = nest.Place{Loops: append(slices.Clip(outside.Loops), node), Context: slices.Concat(outside.Context, node.Bounds)}
+		r.here = inLoop(outside, node)
 		return true
 	})
 	r.here = outside
@@ -77,11 +77,12 @@ func (r *raiser) followCounter(loop *source, v *carried) {
 		first, hasFirst := r.form(r.resolver.Rewrite(v.first))
 		lagging = next.poly.Substitute(counter, affine.Of(counter).Plus(-1))
 		// The loop's bounds are not known yet, so nothing may rest on them.
-		return hasNext && hasFirst && len(r.needs)+len(r.wide) == needs && lagging.Substitute(counter, loop.first).Equal(first.poly)
+		needsNothing := len(r.needs)+len(r.wide) == needs
+		return hasNext && hasFirst && needsNothing && lagging.Substitute(counter, loop.first).Equal(first.poly)
 	})
 	if follows {
-		during := nest.ReadOf(v.read.Scalar)
-		r.inductions[during.Scalar] = &induction{loop: loop, phi: v.phi, during: during, value: nest.IndexOf(lagging, v.phi.Type())}
+		during, value := nest.ReadOf(v.read.Scalar), nest.IndexOf(lagging, v.phi.Type())
+		r.inductions[during.Scalar] = &induction{loop: loop, phi: v.phi, during: during, value: value}
 		if i := slices.IndexFunc(r.n.Resume, func(start nest.Result) bool { return start.Of == v.phi }); i >= 0 {
 			r.n.Resume[i].Value = during
 		}
@@ -138,7 +139,7 @@ func (r *raiser) chooseCounter(loop *source) {
 			sign := step.poly.Offset()
 			loop.first, loop.node.Down = start.poly.Scale(sign), sign < 0
 			ind.value = nest.IndexOf(affine.Of(loop.node.Counter).Scale(sign), ind.phi.Type())
-			ind.value.Flags = r.exactness(ind, start)
+			ind.value.Flags = ind.exactness(start)
 			return
 		}
 	}
@@ -152,7 +153,7 @@ func (r *raiser) formsOf(ind *induction, start, step *form) (ok bool) {
 }
 
 // exactness returns NSW and NUW where an induction's polynomial is its value as a signed and an unsigned number.
-func (r *raiser) exactness(ind *induction, start form) (flags ir.Flags) {
+func (ind *induction) exactness(start form) (flags ir.Flags) {
 	if start.signed {
 		flags |= ir.NSW
 	}
@@ -166,9 +167,10 @@ func (r *raiser) exactness(ind *induction, start form) (flags ir.Flags) {
 func (r *raiser) inductionValue(ind *induction, trips affine.Poly) *nest.Expr {
 	t := ind.phi.Type()
 	var start, step form
-	if t.IsInt() && r.attempt(func() bool { return r.formsOf(ind, &start, &step) && step.poly.Mul(trips).Add(start.poly).IsStrided() }) {
+	isStrided := func() bool { return r.formsOf(ind, &start, &step) && step.poly.Mul(trips).Add(start.poly).IsStrided() }
+	if t.IsInt() && r.attempt(isStrided) {
 		value := nest.IndexOf(step.poly.Mul(trips).Add(start.poly), t)
-		value.Flags = r.exactness(ind, start)
+		value.Flags = ind.exactness(start)
 		return value
 	}
 	growth := nest.Operation(ir.OpMul, ind.step.Type, r.resolver.Rewrite(ind.step), nest.IndexOf(trips, ind.step.Type))

@@ -37,7 +37,7 @@ func (r *raiser) byCases(s *nest.Stmt, choices int) nest.Node {
 		if branch.Cond.IsBool(i != 0) {
 			continue
 		}
-		r.here.Context = append(outside.Context[:len(outside.Context):len(outside.Context)], test.Implied(i == 0)...)
+		r.here = inArm(outside, test, i == 0)
 		chosen := &nest.Stmt{Scalar: s.Scalar, Value: replacing(choice, []*nest.Expr{x, y}[i]).Rewrite(s.Value)}
 		node := r.byCases(chosen, choices+1)
 		if node == nil {

@@ -157,7 +157,8 @@ func (r *raiser) justRead(base *nest.Expr, offset affine.Poly, load *ir.Instr) *
 			undo := r.mark()
 			otherBase, otherOffset, ok := r.pointer(nest.ValueOf(in.Address()))
 			isSame := ok && isNumber(offset) && otherOffset.Equal(offset) && otherBase.Equal(base)
-			if undo(); isSame {
+			undo()
+			if isSame {
 				return in
 			}
 		}
@@ -222,8 +223,11 @@ func (r *raiser) replaceHoisted() {
 	values := map[*nest.Scalar]*nest.Expr{}
 	r.n.Remove(func(s *nest.Stmt) bool {
 		cell := s.Value.Cell
+		if r.loads[s.Scalar] == nil || cell == nil || cell.Address != nil {
+			return false
+		}
 		for _, h := range r.hoisted {
-			if r.loads[s.Scalar] != nil && cell != nil && cell.Address == nil && h.reads(cell.Array.Base, cell.Offset, cell.Type) {
+			if h.reads(cell.Array.Base, cell.Offset, cell.Type) {
 				values[s.Scalar], h.loads = h.value, append(h.loads, cell)
 				return true
 			}

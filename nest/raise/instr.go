@@ -23,7 +23,8 @@ func unsupported(in *ir.Instr) string {
 			return fmt.Sprintf("a %s is volatile or atomic", op)
 		}
 		layout, t := in.Func().Module().DataLayout(), in.AccessType()
-		if !layout.HasFixedSize(t) || layout.StoreSize(t) == 0 || layout.StoreSize(t) > 1<<16 || isSwiftError(in.Address()) {
+		isCell := layout.HasFixedSize(t) && layout.StoreSize(t) > 0 && layout.StoreSize(t) <= 1<<16
+		if !isCell || isSwiftError(in.Address()) {
 			return fmt.Sprintf("a %s has the type %s", op, t)
 		}
 		return ""
@@ -132,7 +133,7 @@ func (r *raiser) instr(in *ir.Instr, at *path) {
 		at.add(&nest.Stmt{Cell: r.rawAccess(in), Value: r.value(in.Operand(0))})
 		r.stores = append(r.stores, in)
 	case isDropped(in):
-		r.declaresScopes = r.declaresScopes || in.Intrinsic() == ir.IntrinsicScopeDeclaration
+		r.n.DeclaresScopes = r.n.DeclaresScopes || in.Intrinsic() == ir.IntrinsicScopeDeclaration
 	case isCheckedRoot(in):
 		r.squareRoot(in, at)
 	default:

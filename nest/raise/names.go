@@ -51,7 +51,8 @@ func (f *Function) Loop(name string) (*loopinfo.Loop, error) {
 	if names == nil {
 		return nil, errors.New("the function has no loop left")
 	}
-	return nil, fmt.Errorf("the function has the loops %s, but no loop %s%s", strings.Join(names, ", "), name, suggest.Hint(name, names))
+	return nil, fmt.Errorf("the function has the loops %s, but no loop %s%s",
+		strings.Join(names, ", "), name, suggest.Hint(name, names))
 }
 
 func counterName(l *loopinfo.Loop) string {

@@ -16,7 +16,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
-	"github.com/loopopt/loopopt/nest/affine"
 	"github.com/loopopt/loopopt/utils/loopform"
 )
 
@@ -219,5 +218,3 @@ func (f *Function) Follower(l *loopinfo.Loop) *loopinfo.Loop {
 	}
 	return nil
 }
-
-func (r *raiser) test(p affine.Poly) *nest.Expr { return nest.TestOf(r.ctx, p) }

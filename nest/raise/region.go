@@ -26,10 +26,10 @@ type reading struct {
 	// exits holds the conditions of the ways out that have been passed, and stores the stores.
 	exits  []*nest.Expr
 	stores []*ir.Instr
-	// setsErrno is a call that may set errno, and declaresScopes says that noalias scopes start anew in the nest.
-	setsErrno      *ir.Instr
-	declaresScopes bool
-	size           int
+	// setsErrno is a call that may set errno.
+	setsErrno *ir.Instr
+	// size counts the instructions that have been read.
+	size int
 }
 
 // A path is a list of the tree, with the condition under which it runs when its parent does.
@@ -211,7 +211,8 @@ func (r *raiser) branch(b *ir.Block, at *path, ahead []*ir.Block, arrivals map[*
 	for _, e := range staying[:len(staying)-1] {
 		taken := at.fork(e.cond, share)
 		arrivals[e.to] = append(arrivals[e.to], arrival{b, taken})
-		at = &path{list: &taken.branch.Else, parent: at, cond: nest.Not(e.cond), branch: taken.branch, flow: at.flow - share}
+		branch := taken.branch
+		at = &path{list: &branch.Else, parent: at, cond: nest.Not(e.cond), branch: branch, flow: at.flow - share}
 	}
 	last := staying[len(staying)-1]
 	arrivals[last.to] = append(arrivals[last.to], arrival{b, at})

@@ -40,11 +40,7 @@ func (r *raiser) solve() {
 		// A search always ends in the old loop.
 		r.n.Body, r.n.Results = r.n.Body[:r.afterLoop()], nil
 	}
-	for _, results := range [][]nest.Result{r.n.Results, r.n.Resume} {
-		for i := range results {
-			results[i].Value = r.resolver.Rewrite(results[i].Value)
-		}
-	}
+	r.resolver.Results(r.n)
 	if affine.Solve(r.n.Facts(), r.likely) == affine.No {
 		fail(nil, "what the nest must assume would hold for very few trips only")
 	}
@@ -90,6 +86,16 @@ func (r *raiser) resolve(e *nest.Expr) *nest.Expr {
 	}}).Rewrite(ind.value)
 }
 
+// inLoop returns the place of a loop's body, for proofs.
+func inLoop(at nest.Place, l *nest.Loop) nest.Place {
+	return nest.Place{Loops: append(slices.Clip(at.Loops), l), Context: slices.Concat(at.Context, l.Bounds)}
+}
+
+// inArm returns the place where a condition has a value, for proofs.
+func inArm(at nest.Place, cond *nest.Expr, holds bool) nest.Place {
+	return nest.Place{Loops: at.Loops, Context: slices.Concat(at.Context, cond.Implied(holds))}
+}
+
 func (r *raiser) solveList(nodes []nest.Node, at nest.Place) []nest.Node {
 	var kept []nest.Node
 	for _, node := range nodes {
@@ -97,12 +103,11 @@ func (r *raiser) solveList(nodes []nest.Node, at nest.Place) []nest.Node {
 		switch node := node.(type) {
 		case *nest.Loop:
 			r.solveLoop(r.sources[node])
-			inner := nest.Place{Loops: append(slices.Clip(at.Loops), node), Context: slices.Concat(at.Context, node.Bounds)}
-			node.Body = r.solveList(node.Body, inner)
+			node.Body = r.solveList(node.Body, inLoop(at, node))
 		case *nest.If:
 			node.Cond = r.withTests(r.resolver.Rewrite(node.Cond), false)
 			for i, arm := range node.Lists() {
-				*arm = r.solveList(*arm, nest.Place{Loops: at.Loops, Context: slices.Concat(at.Context, node.Cond.Implied(i == 0))})
+				*arm = r.solveList(*arm, inArm(at, node.Cond, i == 0))
 			}
 		case *nest.Stmt:
 			if solved := r.solveStmt(node); solved != nil {
@@ -138,6 +143,8 @@ func (r *raiser) solveStmt(s *nest.Stmt) nest.Node {
 	s.Value = r.withTests(s.Value, true)
 	return s
 }
+
+func (r *raiser) test(p affine.Poly) *nest.Expr { return nest.TestOf(r.ctx, p) }
 
 // withTests turns the compares of counters in an expression into affine tests.
 func (r *raiser) withTests(e *nest.Expr, isFrugal bool) *nest.Expr {

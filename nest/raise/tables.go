@@ -84,7 +84,8 @@ func (r *raiser) tableOf(definition *nest.Ref) *nest.Table {
 	for _, l := range definition.Loops {
 		first, hasFirst := l.Lower()
 		last, hasLast := l.Upper()
-		if !hasFirst || !hasLast || first.HasCounter() || last.HasCounter() || !affine.Implies(r.n.Facts(), last.Sub(first)) {
+		hasFixedRange := hasFirst && hasLast && !first.HasCounter() && !last.HasCounter()
+		if !hasFixedRange || !affine.Implies(r.n.Facts(), last.Sub(first)) {
 			return nil
 		}
 		step, isFixed := cell.Stride(l.Counter).Constant()
@@ -92,7 +93,8 @@ func (r *raiser) tableOf(definition *nest.Ref) *nest.Table {
 		case !isFixed || step < 0 || step > 0 && table.Step > 0:
 			return nil
 		case step > 0:
-			table.First, table.Last, table.Step = cell.Offset.Substitute(l.Counter, first), cell.Offset.Substitute(l.Counter, last), step
+			table.First, table.Last = cell.Offset.Substitute(l.Counter, first), cell.Offset.Substitute(l.Counter, last)
+			table.Step = step
 		}
 	}
 	if table.Step == 0 {

@@ -11,7 +11,6 @@ import (
 // tidy takes back what earlier passes did to loads and variables, so that statements are as the source
 // has them and nests are as perfect.
 func (r *raiser) tidy() {
-	r.n.DeclaresScopes = r.declaresScopes
 	r.n.Body = r.mergeStores(r.n.Body)
 	if !r.isSingle {
 		r.demote()

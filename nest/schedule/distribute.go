@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/loopopt/loopopt/nest"
@@ -58,7 +59,11 @@ func splitGuards(nodes []nest.Node) []nest.Node {
 		}
 		for i, arm := range guard.Lists() {
 			for _, inner := range splitGuards(*arm) {
-				parts = append(parts, &nest.If{Cond: []*nest.Expr{guard.Cond, nest.Not(guard.Cond)}[i], Then: []nest.Node{inner}})
+				cond := guard.Cond
+				if i > 0 {
+					cond = nest.Not(cond)
+				}
+				parts = append(parts, &nest.If{Cond: cond, Then: []nest.Node{inner}})
 			}
 		}
 	}
@@ -79,7 +84,7 @@ func partNeeds(d *depend.Info, l *nest.Loop) (needs []uint64, witness error) {
 			for dep := range d.Among(d.In(earlier), d.In(later)) {
 				var reason error
 				if scalar := dep.From.Scalar; scalar != nil && len(d.Scope(scalar)) == len(around) {
-					reason = errors.New("the scalar " + scalar.Name + " ties its statements together: tile it, and expand that")
+					reason = fmt.Errorf("the scalar %s ties its statements together: tile it, and expand that", scalar.Name)
 				} else if carried := dep.CarriedBy(l); carried != nil {
 					reason = Conflict{carried}
 				} else if i > j || dep.Where(depend.Same(around)...) == nil {

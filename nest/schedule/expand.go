@@ -10,8 +10,8 @@ import (
 	"github.com/loopopt/loopopt/nest/depend"
 )
 
-// MaxBuffers is the most bytes of stack that the expanded scalars of one nest take.
-const MaxBuffers = 32 << 10
+// maxBuffers is the most bytes of stack that the expanded scalars of one nest take.
+const maxBuffers = 32 << 10
 
 func (e *editor) expand(step Step) error {
 	l, err := e.loop(step.Loop)
@@ -50,8 +50,8 @@ func (e *editor) expand(step Step) error {
 	for _, buffer := range e.n.Survey().Buffers() {
 		bytes += e.n.Func.Module().DataLayout().AllocSize(buffer.Buffer)
 	}
-	if bytes > MaxBuffers {
-		return fmt.Errorf("the buffers would take %d bytes of stack, and %d is the most", bytes, MaxBuffers)
+	if bytes > maxBuffers {
+		return fmt.Errorf("the buffers would take %d bytes of stack, and %d is the most", bytes, maxBuffers)
 	}
 	return nil
 }
@@ -70,7 +70,8 @@ func homeOf(d *depend.Info, l *nest.Loop, scalar *nest.Scalar, taken []*nest.Ref
 	}
 	isInTheWay := func(r *nest.Ref) bool {
 		isDuring := birth.Position < r.Position && r.Position <= home.Position && r != home
-		return r.Cell != nil && (isDuring || slices.Contains(taken, r)) && d.Overlap(home, r).Where(depend.Same(home.Loops)...) != nil
+		isLive := r.Cell != nil && (isDuring || slices.Contains(taken, r))
+		return isLive && d.Overlap(home, r).Where(depend.Same(home.Loops)...) != nil
 	}
 	if slices.ContainsFunc(d.In(l), isInTheWay) {
 		return nil
@@ -82,7 +83,7 @@ func homeOf(d *depend.Info, l *nest.Loop, scalar *nest.Scalar, taken []*nest.Ref
 func bufferFor(s *nest.Survey, l *nest.Loop, scalar *nest.Scalar) *nest.Access {
 	first, hasFirst := l.Lower()
 	index := affine.Of(l.Counter).Sub(first)
-	last, isShort := affine.Least(slices.Concat(s.Place(l).Context, l.Bounds), index.Neg(), MaxBuffers)
+	last, isShort := affine.Least(slices.Concat(s.Place(l).Context, l.Bounds), index.Neg(), maxBuffers)
 	if !hasFirst || !isShort {
 		return nil
 	}

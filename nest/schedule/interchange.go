@@ -24,7 +24,8 @@ func (e *editor) interchange(step Step) error {
 	}
 	band := []*nest.Loop{outer}
 	for l := outer; l != inner; l = l.Inner() {
-		if sinkGuards(l); l.Inner() == nil {
+		sinkGuards(l)
+		if l.Inner() == nil {
 			return fmt.Errorf("loop %s holds more than a loop: distribute it first", l.Name)
 		}
 		band = append(band, l.Inner())
@@ -48,8 +49,8 @@ func sinkGuards(l *nest.Loop) {
 		return
 	}
 	rest := &nest.Loop{Body: guard.Then}
-	if sinkGuards(rest); rest.Inner() != nil {
-		inner := rest.Inner()
+	sinkGuards(rest)
+	if inner := rest.Inner(); inner != nil {
 		guard.Then, inner.Body, l.Body = inner.Body, []nest.Node{guard}, []nest.Node{inner}
 	}
 }
@@ -59,6 +60,9 @@ func reversedBy(d *depend.Info, band, order []*nest.Loop) *depend.Dependence {
 	for dep := range d.Among(d.In(band[0]), d.In(band[0])) {
 		for _, carrier := range band[:len(band)-1] {
 			carried := dep.CarriedBy(carrier)
+			if carried == nil {
+				continue
+			}
 			for _, l := range order[:slices.Index(order, carrier)] {
 				if backwards := carried.Where(depend.Distance(l).Not()); backwards != nil {
 					return backwards

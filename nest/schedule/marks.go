@@ -39,8 +39,8 @@ func (e *editor) checkMarks() error {
 	var d *depend.Info
 	count := 0
 	for node := range nest.All(e.n.Body...) {
-		if count++; count > MaxNodes {
-			return fmt.Errorf("the nest would have more than %d loops and statements", MaxNodes)
+		if count++; count > maxNodes {
+			return fmt.Errorf("the nest would have more than %d loops and statements", maxNodes)
 		}
 		l, ok := node.(*nest.Loop)
 		if !ok || l.Marks == nest.Plain {
@@ -71,8 +71,8 @@ func checkCopies(s *nest.Survey, l *nest.Loop) error {
 		if m.Marks != nest.Plain {
 			copies *= m.Copies() + min(m.Width, 2)
 		}
-		if copies > MaxCopies {
-			return fmt.Errorf("there would be more than %d copies of loop %s's body", MaxCopies, l.Name)
+		if copies > maxCopies {
+			return fmt.Errorf("there would be more than %d copies of loop %s's body", maxCopies, l.Name)
 		}
 	}
 	return nil

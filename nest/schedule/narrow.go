@@ -18,7 +18,8 @@ func narrow(l *nest.Loop) {
 			return unlessDearer(n.truncated(e.Args[0], e.Type), e)
 		case e.Is(ir.OpICmp) && e.Args[0].Type.IsInt():
 			if t, isSigned := n.typeFor(0, e.Args...); t != nil {
-				return unlessDearer(nest.Compare(predicateFor(e.Pred, isSigned), n.truncated(e.Args[0], t), n.truncated(e.Args[1], t)), e)
+				x, y := n.truncated(e.Args[0], t), n.truncated(e.Args[1], t)
+				return unlessDearer(nest.Compare(predicateFor(e.Pred, isSigned), x, y), e)
 			}
 		}
 		return e

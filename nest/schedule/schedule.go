@@ -79,9 +79,9 @@ func (c Conflict) Error() string { return c.String() }
 
 // The limits of a schedule.
 const (
-	// MaxNodes is the most loops and statements of a nest, and MaxCopies the most copies of one statement.
-	MaxNodes  = 2000
-	MaxCopies = 256
+	// maxNodes is the most loops and statements of a nest, and maxCopies the most copies of one statement.
+	maxNodes  = 2000
+	maxCopies = 256
 	// MaxFactor is the greatest size of a tile, and the greatest lag or skew.
 	MaxFactor = 1 << 20
 	// MaxLanes is the greatest width of a vector loop, and the most copies of a jammed or unrolled one.
@@ -161,7 +161,8 @@ func (e *editor) loop(name string) (*nest.Loop, error) {
 		}
 		names = append(names, l.Name)
 	}
-	return nil, fmt.Errorf("the nest has the loops %s, but no loop %s%s", strings.Join(names, ", "), name, suggest.Hint(name, names))
+	return nil, fmt.Errorf("the nest has the loops %s, but no loop %s%s",
+		strings.Join(names, ", "), name, suggest.Hint(name, names))
 }
 
 func (e *editor) loops(step Step) (l, other *nest.Loop, err error) {

@@ -52,27 +52,24 @@ type form struct {
 	apply    func(*editor, Step) error
 }
 
-func forms() []form {
-	return []form{
-		{Assume, "NAME = NUMBER", -MaxFactor, MaxFactor, 0, false, (*editor).assume},
-		{Distribute, "LOOP", 0, 0, 0, true, (*editor).distribute},
-		{Expand, "LOOP", 0, 0, 0, true, (*editor).expand},
-		{Fuse, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 0, true, (*editor).fuse},
-		{Interchange, "LOOP OTHER", 0, 0, 0, true, (*editor).interchange},
-		{Jam, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
-		{Reverse, "LOOP", 0, 0, 0, true, (*editor).reverse},
-		{Skew, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 1, true, (*editor).skew},
-		{Split, "LOOP at POINT", 0, 0, 0, true, (*editor).split},
-		{Tile, "LOOP NUMBER", 2, MaxFactor, 0, true, (*editor).tile},
-		{Unroll, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
-		{Vectorize, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
-	}
+var forms = []form{
+	{Assume, "NAME = NUMBER", -MaxFactor, MaxFactor, 0, false, (*editor).assume},
+	{Distribute, "LOOP", 0, 0, 0, true, (*editor).distribute},
+	{Expand, "LOOP", 0, 0, 0, true, (*editor).expand},
+	{Fuse, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 0, true, (*editor).fuse},
+	{Interchange, "LOOP OTHER", 0, 0, 0, true, (*editor).interchange},
+	{Jam, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
+	{Reverse, "LOOP", 0, 0, 0, true, (*editor).reverse},
+	{Skew, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 1, true, (*editor).skew},
+	{Split, "LOOP at POINT", 0, 0, 0, true, (*editor).split},
+	{Tile, "LOOP NUMBER", 2, MaxFactor, 0, true, (*editor).tile},
+	{Unroll, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
+	{Vectorize, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
 }
 
 func formOf(op Op) *form {
-	all := forms()
-	if i := slices.IndexFunc(all, func(f form) bool { return f.op == op }); i >= 0 {
-		return &all[i]
+	if i := slices.IndexFunc(forms, func(f form) bool { return f.op == op }); i >= 0 {
+		return &forms[i]
 	}
 	return nil
 }
@@ -112,7 +109,7 @@ func ParseStep(line string) (Step, error) {
 	f := formOf(Op(given[0]))
 	if f == nil {
 		known := []string{"function", "nest"}
-		for _, f := range forms() {
+		for _, f := range forms {
 			known = append(known, string(f.op))
 		}
 		return Step{}, fmt.Errorf("unknown step %q%s", given[0], suggest.Hint(given[0], known))

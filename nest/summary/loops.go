@@ -13,7 +13,7 @@ import (
 
 // OfLoops describes a run of sibling loops as far as scalar evolution tells, which takes any loop.
 func OfLoops(loops []*loopinfo.Loop, facts *scev.Info, loopName func(*loopinfo.Loop) string) *Nest {
-	d := describer{Nest: Outline(loops), facts: facts, loopName: loopName}
+	d := describer{Nest: outline(loops), facts: facts, loopName: loopName}
 	for _, l := range loops {
 		d.addLoop(l, nil)
 	}
@@ -29,7 +29,7 @@ type describer struct {
 }
 
 func (d *describer) addLoop(l *loopinfo.Loop, around []int) {
-	if !d.HasRoom(len(d.Loops)) {
+	if !d.hasRoom(len(d.Loops)) {
 		return
 	}
 	around = append(slices.Clip(around), len(d.Loops))
@@ -68,11 +68,8 @@ func (d *describer) trips(l *loopinfo.Loop) string {
 }
 
 func (d *describer) addAccess(in *ir.Instr, around []int) {
-	pointer, cell := in.Operand(0), in.Type()
-	if in.Op() == ir.OpStore {
-		pointer, cell = in.Operand(1), in.Operand(0).Type()
-	}
-	if slot, ok := pointer.(*ir.Instr); ok && slot.Op() == ir.OpAlloca || !d.facts.Describes(pointer.Type()) {
+	pointer, cell := in.Address(), in.AccessType()
+	if ir.AsInstr(pointer, ir.OpAlloca) != nil || !d.facts.Describes(pointer.Type()) {
 		return // a local variable is no array
 	}
 	address := d.facts.Of(pointer)
@@ -81,7 +78,7 @@ func (d *describer) addAccess(in *ir.Instr, around []int) {
 	for _, index := range around {
 		a.Strides = append(a.Strides, Stride{index, d.stride(address, d.listed[index], size)})
 	}
-	d.AddAccess(a)
+	d.list(a)
 }
 
 // baseOf returns the pointer that an address is computed from.
@@ -96,7 +93,10 @@ func baseOf(address *scev.Expr) *scev.Expr {
 }
 
 func (d *describer) stride(address *scev.Expr, l *loopinfo.Loop, size int64) string {
-	for address.Kind() == scev.KindRec && address.Loop() != l && l.Contains(address.Loop().Header()) && address.Step().IsInvariant(l) {
+	movesInInnerLoop := func(e *scev.Expr) bool {
+		return e.Kind() == scev.KindRec && e.Loop() != l && l.Contains(e.Loop().Header())
+	}
+	for movesInInnerLoop(address) && address.Step().IsInvariant(l) {
 		address = address.Start() // where an inner loop starts out
 	}
 	switch {

@@ -11,15 +11,15 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-// MaxRows is how many loops, accesses and dependences of one nest are listed.
-const MaxRows = 64
+// maxRows is how many loops, accesses and dependences of one nest are listed.
+const maxRows = 64
 
 // A Nest describes a run of sibling loops. It stays valid when the IR changes.
 type Nest struct {
 	// Loops has each loop before those in it.
 	Loops    []Loop
 	Accesses []Access
-	// IsCut tells that a list has reached [MaxRows].
+	// IsCut tells that a list has been cut short.
 	IsCut bool
 
 	// Before is the nest as a tree, and is empty if it could not be raised. Then its dependences are not known.
@@ -77,8 +77,8 @@ type Dependence struct {
 	IsVague bool
 }
 
-// Outline returns a summary that tells only where the loops are.
-func Outline(loops []*loopinfo.Loop) *Nest {
+// outline returns a summary that tells only where the loops are.
+func outline(loops []*loopinfo.Loop) *Nest {
 	n, seen := &Nest{}, map[*ir.Metadata]bool{nil: true}
 	addLoc := func(loc *ir.Metadata) {
 		if !seen[loc] && loc.Line() > 0 {
@@ -101,18 +101,18 @@ func Outline(loops []*loopinfo.Loop) *Nest {
 	return n
 }
 
-// HasRoom reports whether a list of some length may grow, and else marks the summary as cut.
-func (n *Nest) HasRoom(length int) bool {
-	n.IsCut = n.IsCut || length >= MaxRows
-	return length < MaxRows
+// hasRoom reports whether a list of some length may grow, and else marks the summary as cut.
+func (n *Nest) hasRoom(length int) bool {
+	n.IsCut = n.IsCut || length >= maxRows
+	return length < maxRows
 }
 
-// AddAccess lists an access, unless one that reads the same is listed.
-func (n *Nest) AddAccess(a Access) {
+// list adds an access, unless one that reads the same is listed.
+func (n *Nest) list(a Access) {
 	isSame := func(b Access) bool {
 		return a.Text == b.Text && a.IsStore == b.IsStore && slices.Equal(a.Strides, b.Strides)
 	}
-	if !slices.ContainsFunc(n.Accesses, isSame) && n.HasRoom(len(n.Accesses)) {
+	if !slices.ContainsFunc(n.Accesses, isSame) && n.hasRoom(len(n.Accesses)) {
 		n.Accesses = append(n.Accesses, a)
 	}
 }
@@ -138,7 +138,8 @@ func (n *Nest) String() string {
 		if d.IsVague {
 			verb = "may carry"
 		}
-		lines = append(lines, fmt.Sprintf("%s %s %s before %s, at distance (%s)", d.CarriedBy, verb, d.From, d.To, d.Distance))
+		lines = append(lines, fmt.Sprintf("%s %s %s before %s, at distance (%s)",
+			d.CarriedBy, verb, d.From, d.To, d.Distance))
 	}
 	return strings.Join(lines, "\n  ")
 }

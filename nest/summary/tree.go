@@ -2,7 +2,6 @@ package summary
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/nest"
@@ -12,10 +11,10 @@ import (
 
 // OfTree describes a run of sibling loops by the tree that they have been raised to.
 func OfTree(loops []*loopinfo.Loop, tree *nest.Nest) *Nest {
-	d := treeDescriber{Nest: Outline(loops), info: depend.New(tree), printer: tree.Printer()}
+	d := treeDescriber{Nest: outline(loops), info: depend.New(tree), printer: tree.Printer()}
 	d.Before, d.Assumed = tree.String(), d.printer.Assumptions()
 	for l := range nest.Loops(tree.Body) {
-		if d.HasRoom(len(d.Loops)) {
+		if d.hasRoom(len(d.Loops)) {
 			d.addLoop(l)
 		}
 	}
@@ -49,8 +48,7 @@ func (d *treeDescriber) addLoop(l *nest.Loop) {
 	d.listed = append(d.listed, l)
 	refs := d.info.In(l)
 	for candidate := range d.info.Among(refs, refs) {
-		// Of a scalar's dependences, the way of its value says all.
-		if candidate.From.Scalar != nil && (!candidate.From.Write || candidate.To.Write) {
+		if !candidate.IsWorthListing() {
 			continue
 		}
 		if dep := candidate.CarriedBy(l); dep != nil && !d.addDependence(dep, l) {
@@ -81,15 +79,11 @@ func (d *treeDescriber) trips(l *nest.Loop) string {
 
 // addDependence reports whether the list had room.
 func (d *treeDescriber) addDependence(dep *depend.Dependence, carrier *nest.Loop) bool {
-	var distances []string
-	for _, l := range dep.Loops() {
-		distances = append(distances, l.Name+": "+dep.Along(l).String())
-	}
-	row := Dependence{d.printer.Ref(dep.From), d.printer.Ref(dep.To), carrier.Name, strings.Join(distances, ", "), dep.Vague}
+	row := Dependence{d.printer.Ref(dep.From), d.printer.Ref(dep.To), carrier.Name, dep.Distances(), dep.Vague}
 	if slices.Contains(d.Dependences, row) {
 		return true
 	}
-	if !d.HasRoom(len(d.Dependences)) {
+	if !d.hasRoom(len(d.Dependences)) {
 		return false
 	}
 	d.Dependences = append(d.Dependences, row)
@@ -108,7 +102,7 @@ func (d *treeDescriber) addAccess(r *nest.Ref) {
 		}
 		a.Strides = append(a.Strides, Stride{index, d.stride(r.Cell, l)})
 	}
-	d.AddAccess(a)
+	d.list(a)
 }
 
 func (d *treeDescriber) stride(cell *nest.Access, l *nest.Loop) string {

@@ -85,21 +85,22 @@ func Passes(script *Script) []passmgr.Pass {
 		single("loop-vectorize", "vectorise innermost loops", "vectorize-loops", schedule.Vectorize),
 		single("loop-interchange", "put loops in the order that suits the caches", "", schedule.Interchange),
 		single("loop-fusion", "join neighbouring loops that share data", "", schedule.Fuse),
-		single("loop-distribute", "split a loop's body so that parts can be vectorised", "enable-loop-distribute", schedule.Distribute),
+		single("loop-distribute", "split a loop's body so that parts can be vectorised",
+			"enable-loop-distribute", schedule.Distribute),
 		single("loop-unroll-and-jam", "run trips of an outer loop together", "allow-unroll-and-jam", schedule.Jam),
 		single("loop-tile", "cut loops into strips that fit the caches", "", schedule.Tile, schedule.Interchange),
 		passmgr.FunctionPass{
 			Name: "loop-versioning", Doc: "copy innermost loops for the case that their arrays do not overlap",
 			Run: policy{choose: version, innermostOnly: true}.run,
 		},
-		PrintPass,
+		printPass,
 	}
 }
 
 func setUpAll(s *passmgr.Setup, script *Script) policy {
 	p := planning(s, script, nil)
-	switch s.Params.Choice("scope", "all", "what is planned: all nests, innermost loops, what pragmas ask for, or what LLVM would not do",
-		"all", "inner", "pragmas", "ahead") {
+	const doc = "what is planned: all nests, innermost loops, what pragmas ask for, or what LLVM would not do"
+	switch s.Params.Choice("scope", "all", doc, "all", "inner", "pragmas", "ahead") {
 	case "inner":
 		p.innermostOnly, p.longestRun = true, 1
 	case "pragmas":
@@ -127,9 +128,11 @@ func planning(s *passmgr.Setup, script *Script, only []schedule.Op) policy {
 	options := plan.Options{Only: only}
 	if only == nil || slices.Contains(only, schedule.Vectorize) {
 		options.Width = s.Options.Uint("force-vector-width", 0, "give every vector loop so many lanes, whatever that gains")
-		options.Interleave = s.Options.Uint("force-vector-interleave", 0, "give every vector loop so many copies of its body")
-		if options.Width > schedule.MaxLanes || options.Width&(options.Width-1) != 0 || options.Interleave > schedule.MaxLanes {
-			s.Errorf("-force-vector-width takes a power of two, and -force-vector-interleave any number, up to %d", schedule.MaxLanes)
+		options.Interleave = s.Options.Uint("force-vector-interleave", 0,
+			"give every vector loop so many copies of its body")
+		if max(options.Width, options.Interleave) > schedule.MaxLanes || options.Width&(options.Width-1) != 0 {
+			s.Errorf("-force-vector-width takes a power of two, and -force-vector-interleave any number, up to %d",
+				schedule.MaxLanes)
 		}
 	}
 	p.choose = func(w *walker, start *schedule.Schedule, r run) plan.Plan {

@@ -14,8 +14,8 @@ import (
 	"github.com/loopopt/loopopt/passmgr"
 )
 
-// PrintPass is print<nests>. Like a loop pass, it first gives loops the canonical form.
-var PrintPass = passmgr.FunctionPass{
+// printPass is print<nests>. Like a loop pass, it first gives loops the canonical form.
+var printPass = passmgr.FunctionPass{
 	Name:     "print<nests>",
 	Doc:      "print each loop nest as C-like text, with its strides, dependences and assumptions",
 	Required: true,
@@ -83,8 +83,7 @@ func dependences(n *nest.Nest) (lines []string) {
 	d := depend.New(n)
 	for l := range nest.Loops(n.Body) {
 		for _, dep := range d.Carried(l) {
-			// Of a scalar's dependences, the way of its value says all.
-			if dep.From.Scalar == nil || dep.From.Write && !dep.To.Write {
+			if dep.IsWorthListing() {
 				lines = withLine(lines, l.Name+" carries: "+dep.String())
 			}
 		}

@@ -21,8 +21,9 @@ func random(seed uint64) func(*walker, *schedule.Schedule, run) plan.Plan {
 			return plan.Plan{}
 		}
 		reshaping := []schedule.Op{
-			schedule.Distribute, schedule.Distribute, schedule.Fuse, schedule.Fuse, schedule.Interchange, schedule.Interchange,
-			schedule.Interchange, schedule.Tile, schedule.Split, schedule.Reverse, schedule.Skew, schedule.Expand,
+			schedule.Distribute, schedule.Distribute, schedule.Fuse, schedule.Fuse,
+			schedule.Interchange, schedule.Interchange, schedule.Interchange,
+			schedule.Tile, schedule.Split, schedule.Reverse, schedule.Skew, schedule.Expand,
 		}
 		marking := []schedule.Op{schedule.Vectorize, schedule.Vectorize, schedule.Jam, schedule.Unroll}
 		for _, phase := range []struct {

@@ -39,9 +39,11 @@ func (s *Script) Finish() error {
 	if len(s.pending) == 0 {
 		return nil
 	}
-	unseen := s.file.Nests[slices.IndexFunc(s.file.Nests, func(section *schedule.Section) bool { return s.pending[section.Function] != nil })]
+	isPending := func(section *schedule.Section) bool { return s.pending[section.Function] != nil }
+	unseen := s.file.Nests[slices.IndexFunc(s.file.Nests, isPending)]
 	return s.file.ErrorAt(unseen.FunctionLine, fmt.Errorf("no nest pass has seen function %s: "+
-		"the pipeline has none, or the function is optnone, or it is inlined everywhere (then name its caller)", unseen.Function))
+		"the pipeline has none, or the function is optnone, or it is inlined everywhere (then name its caller)",
+		unseen.Function))
 }
 
 func (s *Script) take(f *ir.Function) []*schedule.Section {
@@ -108,7 +110,8 @@ func (w *walker) around(loops []*loopinfo.Loop) (run, error) {
 		return nil, errors.New("these steps name no loop: put \"nest LOOP\" ahead of them")
 	}
 	parent := loops[0].Parent()
-	for parent != nil && slices.ContainsFunc(loops, func(l *loopinfo.Loop) bool { return l == parent || !parent.Contains(l.Header()) }) {
+	isNotBelow := func(l *loopinfo.Loop) bool { return l == parent || !parent.Contains(l.Header()) }
+	for parent != nil && slices.ContainsFunc(loops, isNotBelow) {
 		parent = parent.Parent()
 	}
 	var tops []*loopinfo.Loop
@@ -120,8 +123,10 @@ func (w *walker) around(loops []*loopinfo.Loop) (run, error) {
 	}
 	for _, first := range tops {
 		var r run
+		isMissing := func(top *loopinfo.Loop) bool { return !slices.Contains(r, top) }
 		for l := first; l != nil && !slices.Contains(r, l); l = w.raiser.Follower(l) {
-			if r = append(r, l); !slices.ContainsFunc(tops, func(top *loopinfo.Loop) bool { return !slices.Contains(r, top) }) {
+			r = append(r, l)
+			if !slices.ContainsFunc(tops, isMissing) {
 				return r, nil
 			}
 		}

@@ -41,7 +41,7 @@ type walker struct {
 	// screened holds what the quick look at each loop has found, and cold the loops that hardly ever run.
 	screened map[*loopinfo.Loop]error
 	cold     map[*loopinfo.Loop]bool
-	// sections holds the schedule file's steps, by the first loop of their nest.
+	// sections holds the schedule file's steps, by each outermost loop of their nest.
 	sections map[*loopinfo.Loop]scripted
 	// taken holds the loops that a run has dealt with.
 	taken   map[*loopinfo.Loop]bool
@@ -180,7 +180,9 @@ func (w *walker) runs(l *loopinfo.Loop) (runs []run) {
 		if w.screened[l] != nil || len(r) == w.longestRun {
 			break
 		}
-		if l = w.raiser.Follower(l); l == nil || w.screened[l] != nil || !(run{l}).holds(looppass.Selected) || w.isPlanner && !mayShareArray(r[0], l) {
+		l = w.raiser.Follower(l)
+		mayBeRaised := l != nil && w.screened[l] == nil && run{l}.holds(looppass.Selected)
+		if !mayBeRaised || w.isPlanner && !mayShareArray(r[0], l) {
 			break
 		}
 	}
@@ -228,7 +230,8 @@ func (w *walker) decline(r run, s *schedule.Schedule, p plan.Plan) {
 	switch refusal := new(schedule.Refusal); {
 	case w.isFallback:
 	case errors.As(p.Obstacle, &refusal):
-		w.c.Missed(site, "Refused", "cannot {Step} loop {Loop}: {Reason}", string(refusal.Step.Op), refusal.Step.Loop, refusal.Reason)
+		step := refusal.Step
+		w.c.Missed(site, "Refused", "cannot {Step} loop {Loop}: {Reason}", string(step.Op), step.Loop, refusal.Reason)
 	case p.Obstacle != nil:
 		w.c.Missed(site, "Refused", "loop {Loop} is left as it is: {Reason}", name, p.Obstacle)
 	case w.isPlanner && r.isInnermost():

@@ -162,7 +162,8 @@ func (v *vectorizer) vectorize(stores []*ir.Instr) bool {
 		v.c.Missed(site, "NotPossible", "{Count} stores not vectorised: {Reason}", len(stores), obstacle)
 		return false
 	}
-	v.c.Passed(site, "StoresVectorized", "{Count} stores vectorised, which saves {Gain} micro-operations", len(stores), int(gain))
+	v.c.Passed(site, "StoresVectorized", "{Count} stores vectorised, which saves {Gain} micro-operations",
+		len(stores), int(gain))
 	t.emit(root)
 	v.groups++
 	return true

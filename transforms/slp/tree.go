@@ -181,7 +181,8 @@ func (t *tree) hasVectorForm(instrs []*ir.Instr) bool {
 	case !isHeld(first):
 		return false
 	case op == ir.OpCall:
-		return first.HasTrait(ir.LaneWise) && !slices.ContainsFunc(instrs, func(in *ir.Instr) bool { return !callsAlike(in, first) })
+		differs := func(in *ir.Instr) bool { return !callsAlike(in, first) }
+		return first.HasTrait(ir.LaneWise) && !slices.ContainsFunc(instrs, differs)
 	case op == ir.OpUDiv, op == ir.OpSDiv, op == ir.OpURem, op == ir.OpSRem, op == ir.OpFRem:
 		return false
 	default:
@@ -218,7 +219,9 @@ func (t *tree) columnsOf(instrs []*ir.Instr) [][]ir.Value {
 	if first.Op().IsCommutative() || first.HasTrait(ir.Commutative) {
 		x, y := columns[0], columns[1]
 		for i := 1; i < len(instrs); i++ {
-			if t.affinity(x[i-1], y[i], 0)+t.affinity(y[i-1], x[i], 0) > t.affinity(x[i-1], x[i], 0)+t.affinity(y[i-1], y[i], 0) {
+			straight := t.affinity(x[i-1], x[i], 0) + t.affinity(y[i-1], y[i], 0)
+			crossed := t.affinity(x[i-1], y[i], 0) + t.affinity(y[i-1], x[i], 0)
+			if crossed > straight {
 				x[i], y[i] = y[i], x[i]
 			}
 		}
