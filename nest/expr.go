@@ -233,8 +233,7 @@ func (e *Expr) Operands() []*Expr {
 
 // Walk calls visit once for each part of the expressions, operands first.
 func Walk(visit func(*Expr), roots ...*Expr) {
-	var few [24]*Expr
-	w := walker{few: few[:0]}
+	var w walker
 	for _, root := range roots {
 		w.walk(root, visit)
 	}
@@ -242,16 +241,18 @@ func Walk(visit func(*Expr), roots ...*Expr) {
 
 // A walker remembers the parts that it has seen. Most expressions are too small for a map to pay.
 type walker struct {
-	few  []*Expr
-	more map[*Expr]bool
+	few   [24]*Expr
+	count int
+	more  map[*Expr]bool
 }
 
 func (w *walker) walk(e *Expr, visit func(*Expr)) {
 	switch {
-	case slices.Contains(w.few, e) || w.more[e]:
+	case slices.Contains(w.few[:w.count], e) || w.more[e]:
 		return
-	case len(w.few) < cap(w.few):
-		w.few = append(w.few, e)
+	case w.count < len(w.few):
+		w.few[w.count] = e
+		w.count++
 	case w.more == nil:
 		w.more = map[*Expr]bool{e: true}
 	default:

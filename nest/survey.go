@@ -95,7 +95,10 @@ func (s *Survey) list(nodes []Node, at Place) {
 				if endsSegment {
 					s.segment++
 				}
-				context := slices.Concat(at.Context, node.Cond.Implied(i == 0))
+				if len(*arm) == 0 {
+					continue
+				}
+				context := append(slices.Clip(at.Context), node.Cond.Implied(i == 0)...)
 				s.list(*arm, Place{Loops: at.Loops, Context: context, Guards: append(slices.Clip(at.Guards), node)})
 			}
 		}

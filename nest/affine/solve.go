@@ -1,5 +1,7 @@
 package affine
 
+import "sync"
+
 // An Answer says whether constraints have an integer solution.
 type Answer uint8
 
@@ -38,8 +40,10 @@ func Solve(groups ...[]Poly) Answer {
 			}
 		}
 	}
-	s := solver{width: len(columns), budget: solveBudget + count, spare: make([]int64, (count+8)*len(columns))}
-	rows := make([]row, 0, count)
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
+	s := solver{width: len(columns), budget: solveBudget + count, spare: room.numbers[:], spareRows: room.rows[:]}
+	rows := s.newList(count)
 	for _, group := range groups {
 		for _, p := range group {
 			r := s.newRow()
@@ -66,6 +70,25 @@ type row []int64
 type solver struct {
 	width, budget int
 	spare         []int64
+	spareRows     []row
+}
+
+// A room is enough memory for most questions, of which the planner asks thousands.
+type room struct {
+	numbers [2048]int64
+	rows    [256]row
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
+// newList returns an empty list with a capacity.
+func (s *solver) newList(capacity int) []row {
+	if len(s.spareRows) < capacity {
+		return make([]row, 0, capacity)
+	}
+	list := s.spareRows[:0:capacity]
+	s.spareRows = s.spareRows[capacity:]
+	return list
 }
 
 func (s *solver) newRow() row {
@@ -75,6 +98,7 @@ func (s *solver) newRow() row {
 	}
 	r := s.spare[:s.width:s.width]
 	s.spare = s.spare[s.width:]
+	clear(r)
 	return r
 }
 
@@ -148,10 +172,10 @@ next:
 			if other != -hashes[i] || !r.isParallel(kept[j], -1) {
 				continue
 			}
-			switch room := r[0] + kept[j][0]; {
-			case room < 0:
+			switch slack := r[0] + kept[j][0]; {
+			case slack < 0:
 				return nil, nil, false
-			case room == 0:
+			case slack == 0:
 				equality = r
 			}
 		}
@@ -256,7 +280,7 @@ func (s *solver) cheapest(rows []row) (best int, exact bool) {
 
 // shadow eliminates v. The real shadow holds every integer solution; each point of the dark one has one.
 func (s *solver) shadow(rows []row, v int, dark bool) []row {
-	result := make([]row, 0, len(rows))
+	result := s.newList(len(rows))
 	for _, lower := range rows {
 		if lower[v] == 0 {
 			result = append(result, lower)

@@ -56,7 +56,8 @@ func (m *model) price() price {
 	return all
 }
 
-func (m *model) stagesOf(l *loop) []stage {
+// appendStages appends those that a loop has under its marks.
+func (m *model) appendStages(stages []stage, l *loop) []stage {
 	tail, ok := l.tails[l.marks.Width]
 	if !ok {
 		written := l.Marks
@@ -67,10 +68,10 @@ func (m *model) stagesOf(l *loop) []stage {
 		}
 		l.Marks, l.tails[l.marks.Width] = written, tail
 	}
-	if l.marks.Copies() == 1 {
-		return tail
+	if l.marks.Copies() > 1 {
+		stages = append(stages, stage{Marks: l.marks})
 	}
-	return append([]stage{{Marks: l.marks}}, tail...)
+	return append(stages, tail...)
 }
 
 const (
@@ -89,7 +90,7 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 		trips = min(trips, shortTrips)
 	}
 	left := trips
-	for _, s := range m.stagesOf(l) {
+	for _, s := range m.appendStages(make([]stage, 0, 4), l) {
 		step := float64(s.Trips())
 		rounds := math.Floor(left / step)
 		switch {
@@ -110,7 +111,7 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 		if s.Width > 1 {
 			inner.lanes = laneChoice{l.bit(), s.Width}
 		}
-		body := m.body(l, s, &inner)
+		body := m.body(l, s, inner)
 		all.cycles += (rounds*body.cycles + min(rounds, 1)*m.overhead(l, s, &outer)) * l.trips / trips
 		all.size += body.size + entering
 	}
@@ -133,8 +134,9 @@ func (m *model) overhead(l *loop, s stage, outer *setting) float64 {
 }
 
 // body prices one round of a stage.
-func (m *model) body(l *loop, s stage, in *setting) (all price) {
+func (m *model) body(l *loop, s stage, own setting) (all price) {
 	var w work
+	in := &own
 	tallies := m.talliesOf(l, in.lanes)
 	for i := range tallies {
 		w.add(&tallies[i].work, in.times(tallies[i].varies))
@@ -153,14 +155,14 @@ func (m *model) body(l *loop, s stage, in *setting) (all price) {
 		all.cycles = max(all.cycles, waiting) + min(all.cycles, waiting)/8
 	}
 	for _, inner := range l.inner {
-		p := m.compute(inner, *in)
+		p := m.compute(inner, own)
 		all.cycles, all.size = all.cycles+inner.share*p.cycles, all.size+p.size
 		if ragged := m.ragged(inner, in); ragged > 0 {
 			alone := setting{lanes: in.lanes}
 			for depth := range alone.copies {
 				alone.copies[depth] = 1
 			}
-			trip := m.body(inner, stage{Marks: nest.Plain}, &alone)
+			trip := m.body(inner, stage{Marks: nest.Plain}, alone)
 			copies := in.times(inner.bit() - 1)
 			all.cycles, all.size = all.cycles+copies*(entering+ragged*trip.cycles), all.size+copies*(trip.size+entering)
 		}
