@@ -46,6 +46,7 @@ func leads(c *nest.Carry) bool { return c.Role == nest.Chosen && (c.Leader == ni
 // maxNumbered is how many trips a stage may run if it numbers them in 32 bits.
 const maxNumbered = 1 << 30
 
+// isCapped reports whether a stage may have to stop early, as it could not number more trips.
 func (x *emitter) isCapped(l *nest.Loop, stage Stage, all span) bool {
 	if stage.Width == 1 || all.most <= maxNumbered {
 		return false

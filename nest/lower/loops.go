@@ -108,12 +108,13 @@ func (x *emitter) stage(l *nest.Loop, stage Stage, copies []copyOf, all span) sp
 	next := variable{scalar: &nest.Scalar{Type: x.i64}}
 	x.variables[next] = all.first
 	run := func() { x.variables[next] = x.run(l, stage, copies, all, latest) }
-	if all.isExact {
+	isCapped := x.isCapped(l, stage, all)
+	if all.isExact && !isCapped {
 		run()
 		return span{x.plus(all.first, all.most-all.most%trips), all.last, all.most % trips, true}
 	}
 	x.branch(x.compare(ir.SLE, all.first, latest), append(x.written(l, copies), next), [2]func(){run})
-	if x.isCapped(l, stage, all) {
+	if isCapped {
 		return span{x.read(next), all.last, all.most, false}
 	}
 	return span{x.read(next), all.last, min(all.most, trips-1), false}
