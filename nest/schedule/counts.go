@@ -24,7 +24,11 @@ func (e *editor) narrowCounts(l *nest.Loop) {
 			continue
 		}
 		own := slices.IndexFunc(stmt.Value.Args, func(arg *nest.Expr) bool { return arg.Reads(total) })
-		if own < 0 || !stmt.Value.Args[1-own].Is(ir.OpZExt) || !stmt.Value.Args[1-own].Args[0].Type.IsBool() {
+		if _, isReduction := s.Reduction(total, l); own < 0 || !isReduction {
+			continue
+		}
+		gain := stmt.Value.Args[1-own]
+		if !gain.Is(ir.OpZExt) || !gain.Args[0].Type.IsBool() {
 			continue
 		}
 		if room := affine.Const(math.MaxUint32 - 1).Sub(last.Sub(first)); !e.n.FollowsFromTypes(room) {
@@ -32,7 +36,7 @@ func (e *editor) narrowCounts(l *nest.Loop) {
 		}
 		i32 := total.Type.Context().Int(32)
 		count := &nest.Scalar{Name: total.Name, Type: i32}
-		one := nest.Operation(ir.OpZExt, i32, stmt.Value.Args[1-own].Args[0])
+		one := nest.Operation(ir.OpZExt, i32, gain.Args[0])
 		stmt.Scalar, stmt.Value = count, nest.Operation(ir.OpAdd, i32, nest.ReadOf(count), one)
 		e.n.Replace(l, &nest.Stmt{Scalar: count, Value: nest.Number(i32, 0)}, l)
 		counted := nest.Operation(ir.OpZExt, total.Type, nest.ReadOf(count))

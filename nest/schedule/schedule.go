@@ -144,10 +144,10 @@ func (e *editor) apply(step Step) error {
 		e.n.Simplify()
 	}
 	switch {
-	case !nest.HasLoop(e.n.Body...):
-		return errors.New("the nest would do nothing")
 	case isSearch && !e.n.IsSearch():
 		return errors.New("the search would never succeed")
+	case !nest.HasLoop(e.n.Body...):
+		return errors.New("the nest would do nothing")
 	}
 	return e.n.Verify()
 }

@@ -84,3 +84,27 @@ latch:
 exit:
   ret void
 }
+
+; RUN: printf 'function find_early\nvectorize i 4\nassume k = 0\n' >steps
+; RUN: not opt -passes=nest-opt -schedule=steps -disable-output %s 2>&1 | FileCheck --check-prefix=SEARCH %s
+; SEARCH: cannot assume k = 0: the search would never succeed
+define i64 @find_early(ptr align 4 dereferenceable(400) %a, i64 %k) nofree nosync {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %is.early = icmp slt i64 %i, %k
+  br i1 %is.early, label %compare, label %latch
+compare:
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  %x = load i32, ptr %at
+  %is.zero = icmp eq i32 %x, 0
+  br i1 %is.zero, label %exit, label %latch
+latch:
+  %next = add nuw nsw i64 %i, 1
+  %done = icmp eq i64 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  %place = phi i64 [ %i, %compare ], [ -1, %latch ]
+  ret i64 %place
+}
