@@ -107,13 +107,13 @@ func (in *Instr) IsPlainAccess() bool {
 	return (in.op == OpLoad || in.op == OpStore) && in.ordering == NotAtomic && !in.Has(Volatile)
 }
 
-// IsVolatile reports whether the instruction is a volatile access, or a call that copies or fills as one.
+// IsVolatile reports whether the instruction is a volatile access, or a call of an intrinsic that is told
+// to make one.
 func (in *Instr) IsVolatile() bool {
 	if in.op != OpCall {
 		return in.Has(Volatile)
 	}
-	bulk, _ := in.BulkAccess()
-	return bulk.Volatile
+	return in.asksForVolatile(in.Traits())
 }
 
 // Synchronizes reports whether the instruction is a fence or an atomic access that orders other accesses.

@@ -69,6 +69,9 @@ const (
 	scalarLast // the last argument stays a scalar in the vector form, although it is overloaded
 	onFloats   // a Minimum or Maximum that does not compare integers
 
+	volatileThird  // the third argument says whether the access is volatile
+	volatileFourth // the fourth does
+
 	// Lifetime is either end of a slot's lifetime.
 	Lifetime = StartsLifetime | EndsLifetime
 )
@@ -233,14 +236,22 @@ func (in *Instr) BulkAccess() (access BulkAccess, ok bool) {
 	if !traits.Has(Copies|Fills) || in.NumArgs() != 4 {
 		return access, false
 	}
-	volatile, _ := IntValue(in.Operand(3))
-	access = BulkAccess{Dest: in.Operand(0), Length: in.Operand(2), Volatile: !volatile.IsZero()}
+	access = BulkAccess{Dest: in.Operand(0), Length: in.Operand(2), Volatile: in.asksForVolatile(traits)}
 	if traits.Has(Copies) {
 		access.Source = in.Operand(1)
 	} else {
 		access.Byte = in.Operand(1)
 	}
 	return access, true
+}
+
+// asksForVolatile reports whether a call of an intrinsic with some traits sets its volatile argument.
+func (in *Instr) asksForVolatile(traits Traits) bool {
+	at := 3
+	if traits.Has(volatileThird) {
+		at = 2
+	}
+	return traits.Has(volatileThird|volatileFourth) && at < in.NumArgs() && !IsZero(in.Operand(at))
 }
 
 // serialTargets are those whose threads never run in lock step, so that no intrinsic of theirs is convergent.
