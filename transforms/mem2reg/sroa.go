@@ -52,6 +52,7 @@ type piece struct {
 	typ        *ir.Type // nil for bytes that are only copied
 	read       bool
 	copiedOut  bool
+	hasVector  bool      // a load or store of a vector covers it
 	inMemory   bool      // no value stands for it, so copies of it stay copies
 	slot       *ir.Instr // nil if nothing reads it
 }
@@ -244,6 +245,7 @@ func (s *splitter) cut(guessTypes bool) bool {
 			p.read, p.copiedOut = p.read || a.reads, p.copiedOut || a.reads && isCopy(a.in)
 			if a.in.Op() != ir.OpCall {
 				p.typ = preferredType(p.typ, s.typeOfPart(a.in.AccessType(), p.end-p.start))
+				p.hasVector = p.hasVector || a.in.AccessType().IsVector()
 			}
 		}
 	}
@@ -253,10 +255,34 @@ func (s *splitter) cut(guessTypes bool) bool {
 		if size := p.end - p.start; p.typ == nil && guessTypes && size <= 8 && size&(size-1) == 0 && s.isOneValue(*p) {
 			p.typ = s.f.Context().Int(8 * int(size))
 		}
+		if s.mergesLanes(*p) {
+			return false
+		}
 		p.inMemory = p.typ == nil || p.copiedOut && !s.isOneValue(*p)
 		gains = gains || !p.inMemory || !p.read
 	}
 	return gains
+}
+
+// mergesLanes reports whether the type of a piece is too coarse for a vector that passes through it, as a pointer
+// is: one poison lane would spoil the others.
+func (s *splitter) mergesLanes(p piece) bool {
+	if !p.hasVector {
+		return false
+	}
+	var finerRead, finerWrite, anyVector bool
+	for _, a := range s.accesses {
+		if a.end <= p.start || a.start >= p.end {
+			continue
+		}
+		isFiner := isCopy(a.in)
+		if a.in.Op() != ir.OpCall && a.in.AccessType().IsVector() {
+			isFiner = s.layout.StoreSize(a.in.AccessType().Elem())%s.layout.StoreSize(p.typ.Scalar()) != 0
+			anyVector = anyVector || isFiner
+		}
+		finerRead, finerWrite = finerRead || isFiner && a.reads, finerWrite || isFiner && !a.reads
+	}
+	return anyVector && finerRead && finerWrite
 }
 
 // isOneValue reports whether a piece is poison as a whole or not at all, so that an integer can carry it: it is
