@@ -111,9 +111,9 @@ func New(f *ir.Function) *Info {
 	m := f.Module()
 	return &Info{
 		fn: f, layout: m.DataLayout(),
-		byObject: IsEnabled(m, ByObject),
-		byType:   IsEnabled(m, ByType) && !f.HasAttr(ir.AttrSanitizeType),
-		byScope:  IsEnabled(m, ByScope),
+		byObject: isEnabled(m, ByObject),
+		byType:   isEnabled(m, ByType) && !f.HasAttr(ir.AttrSanitizeType),
+		byScope:  isEnabled(m, ByScope),
 	}
 }
 

@@ -34,8 +34,8 @@ func EnableAll(m *ir.Module) {
 	m.Named = slices.DeleteFunc(m.Named, func(n *ir.NamedMetadata) bool { return n.Name == disabledMark })
 }
 
-// IsEnabled reports whether queries about m may use a rule.
-func IsEnabled(m *ir.Module, rule Rule) bool {
+// isEnabled reports whether queries about m may use a rule.
+func isEnabled(m *ir.Module, rule Rule) bool {
 	return !slices.ContainsFunc(m.NamedNodes(disabledMark), func(n *ir.Metadata) bool {
 		return n.Ref(0).Text() == string(rule)
 	})

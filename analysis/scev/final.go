@@ -21,9 +21,13 @@ func (s *Info) ExitValue(v ir.Value, l *loopinfo.Loop, exiting *ir.Block) *Expr 
 	if count == nil {
 		return nil
 	}
-	// A loop that leaves at once makes no use of its steps.
 	last := s.inIteration(e, l, count)
-	if last == nil || s.quick().of(count).UMin().BitLen() < 2 && s.addsPoison(last, s.inIteration(e, l, s.small(count, 0)), count) {
+	if last == nil {
+		return nil
+	}
+	// A loop that leaves at once makes no use of its steps.
+	mayLeaveEarly := s.quick().of(count).UMin().BitLen() < 2
+	if mayLeaveEarly && s.addsPoison(last, s.inIteration(e, l, s.small(count, 0)), count) {
 		return nil
 	}
 	return last

@@ -91,6 +91,7 @@ func (m *mover) hoistStore(store *ir.Instr) {
 	}
 }
 
+// untyped returns a location without its type tag. Unlike [alias.Location.Untagged], it keeps the scopes.
 func untyped(loc alias.Location) alias.Location {
 	loc.TBAA = nil
 	return loc

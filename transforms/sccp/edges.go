@@ -50,13 +50,10 @@ func (r *rewriter) pruneCases(sw *ir.Instr) bool {
 	otherwise := sw.Succ(0)
 	first, last := possible.Bounds()
 	casesCover := last.Sub(first).Limited(math.MaxUint64) < uint64(sw.NumCases())
-	if r.facts.IsLiveEdge(b, otherwise) && !casesCover || otherwise.First().Op() == ir.OpUnreachable {
+	needsDefault := r.facts.IsLiveEdge(b, otherwise) && !casesCover
+	if needsDefault || otherwise.First().Op() == ir.OpUnreachable {
 		return changed
 	}
-	never := r.fn.AddBlock(cfgedit.Suffixed(b, ".never"))
-	never.MoveAfter(b)
-	ir.AtEnd(never).Unreachable()
-	cfgedit.DropPhiEntry(b, otherwise)
-	sw.SetSucc(0, never)
+	cfgedit.CutEdge(sw, 0, ".never")
 	return true
 }

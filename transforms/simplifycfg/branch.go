@@ -8,6 +8,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/utils/cfgedit"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 	"github.com/loopopt/loopopt/utils/fold"
 )
 
@@ -192,9 +193,7 @@ func combineWeights(first, second *ir.Instr, onward, shared int) {
 // negate returns the negation of the condition of a branch that is about to go.
 func negate(cond ir.Value, br *ir.Instr) ir.Value {
 	if cmp, ok := cond.(*ir.Instr); ok && (cmp.Op() == ir.OpICmp || cmp.Op() == ir.OpFCmp) && cmp.HasOneUse() {
-		for record := range cmp.DebugUsers() {
-			record.ReplaceOperand(cmp, ir.Poison(cmp.Type()))
-		}
+		debugvalue.Forget(cmp)
 		cmp.SetPredicate(cmp.Predicate().Inverse())
 		return cmp
 	}

@@ -3,6 +3,7 @@ package simplifycfg
 import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/utils/debugvalue"
 )
 
 // sinkCommon moves the stores that all ways into a block end with into it, as one, and with them what only they use.
@@ -89,8 +90,9 @@ func mayVary(in *ir.Instr, operand int) bool {
 	}
 	base, offset := valuefacts.ConstantOffset(in.Func().Module().DataLayout(), v)
 	param, isParam := base.(*ir.Param)
-	isSpecial := isParam && param.Attrs().Has(ir.AttrSwiftError) || ir.AsInstr(valuefacts.UnderlyingObject(v), ir.OpAlloca) != nil
-	return offset == 0 && !isSpecial && (in.Op() == ir.OpGEP || !ir.IsConstant(v))
+	isSwiftError := isParam && param.Attrs().Has(ir.AttrSwiftError)
+	isSlot := ir.AsInstr(valuefacts.UnderlyingObject(v), ir.OpAlloca) != nil
+	return offset == 0 && !isSwiftError && !isSlot && (in.Op() == ir.OpGEP || !ir.IsConstant(v))
 }
 
 func sinkInto(b *ir.Block, ends []*ir.Instr, differing int) {
@@ -107,9 +109,7 @@ func sinkInto(b *ir.Block, ends []*ir.Instr, differing int) {
 		merged.SetOperand(differing, phi)
 	}
 	for _, in := range ends {
-		for record := range in.DebugUsers() {
-			record.ReplaceOperand(in, ir.Poison(in.Type()))
-		}
+		debugvalue.Forget(in)
 	}
 	merged.MoveBefore(b.InsertionPoint())
 	if result != nil {

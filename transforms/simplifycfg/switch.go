@@ -41,7 +41,7 @@ func (s *simplifier) removeCases(sw *ir.Instr, drop func(*ir.Const, *ir.Block) b
 // pruneCases removes the cases that go to the default or cannot be taken, and the default if the cases
 // cover all that the value can be.
 func (s *simplifier) pruneCases(sw *ir.Instr) bool {
-	b, otherwise := sw.Block(), sw.Succ(0)
+	otherwise := sw.Succ(0)
 	possible := valuefacts.In(s.f).Range(sw.Cond())
 	if s.removeCases(sw, func(value *ir.Const, dest *ir.Block) bool {
 		return dest == otherwise || isDeadEnd(dest) || !possible.Contains(value.Bits())
@@ -53,11 +53,8 @@ func (s *simplifier) pruneCases(sw *ir.Instr) bool {
 	if isDeadEnd(otherwise) || cases == 0 || last.Sub(first).Limited(cases) != cases-1 || s.allowance <= 0 {
 		return false
 	}
-	never := s.f.AddBlock(cfgedit.Suffixed(b, ".never"))
-	never.MoveAfter(b)
-	ir.AtEnd(never).Unreachable()
-	s.dropEdge(b, otherwise)
-	sw.SetSucc(0, never)
+	cfgedit.CutEdge(sw, 0, ".never")
+	s.cut = true
 	return true
 }
 

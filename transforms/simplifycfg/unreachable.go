@@ -76,11 +76,8 @@ func (s *simplifier) cutNormalEdge(invoke *ir.Instr) bool {
 	if normal.FirstNonPhi().Op() == ir.OpUnreachable || !s.affordEdges(b) {
 		return false
 	}
-	end := s.f.AddBlock(cfgedit.Suffixed(b, ".noreturn"))
-	end.MoveAfter(b)
-	ir.AtEnd(end).Unreachable()
-	s.dropEdge(b, normal)
-	invoke.SetSucc(0, end)
+	cfgedit.CutEdge(invoke, 0, ".noreturn")
+	s.cut = true
 	return true
 }
 

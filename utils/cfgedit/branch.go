@@ -50,6 +50,17 @@ func MakeUnreachable(b *ir.Block) {
 	ir.AtEnd(b).Unreachable().SetLoc(term.Loc())
 }
 
+// CutEdge leads edge i of a terminator to a new block that holds only unreachable, and takes the edge out of phis.
+// The new block is named after the terminator's, with a suffix. Pass the latter to [Editor.Update] afterwards.
+func CutEdge(term *ir.Instr, i int, suffix string) {
+	b := term.Block()
+	end := b.Func().AddBlock(Suffixed(b, suffix))
+	end.MoveAfter(b)
+	ir.AtEnd(end).Unreachable()
+	DropPhiEntry(b, term.Succ(i))
+	term.SetSucc(i, end)
+}
+
 // dropPhiEntries takes the edges that leave b out of phis, but for one edge to keep. An edit that is under way may
 // have added edges for which there are no entries.
 func dropPhiEntries(b, keep *ir.Block) {

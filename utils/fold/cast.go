@@ -51,9 +51,12 @@ func (s *simplifier) address(ops []ir.Value) ir.Value {
 		return base
 	}
 	// Steps of the same size that cancel out.
-	if inner := ir.AsInstr(base, ir.OpGEP); inner != nil && len(ops) == 2 && inner.NumOperands() == 2 && inner.ElemType() == s.in.ElemType() {
+	inner := ir.AsInstr(base, ir.OpGEP)
+	if inner != nil && len(ops) == 2 && inner.NumOperands() == 2 && inner.ElemType() == s.in.ElemType() {
 		a, okA := ir.IntValue(inner.Operand(1))
-		if b, okB := ir.IntValue(ops[1]); okA && okB && a.IsInt64() && b.IsInt64() && a.Int64() == -b.Int64() && inner.Operand(0).Type() == base.Type() {
+		b, okB := ir.IntValue(ops[1])
+		cancel := okA && okB && a.IsInt64() && b.IsInt64() && a.Int64() == -b.Int64()
+		if cancel && inner.Operand(0).Type() == base.Type() {
 			return inner.Operand(0)
 		}
 	}

@@ -91,7 +91,7 @@ func exitFormulas(s *scev.Info, l *loopinfo.Loop) (found []exitEntry, foundAll b
 func setEntries(entry *ir.Use, v ir.Value) {
 	phi := entry.User()
 	from := phi.IncomingBlock(entry.Index())
-	if from.Terminator().Op() != ir.OpSwitch {
+	if from.Terminator().Op() == ir.OpCondBr {
 		entry.Set(v)
 		return
 	}
