@@ -94,7 +94,7 @@ func (s Site) Position() Position {
 
 // Passed reports a transformation that the pass made. Each {Key} in the message takes the next
 // argument, and becomes a field of the remark in -pass-remarks-output; write {{ for a brace.
-// Functions, blocks and other named values print as their name, and an unnamed instruction as its opcode.
+// Functions, blocks and other named values print as their name, integers as numbers, and other values as <unnamed i32>.
 //
 //	c.Passed(site, "FullyUnrolled", "completely unrolled loop with {UnrollCount} iterations", n)
 //
@@ -187,16 +187,11 @@ func argText(arg any) string {
 	if named, ok := arg.(interface{ Name() string }); ok && named.Name() != "" {
 		return named.Name()
 	}
-	switch v := arg.(type) {
-	case *ir.Instr:
-		return v.Op().String()
-	case *ir.Param:
-		return fmt.Sprint("argument ", v.Index())
-	case ir.Value:
+	if v, ok := arg.(ir.Value); ok {
 		if n, ok := ir.IntValue(v); ok {
 			return string(n.Append(nil, n.Width() > 1))
 		}
-		return "an unnamed " + v.Type().String()
+		return "<unnamed " + v.Type().String() + ">"
 	}
 	return fmt.Sprint(arg)
 }

@@ -247,7 +247,11 @@ func (v *verifier) operands(in *ir.Instr) {
 
 // isMetadataArg reports whether an operand is only mentioned, as metadata, and so need not be computed yet.
 func isMetadataArg(in *ir.Instr, i int) bool {
-	return in.Op().IsCall() && i < len(in.Signature().Params()) && in.Signature().Params()[i].Kind() == ir.TypeMetadata
+	if !in.Op().IsCall() || in.Signature() == nil {
+		return false
+	}
+	params := in.Signature().Params()
+	return i < len(params) && params[i].Kind() == ir.TypeMetadata
 }
 
 func isCallee(in *ir.Instr, i int) bool { return in.Op().IsCall() && i == in.NumOperands()-1 }

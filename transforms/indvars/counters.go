@@ -45,7 +45,7 @@ func (x *simplifier) mergeCounters() {
 				next.DropPoisonFacts()
 			}
 		}
-		x.c.Passed(x.loop.Site(), "Merged", "replaced the counter {Counter} by {Twin}", nameOf(c.Phi), nameOf(k.Phi))
+		x.c.Passed(x.loop.Site(), "Merged", "replaced the counter {Counter} by {Twin}", c.Phi, k.Phi)
 		narrow := fold.Before(x.loop.Header().InsertionPoint()).Cast(ir.OpTrunc, 0, k.Phi, c.Phi.Type())
 		x.replace(c.Phi, narrow, "counters merged")
 	}

@@ -21,10 +21,10 @@ func (x *simplifier) rewriteExitValues() {
 		if v.Cost > x.budget && x.exitValues != "always" && !v.FreesLoop {
 			x.c.Missed(x.loop.Site(), "ExitValueTooCostly",
 				"{Value} is not computed after the loop: that costs {Cost}, and the budget is {Budget}",
-				nameOf(v.Value), v.Cost, x.budget)
+				v.Value, v.Cost, x.budget)
 			return false
 		}
-		x.c.Passed(x.loop.Site(), "ExitValue", "{Value} is computed without the loop", nameOf(v.Value))
+		x.c.Passed(x.loop.Site(), "ExitValue", "{Value} is computed without the loop", v.Value)
 		x.did("exit values replaced")
 		return true
 	})

@@ -110,14 +110,6 @@ func (x *simplifier) replace(in *ir.Instr, v ir.Value, statistic string) {
 	x.did(statistic, in)
 }
 
-// nameOf returns what a remark calls a value. Front ends mostly give none a name.
-func nameOf(v ir.Value) string {
-	if local, ok := v.(ir.Local); ok && local.Name() != "" {
-		return local.Name()
-	}
-	return "<unnamed " + v.Type().String() + ">"
-}
-
 // entry returns the place for code that runs once, ahead of the loop.
 func (x *simplifier) entry() *ir.Instr { return x.loop.Preheader().Terminator() }
 

@@ -87,7 +87,7 @@ func ruleFor(in *ir.Instr) func(user) {
 
 func (u user) compare() {
 	if value, ok := u.Decide(u.in.Predicate(), u.a, u.b); ok {
-		u.c.Passed(passmgr.At(u.in), "CompareDecided", "the compare {Compare} is always {Value}", nameOf(u.in), value)
+		u.c.Passed(passmgr.At(u.in), "CompareDecided", "the compare {Compare} is always {Value}", u.in, value)
 		u.replace(u.in, u.in.Type().Context().Bool(value), "compares decided")
 	}
 }
