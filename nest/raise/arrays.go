@@ -231,10 +231,23 @@ func (r *raiser) measure(u *use) bool {
 		u.isMeasured = true
 		u.isBounded = u.Base != nil && !r.layout.IsNonIntegral(u.Base.Type.AddrSpace()) && r.attempt(func() (ok bool) {
 			u.Low, u.High, ok = r.extent(u.refs, func(i int) affine.Poly { return u.refs[i].Cell.Offset })
-			return ok
+			return ok && r.needNarrowExtent(u.Array)
 		})
 	}
 	return u.isBounded
+}
+
+// needNarrowExtent adds to the needs that an array's extent is at most half of a narrow address space, in
+// which the guard adds up two. An extent may be far wider than the offsets that the nest reaches.
+func (r *raiser) needNarrowExtent(a *nest.Array) bool {
+	if width := r.layout.IndexType(a.Base.Type).Width(); width < 64 {
+		for _, low := range a.Low {
+			for _, high := range a.High {
+				r.need(low.Sub(high).Plus(1 << (width - 1)))
+			}
+		}
+	}
+	return true
 }
 
 // extent returns the candidates for the first byte, and for the byte after the last, that references touch.
