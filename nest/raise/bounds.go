@@ -250,9 +250,10 @@ func (r *raiser) belowBoth(loop *source, pred ir.Predicate, x, y *nest.Expr, goO
 		less = ir.ULT
 	}
 	if pred == ir.NE {
-		// Like "<" for a counter that moves by one, and starts no higher.
+		// Like "<" for a counter that moves by one, and starts no higher than a bound that stands still.
 		rising, ok := r.form(x)
-		if !ok || rising.poly.Slope(loop.node.Counter) != 1 {
+		moves := func(e *nest.Expr) bool { return e.Poly.Has(loop.node.Counter) }
+		if !ok || rising.poly.Slope(loop.node.Counter) != 1 || y.Contains(moves) {
 			return false
 		}
 		pred = less
