@@ -51,6 +51,8 @@ func (r *raiser) invariant(e *nest.Expr) *nest.Expr {
 type steady struct {
 	*carried
 	value *nest.Expr
+	// check is the condition that its first value and the later ones agree, or nil if they are sure to.
+	check *nest.Expr
 }
 
 // steadyValue returns the value of a variable that starts with a load from a cell and is set to later
@@ -68,6 +70,7 @@ func (r *raiser) steadyValue(v *carried) *nest.Expr {
 	if start == nil || next == nil {
 		return nil
 	}
+	var check *nest.Expr
 	if r.isReloaded(start, next) {
 		start = next
 	} else if !start.Equal(next) {
@@ -75,9 +78,10 @@ func (r *raiser) steadyValue(v *carried) *nest.Expr {
 		if addressOf(start) == nil || addressOf(start) != addressOf(next) || !start.Type.IsInt() {
 			return nil
 		}
-		r.n.Checks = append(r.n.Checks, nest.Compare(ir.EQ, start, next))
+		check = nest.Compare(ir.EQ, start, next)
+		r.n.Checks = append(r.n.Checks, check)
 	}
-	r.steady = append(r.steady, steady{v, start})
+	r.steady = append(r.steady, steady{v, start, check})
 	return start
 }
 
@@ -120,10 +124,18 @@ func (r *raiser) hoist(l *load) *nest.Expr {
 	if address == nil {
 		return nil
 	}
+	// The way there, and the address, may take a steady variable's first value for a later one.
+	for _, s := range r.steady {
+		if s.check != nil {
+			reached = nest.And(frozen(s.check), reached)
+		}
+	}
 	value := &nest.Expr{Kind: nest.Early, Type: l.in.Type(), Args: []*nest.Expr{address, reached}, Origin: l.in}
 	r.hoisted = append(r.hoisted, &hoisted{value: value, base: base, offset: offset})
 	return value
 }
+
+func frozen(e *nest.Expr) *nest.Expr { return nest.Operation(ir.OpFreeze, e.Type, e) }
 
 // isOverwritten reports whether a store of the nest goes to the object that a load reads, and may hit it.
 func (r *raiser) isOverwritten(in *ir.Instr) bool {
@@ -205,6 +217,10 @@ func (r *raiser) reachedFirst(l *load) *nest.Expr {
 	for _, cond := range conds {
 		if cond = r.invariant(first.Rewrite(cond)); cond == nil {
 			return nil
+		}
+		// The old nest need not test each exit, nor what lies beyond one. Poison there must not hide another that it takes.
+		if len(l.exits) > 0 {
+			cond = frozen(cond)
 		}
 		reached = nest.And(reached, cond)
 	}
