@@ -217,7 +217,23 @@ func (e *Expr) equal(other *Expr, budget *int) bool {
 	}
 	sameHead := e.Op == other.Op && e.Pred == other.Pred && e.Flags == other.Flags && e.Value == other.Value &&
 		e.Scalar == other.Scalar && e.Intrinsic == other.Intrinsic && e.Poly.Equal(other.Poly)
-	return sameHead && slices.EqualFunc(e.Args, other.Args, func(x, y *Expr) bool { return x.equal(y, budget) })
+	return sameHead && e.promisesAs(other) &&
+		slices.EqualFunc(e.Args, other.Args, func(x, y *Expr) bool { return x.equal(y, budget) })
+}
+
+// promisesAs reports whether two expressions with one head agree in what lowering takes from their instructions.
+func (e *Expr) promisesAs(other *Expr) bool {
+	if e.Is(ir.OpCall) && e.Intrinsic == "" && !e.Origin.SameOperation(other.Origin) {
+		return false
+	}
+	return e.accuracy() == other.accuracy()
+}
+
+func (e *Expr) accuracy() *ir.Metadata {
+	if e.Origin == nil {
+		return nil
+	}
+	return e.Origin.Metadata("fpmath")
 }
 
 // Operands returns the expressions that are computed along with e, ahead of it.
