@@ -46,15 +46,20 @@ func (r *raiser) solve() {
 	}
 	r.replaceHoisted()
 	r.decideInvariants()
-	r.n.Simplify()
-	if !nest.HasLoop(r.n.Body...) {
-		fail(nil, "the nest does nothing")
-	}
+	r.simplify()
 	if _, endsWithLoop := r.n.Body[len(r.n.Body)-1].(*nest.Loop); !endsWithLoop {
 		r.n.Resumable, r.n.Resume = false, nil
 	}
 	if r.leave != nil && (!r.n.Resumable || !r.n.IsSearch()) {
 		fail(r.leave, "the loop may be left early")
+	}
+}
+
+// simplify refuses a nest of which no loop is left.
+func (r *raiser) simplify() {
+	r.n.Simplify()
+	if !nest.HasLoop(r.n.Body...) {
+		fail(nil, "the nest does nothing")
 	}
 }
 

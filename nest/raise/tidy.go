@@ -16,7 +16,7 @@ func (r *raiser) tidy() {
 		r.demote()
 	}
 	r.forward()
-	r.n.Simplify()
+	r.simplify()
 	r.coalesce()
 	for stmt := range nest.Stmts(r.n.Body) {
 		stmt.AllowReordering()
