@@ -131,7 +131,8 @@ func isLaneWiseTwin(in *ir.Instr, v ir.Value) bool {
 				return false
 			}
 		}
-		return in.Callee() == other.Callee() && in.Intrinsic() != ""
+		isOverloadedOnce := in.Intrinsic() != "" && in.Func().Module().DeclareIntrinsic(in.Intrinsic(), in.Type()) != nil
+		return in.Callee() == other.Callee() && isOverloadedOnce
 	case op == ir.OpICmp, op == ir.OpFCmp:
 		return in.Predicate() == other.Predicate() && in.Operand(0).Type() == other.Operand(0).Type()
 	case op.IsBinary(), op.IsCast(), op == ir.OpSelect:
