@@ -146,6 +146,12 @@ func (x *emitter) apply(e *nest.Expr, t *ir.Type, callee *ir.Function, args []ir
 		return value
 	}
 	copy(key.args[:], operands)
+	if e.Origin != nil {
+		key.accuracy = e.Origin.Metadata("fpmath")
+	}
+	if callee != nil && e.Intrinsic == "" {
+		key.attrs = e.Origin.Attrs()
+	}
 	return x.number(key, build)
 }
 

@@ -23,6 +23,9 @@ type operation struct {
 	typ   *ir.Type
 	// args end with a call's callee, or a shuffle's mask.
 	args [5]ir.Value
+	// attrs and accuracy are what the source promises of a call, and how inexact it lets a result be.
+	attrs    *ir.AttrList
+	accuracy *ir.Metadata
 }
 
 // numbering makes each pure value once, outside the loops in which it does not change.
