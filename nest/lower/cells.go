@@ -146,16 +146,6 @@ func (x *emitter) baseOf(a *nest.Array) ir.Value {
 		x.noWrap = flags
 		return base
 	}
-	if x.buffers[a] == nil {
-		b := ir.AtEnd(x.f.Entry())
-		if first := x.f.Entry().First(); first != nil {
-			b = ir.Before(first)
-		}
-		b.Loc = nil
-		slot := b.Alloca(a.Buffer, nil).Named("nest.buffer")
-		slot.SetAlign(max(64, x.f.Module().DataLayout().ABIAlign(a.Buffer)))
-		x.buffers[a] = slot
-	}
 	return x.buffers[a]
 }
 

@@ -90,7 +90,9 @@ func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
 	x.guard()
 	passed := x.block()
 	x.noWrap = ir.NSW
+	release := x.allocateBuffers()
 	x.list(n.Body, []copyOf{{}})
+	release()
 	results := x.finish()
 
 	edit.Update(n.Entry)

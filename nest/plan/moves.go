@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
+	"github.com/loopopt/loopopt/nest/lower"
 	"github.com/loopopt/loopopt/nest/schedule"
 )
 
@@ -167,7 +168,15 @@ func (m *mover) distributions(l *nest.Loop) {
 func (d draft) untie(name string) bool {
 	n := d.Nest()
 	l := n.Loop(name)
-	return l != nil && hasTies(n.Survey(), l) && d.try(schedule.Step{Op: schedule.Expand, Loop: name})
+	if l == nil || !hasTies(n.Survey(), l) {
+		return false
+	}
+	expanded := d.fork()
+	if !expanded.try(schedule.Step{Op: schedule.Expand, Loop: name}) || lower.BurdensRecursion(expanded.Nest()) {
+		return false
+	}
+	*d.Schedule = *expanded.Schedule
+	return true
 }
 
 // hasTies reports whether a scalar of each trip is used in an inner loop.
