@@ -124,7 +124,7 @@ func (e *editor) keepInScalar(s *nest.Survey, l *nest.Loop, group []*nest.Ref, b
 	scalar := &nest.Scalar{Name: cell.Array.Name + "_cell", Type: cell.Type}
 	isReadFirst := func(r *nest.Ref) bool { return !r.Write && (!sure.Write || r.Position <= sure.Position) }
 	if slices.ContainsFunc(group, isReadFirst) {
-		*before = append(*before, &nest.Stmt{Scalar: scalar, Value: nest.LoadOf(cell)})
+		*before = append(*before, &nest.Stmt{Scalar: scalar, Value: nest.LoadOf(forAll(cell, group))})
 	}
 	(&nest.Rewriter{Expr: func(x *nest.Expr) *nest.Expr {
 		if x.Kind == nest.Load && x.Cell.SameCell(cell) {
@@ -143,8 +143,22 @@ func (e *editor) keepInScalar(s *nest.Survey, l *nest.Loop, group []*nest.Ref, b
 		}
 	}
 	if stored != nil {
-		*after = append(*after, &nest.Stmt{Cell: stored, Value: nest.ReadOf(scalar)})
+		*after = append(*after, &nest.Stmt{Cell: forAll(stored, group), Value: nest.ReadOf(scalar)})
 	}
+}
+
+// forAll returns an access that may stand for a group. It keeps its origin, and so the type that it claims for
+// the cell, only if all claim that.
+func forAll(cell *nest.Access, group []*nest.Ref) *nest.Access {
+	claimsOther := func(r *nest.Ref) bool {
+		return r.Cell.Origin == nil || r.Cell.Origin.Metadata("tbaa") != cell.Origin.Metadata("tbaa")
+	}
+	if cell.Origin == nil || !slices.ContainsFunc(group, claimsOther) {
+		return cell
+	}
+	plain := *cell
+	plain.Origin = nil
+	return &plain
 }
 
 // mirror returns the scalar that a trip sets last, to the value that it has just stored to an unread cell.
