@@ -60,6 +60,9 @@ func TestFaultyEdits(t *testing.T) {
 		"zext cannot convert i32 to i8": func(f *ir.Function) { named(f, "wide").SetType(f.Context().Int(8)) },
 		"selects no member":             func(f *ir.Function) { named(f, "field").SetOperand(2, f.Params()[0]) },
 		"1 arguments for 2 parameters":  func(f *ir.Function) { named(f, "max").RemoveOperand(0) },
+		"does not dominate": func(f *ir.Function) { // in a call that has no signature either
+			f.NewInstr(ir.OpCall, f.Context().Void(), named(f, "wide"), f).MoveBefore(named(f, "sum"))
+		},
 		"two cases for 1": func(f *ir.Function) {
 			f.Entry().Last().AddCase(ir.NewInt(f.Context().Int(32), 1), f.LastBlock().Prev())
 		},
