@@ -6,21 +6,28 @@ import (
 )
 
 // location is the memory of a DILocation that was not read from a file. Inlining makes many, so it is
-// one allocation.
+// one allocation, and an inlined one shares the numbers of its original.
 type location struct {
 	Metadata
 	refs [locationRefs]*Metadata
-	nums [locationNums]uint64
 	// unlisted links the uniqued locations that are inlined at one distinct location, starting from
 	// that. They enter the module's table only when another is asked for there, which is rare.
 	unlisted atomic.Pointer[location]
 }
 
 func (m *Module) newLocation(refs []*Metadata, nums []uint64) *location {
-	loc := new(location)
-	loc.fill(DILocation, append(loc.refs[:0], refs...), append(loc.nums[:0], nums...))
+	both := new(struct {
+		location
+		nums [locationNums]uint64
+	})
+	both.init(m, refs, append(both.nums[:0], nums...))
+	return &both.location
+}
+
+// init copies the references, and keeps the numbers.
+func (loc *location) init(m *Module, refs []*Metadata, nums []uint64) {
+	loc.fill(DILocation, append(loc.refs[:0], refs...), nums)
 	loc.id, loc.isLocation = m.metadataIDs(1), true
-	return loc
 }
 
 // asCallSite returns the memory of a location that may have unlisted ones inlined at it, or nil.
@@ -36,14 +43,14 @@ func (md *Metadata) asCallSite() *location {
 // be new, unknown to other goroutines, and have no such location yet.
 func (m *Module) InlinedLocation(loc, site *Metadata) *Metadata {
 	refs, owner := [...]*Metadata{loc.Scope(), site}, site.asCallSite()
-	switch {
-	case loc.distinct:
-		return m.DistinctNode(DILocation, refs[:], loc.Nums())
-	case owner == nil:
+	if owner == nil && !loc.distinct {
 		return m.Node(DILocation, refs[:], loc.Nums())
 	}
-	inlined := m.newLocation(refs[:], loc.Nums())
-	inlined.unlisted.Store(owner.unlisted.Swap(inlined))
+	inlined := new(location)
+	inlined.init(m, refs[:], loc.Nums())
+	if inlined.distinct = loc.distinct; !inlined.distinct {
+		inlined.unlisted.Store(owner.unlisted.Swap(inlined))
+	}
 	return &inlined.Metadata
 }
 
