@@ -85,7 +85,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error, sync bo
 			return err
 		}
 		if !old.Mode().IsRegular() || IsDescriptor(path) {
-			return fillAndClose(ctx, f, fill, false)
+			return fillAndClose(ctx, f, f, fill, false)
 		}
 		_ = f.Close() // nothing was written
 	}
@@ -99,10 +99,12 @@ func write(ctx context.Context, path string, fill func(io.Writer) error, sync bo
 	discard := func() { _ = os.Remove(name) } // it is gone after a rename
 	defer discard()
 	defer context.AfterFunc(ctx, discard)() // the process may exit before fill returns
+	var out io.Writer = temp
 	if old != nil {
 		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		out = &writeBehind{file: temp}
 	}
-	if err := fillAndClose(ctx, temp, fill, sync); err != nil {
+	if err := fillAndClose(ctx, temp, out, fill, sync); err != nil {
 		return err
 	}
 	return atomic.ReplaceFile(name, path)
@@ -129,8 +131,9 @@ func followLinks(path string) string {
 	}
 }
 
-func fillAndClose(ctx context.Context, f *os.File, fill func(io.Writer) error, sync bool) error {
-	err := fill(cancellable{ctx, f})
+// fillAndClose fills f by way of out.
+func fillAndClose(ctx context.Context, f *os.File, out io.Writer, fill func(io.Writer) error, sync bool) error {
+	err := fill(cancellable{ctx, out})
 	if err == nil && sync {
 		err = f.Sync()
 	}

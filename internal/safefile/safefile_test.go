@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -54,4 +55,16 @@ func TestLinksPermissionsAndDevices(t *testing.T) {
 	require.NoError(t, WriteBytes(t.Context(), os.DevNull, []byte("gone")))
 	require.Empty(t, content(t, os.DevNull))
 	require.ErrorContains(t, Check(dir), "it is a folder")
+}
+
+func TestReplacingInManyParts(t *testing.T) {
+	path, piece := filepath.Join(t.TempDir(), "out"), strings.Repeat("0123456789", 10_000)
+	require.NoError(t, WriteBytes(t.Context(), path, []byte("old")))
+	require.NoError(t, Write(t.Context(), path, func(w io.Writer) (err error) {
+		for i := 0; i < 12 && err == nil; i++ {
+			_, err = io.WriteString(w, piece)
+		}
+		return err
+	}))
+	require.Equal(t, strings.Repeat(piece, 12), content(t, path))
 }
