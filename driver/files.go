@@ -34,8 +34,7 @@ func (s *session) parse(source *irfile.Source) (*ir.Module, error) {
 	if !s.ownsProcess {
 		return source.Parse()
 	}
-	hasPreset := strings.Contains(s.flags.passes, "default<") || strings.Contains(s.flags.passes, "ahead<")
-	parsed := memory.Tune(source.TextSize(), hasPreset)
+	parsed := memory.Tune(source.TextSize(), s.flags.hasPreset())
 	m, err := source.Parse()
 	parsed(err == nil && m.NamedNodes("llvm.dbg.cu") != nil)
 	return m, err
@@ -54,9 +53,13 @@ func (s *session) readInput() ([]byte, error) {
 		s.say("reading IR from the terminal; end it with Ctrl-D, or see opt -help")
 	}
 	if s.ownsProcess {
-		return memory.ReadAll(in)
+		return memory.ReadAll(in, s.flags.hasPreset())
 	}
 	return io.ReadAll(in)
+}
+
+func (f *flags) hasPreset() bool {
+	return strings.Contains(f.passes, "default<") || strings.Contains(f.passes, "ahead<")
 }
 
 func (f *flags) writesFile() bool { return !f.noOutput && f.output != "" && f.output != "-" }

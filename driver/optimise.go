@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/loopopt/loopopt/analysis/alias"
+	"github.com/loopopt/loopopt/driver/internal/memory"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
@@ -58,6 +59,9 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	if err == nil {
 		removeMarks(m)
 		err = s.finishScript(ctx)
+	}
+	if err == nil && s.ownsProcess && w.report == nil && !s.flags.execute.run {
+		memory.StopCollecting()
 	}
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")

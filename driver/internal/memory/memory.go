@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 )
 
 const (
@@ -17,8 +18,8 @@ const (
 	workingPerByte = 2
 	// Inlining copies debug locations and records, and they stay alive too.
 	describedPerByte, mostDescribed = 5, 100 << 20
-	// A pipeline's heap reaches about this much before it is first collected.
-	reachedPerByte = 4
+	// A heap seldom outgrows these multiples of the input file: the first in a short run, the second in a long one.
+	reachedPerByte, longRunPerByte = 16, 96
 	// A module that is denser than that may grow by firstGCPercent.
 	firstGCPercent = 60
 	laterGCPercent = 30
@@ -32,21 +33,29 @@ const (
 
 	// Below largeInput bytes, setting up huge pages costs more than it saves.
 	largeInput = 256 << 10
-	hugeMost   = 1 << 30
+	hugeMost   = 1<<31 - 1
 )
 
-// Tune prepares the heap for reading a module of textSize bytes as text. Call parsed once that is done.
+// reserve gives the heap a range of huge pages for an input of so many bytes, since page faults are much of a
+// short run. The heap gets the range by a collection.
+func reserve(inputSize int, isLongRun bool) {
+	if !wantsHugePages() || inputSize < largeInput {
+		return
+	}
+	perByte := uint64(reachedPerByte)
+	if isLongRun {
+		perByte = longRunPerByte
+	}
+	size := min(baseHeap+perByte*uint64(inputSize), hugeMost)
+	preferHugePages(make([]byte, size), inputSize) // a module takes at least the size of its file
+	collectBelow(size)
+}
+
+// Tune paces the collector for reading a module of textSize bytes as text. Call parsed once that is done.
 // Where the user has set GOGC or limited the address space, the collector keeps its pace.
 func Tune(textSize int, isLongRun bool) (parsed func(hasDebugInfo bool)) {
 	reading := baseHeap + readingPerByte*uint64(textSize)
 	var before runtime.MemStats
-	if wantsHugePages() && textSize >= largeInput {
-		// Page faults are much of a short run. The heap reuses this range once it is collected,
-		// and a module takes at least the size of its text.
-		size := min(baseHeap+reachedPerByte*uint64(textSize), hugeMost)
-		preferHugePages(make([]byte, size), textSize)
-		collectBelow(size)
-	}
 	if keepsPace() {
 		return func(bool) {}
 	}
@@ -59,7 +68,11 @@ func Tune(textSize int, isLongRun bool) (parsed func(hasDebugInfo bool)) {
 	} else if isLongRun {
 		later = longRunGCPercent
 	}
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
+	runtime.AddCleanup(new([32]byte), func(percent int) {
+		if !isStopped.Load() {
+			debug.SetGCPercent(percent)
+		}
+	}, later)
 	return func(hasDebugInfo bool) {
 		working := workingPerByte * uint64(textSize)
 		if hasDebugInfo {
@@ -70,6 +83,17 @@ func Tune(textSize int, isLongRun bool) (parsed func(hasDebugInfo bool)) {
 		if now.NumGC == before.NumGC {
 			collectAt(max(baseHeap+working, now.HeapAlloc/100*(100+firstGCPercent)))
 		}
+	}
+}
+
+var isStopped atomic.Bool
+
+// StopCollecting is for the end of a run, where the module is only verified and written. That leaves little
+// garbage, and a collection would mark the whole module for nothing.
+func StopCollecting() {
+	if !keepsPace() {
+		isStopped.Store(true)
+		debug.SetGCPercent(-1)
 	}
 }
 

@@ -21,7 +21,7 @@ func TestReadAllStartsWhereTheFileStands(t *testing.T) {
 		require.NoError(t, err)
 		_, err = f.Seek(offset, io.SeekStart)
 		require.NoError(t, err)
-		got, err := ReadAll(f)
+		got, err := ReadAll(f, false)
 		require.NoError(t, err)
 		require.NoError(t, f.Close())
 		require.True(t, bytes.Equal(content[offset:], got), offset)
@@ -52,7 +52,7 @@ func TestWhatWasReadOutlivesTheFile(t *testing.T) {
 		require.NoError(t, err)
 		before, err := f.Stat()
 		require.NoError(t, err)
-		got, err := ReadAll(f)
+		got, err := ReadAll(f, false)
 		require.NoError(t, err)
 
 		require.NoError(t, os.WriteFile(path, []byte("other"), 0o666))

@@ -17,6 +17,7 @@ func TestNothingIsReservedUnderALimitOnAddressSpace(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
+	reserve(9<<20, true)
 	Tune(9<<20, false)(false)
 	runtime.ReadMemStats(&after)
 	require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))

@@ -8,24 +8,30 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"sync"
 
 	"github.com/loopopt/loopopt/internal/parallel"
 )
 
 var errChanged = errors.New("it changed while it was being read")
 
-// ReadAll reads an input into memory that may last as long as the process, with the collector held off
-// until [Tune]. What happens to a file afterwards does not touch the result.
-func ReadAll(r io.Reader) ([]byte, error) {
+// ReadAll reads an input into memory that may last as long as the process, and makes room in the heap
+// for its module. It holds off the collector until [Tune]. What happens to a file afterwards does not touch the result.
+func ReadAll(r io.Reader, isLongRun bool) ([]byte, error) {
 	if !keepsPace() {
 		debug.SetGCPercent(-1)
 	}
 	if f, ok := r.(*os.File); ok {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			var reserving sync.WaitGroup
+			reserving.Go(func() { reserve(int(info.Size()), isLongRun) })
+			defer reserving.Wait()
 			return readRegular(f, info)
 		}
 	}
-	return io.ReadAll(r)
+	data, err := io.ReadAll(r)
+	reserve(len(data), isLongRun)
+	return data, err
 }
 
 // readRegular reads the rest of a regular file, and refuses it if it is no longer as it was before.
