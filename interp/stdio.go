@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // processFunction returns a function of the C library that deals with the world outside memory.
@@ -36,7 +37,7 @@ func processFunction(name string, r *request) (libraryFunction, bool) {
 		}}, true
 	case "atoi", "atol":
 		return f{"p", func(m *machine, x []value) value {
-			n, _ := strconv.ParseInt(strings.TrimSpace(leadingNumber.FindString(m.text(x[0], math.MaxUint64))), 10, 64)
+			n, _ := strconv.ParseInt(strings.TrimSpace(leadingNumber().FindString(m.text(x[0], math.MaxUint64))), 10, 64)
 			return value{bits: uint64(n)}
 		}}, true
 	case "abs", "labs", "llabs":
@@ -61,7 +62,9 @@ func processFunction(name string, r *request) (libraryFunction, bool) {
 	return f{}, false
 }
 
-var leadingNumber = regexp.MustCompile(`^\s*[-+]?\d+`)
+var leadingNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*[-+]?\d+`)
+})
 
 func (m *machine) output(text string) value {
 	if m.trial != nil {
@@ -87,7 +90,9 @@ type conversion struct {
 	verb             byte
 }
 
-var conversionSyntax = regexp.MustCompile(`^%([-+ #0]*)(\*|\d{0,6})(\.(?:\*|\d{0,6}))?(hh|h|ll|l|j|z|t)?([diuoxXcspeEfFgG%])`)
+var conversionSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^%([-+ #0]*)(\*|\d{0,6})(\.(?:\*|\d{0,6}))?(hh|h|ll|l|j|z|t)?([diuoxXcspeEfFgG%])`)
+})
 
 // format executes printf's format string, which is argument at.
 func (m *machine) format(r *request, at int) string {
@@ -113,7 +118,7 @@ func (m *machine) format(r *request, at int) string {
 			return out.String() + rest
 		}
 		out.WriteString(rest[:percent])
-		parts := conversionSyntax.FindStringSubmatch(rest[percent:])
+		parts := conversionSyntax().FindStringSubmatch(rest[percent:])
 		if parts == nil {
 			m.fail(Unsupported, "the printf conversion at %.8q", rest[percent:])
 		}

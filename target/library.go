@@ -26,7 +26,7 @@ func LibraryCall(in *ir.Instr) string {
 // HasLibrary reports whether a pass may give a function a new call of a library function. For "memset", "memcpy" and
 // "memmove" that also goes for the intrinsics, which may become such calls.
 func HasLibrary(caller *ir.Function, name string) bool {
-	_, known := library[name]
+	_, known := library()[name]
 	isItself := strings.TrimPrefix(caller.Name(), "\x01") == name
 	return known && !isItself && isHosted(caller.Module()) && !disables(caller.Attrs.Fn(), name)
 }
@@ -38,7 +38,7 @@ func DeclareLibrary(caller *ir.Function, name string) *ir.Function {
 	if !HasLibrary(caller, name) {
 		return nil
 	}
-	m, row := caller.Module(), library[name]
+	m, row := caller.Module(), library()[name]
 	signature := row.signature(m)
 	if signature == nil {
 		return nil
@@ -62,7 +62,7 @@ func LibraryAttrs(f *ir.Function) *ir.AttrList {
 
 // libraryRow returns the row of a function that has the name and signature of one in the library, or nil.
 func libraryRow(f *ir.Function) *libraryFunc {
-	row := library[f.Name()]
+	row := library()[f.Name()]
 	if row == nil || !isHosted(f.Module()) || !row.matches(f) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package target
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/loopopt/loopopt/ir"
 )
@@ -79,7 +80,7 @@ func (row *libraryFunc) allocator(family string, kind ir.AllocKind, sizeParams .
 	row.family, row.kind, row.size = family, kind, sizeParams
 }
 
-var library = newLibrary()
+var library = sync.OnceValue(newLibrary)
 
 func newLibrary() libraryTable {
 	t := libraryTable{}

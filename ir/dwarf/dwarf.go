@@ -2,8 +2,14 @@
 // its own debug-info enumerations.
 package dwarf
 
+import "sync"
+
 // A Table maps between the values of one enumeration and their names.
 type Table struct {
+	index func() *index // built on first use, since many modules have no debug information
+}
+
+type index struct {
 	names  map[uint64]string
 	small  [256]string
 	values map[string]uint64
@@ -15,30 +21,33 @@ type entry struct {
 }
 
 func newTable(prefix string, entries []entry) *Table {
-	t := &Table{names: map[uint64]string{}, values: make(map[string]uint64, len(entries))}
-	for _, e := range entries {
-		name := prefix + e.name
-		t.values[name] = e.value
-		if e.value < uint64(len(t.small)) {
-			t.small[e.value] = name
-		} else {
-			t.names[e.value] = name
+	return &Table{sync.OnceValue(func() *index {
+		x := &index{names: map[uint64]string{}, values: make(map[string]uint64, len(entries))}
+		for _, e := range entries {
+			name := prefix + e.name
+			x.values[name] = e.value
+			if e.value < uint64(len(x.small)) {
+				x.small[e.value] = name
+			} else {
+				x.names[e.value] = name
+			}
 		}
-	}
-	return t
+		return x
+	})}
 }
 
 // Name returns the full name of a value, such as "DW_TAG_member", or "" if it has none.
 func (t *Table) Name(value uint64) string {
-	if value < uint64(len(t.small)) {
-		return t.small[value]
+	x := t.index()
+	if value < uint64(len(x.small)) {
+		return x.small[value]
 	}
-	return t.names[value]
+	return x.names[value]
 }
 
 // Value returns the value that a full name stands for.
 func (t *Table) Value(name string) (value uint64, ok bool) {
-	value, ok = t.values[name]
+	value, ok = t.index().values[name]
 	return value, ok
 }
 

@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
@@ -46,7 +47,7 @@ type fieldLabel struct {
 	text       string
 }
 
-var nodeLayouts = func() *keywords[*nodeLayout] {
+var nodeLayouts = sync.OnceValue(func() *keywords[*nodeLayout] {
 	layouts := map[string]*nodeLayout{}
 	for kind := ir.DILocation; kind <= ir.GenericDINode; kind++ {
 		layout := &nodeLayout{kind: kind, fields: kind.Fields(), defaults: make([]uint64, kind.NumNums()), numRefs: kind.NumRefs()}
@@ -64,7 +65,7 @@ var nodeLayouts = func() *keywords[*nodeLayout] {
 		layouts[kind.String()] = layout
 	}
 	return newKeywords(layouts)
-}()
+})
 
 // match returns the position of the field, from a position on, whose label stands at i in src; else -1.
 func (l *nodeLayout) match(src string, i, from int) int {
@@ -92,7 +93,7 @@ func (l *nodeLayout) has(seen uint64, name string) bool { return seen>>l.find(na
 
 // pushFieldsOfNode reads a specialised node onto the stacks of references and numbers.
 func (p *parser) pushFieldsOfNode(distinct bool) (ir.MetadataKind, bool) {
-	layout, start := nodeLayouts.get(p.text), p.start
+	layout, start := nodeLayouts().get(p.text), p.start
 	if layout == nil {
 		if p.text == "DIArgList" {
 			p.fail("!DIArgList can only be the location of a debug record")
