@@ -28,7 +28,7 @@ func (e *editor) narrowCounts(l *nest.Loop) {
 			continue
 		}
 		gain := stmt.Value.Args[1-own]
-		if !gain.Is(ir.OpZExt) || !gain.Args[0].Type.IsBool() {
+		if !gain.Is(ir.OpZExt) || !gain.Args[0].Type.IsBool() || comparesWideValues(gain.Args[0]) {
 			continue
 		}
 		if room := affine.Const(math.MaxUint32 - 1).Sub(last.Sub(first)); !e.n.FollowsFromTypes(room) {
@@ -46,4 +46,12 @@ func (e *editor) narrowCounts(l *nest.Loop) {
 		after.Results(e.n)
 		return
 	}
+}
+
+// comparesWideValues reports whether a condition comes in lanes of 64 bits, which a narrow count would have to pack.
+func comparesWideValues(cond *nest.Expr) bool {
+	if cond.Is(ir.OpICmp) || cond.Is(ir.OpFCmp) {
+		return cond.Args[0].Type.Width() >= 64
+	}
+	return cond.Type.IsBool() && slices.ContainsFunc(cond.Args, comparesWideValues)
 }

@@ -5,7 +5,7 @@
 target triple = "x86_64-unknown-linux-gnu"
 
 @format = constant [5 x i8] c"%ld\0A\00"
-@limits = constant [8 x i64] [i64 3, i64 3, i64 3, i64 3, i64 3, i64 3, i64 3, i64 3]
+@limits = constant [8 x i32] [i32 3, i32 3, i32 3, i32 3, i32 3, i32 3, i32 3, i32 3]
 
 declare i32 @printf(ptr, ...)
 
@@ -15,9 +15,10 @@ entry:
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
   %count = phi i64 [ 0, %entry ], [ %now, %loop ]
-  %at = getelementptr inbounds i64, ptr %limits, i64 %i
-  %limit = load i64, ptr %at
-  %is.below = icmp slt i64 %count, %limit
+  %at = getelementptr inbounds i32, ptr %limits, i64 %i
+  %limit = load i32, ptr %at
+  %low = trunc i64 %count to i32
+  %is.below = icmp slt i32 %low, %limit
   %one = zext i1 %is.below to i64
   %now = add i64 %count, %one
   %next = add nuw nsw i64 %i, 1
