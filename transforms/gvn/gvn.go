@@ -14,6 +14,8 @@
 package gvn
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/memory"
@@ -85,7 +87,7 @@ func (n *numberer) reset(c *passmgr.Context, f *ir.Function, opts options) {
 	n.results.Reset()
 	n.equal.reset(f)
 	n.memory.Reset(f)
-	n.tour, n.phis, n.unused = n.tour[:0], n.phis[:0], n.unused[:0]
+	n.tour, n.phis, n.unused = slices.Grow(n.tour[:0], 2*f.NumBlocks()), n.phis[:0], n.unused[:0]
 	n.changed, n.splitsEdges = false, false
 }
 
@@ -120,7 +122,9 @@ func (n *numberer) visit(in *ir.Instr) {
 		n.equal.learn(in.Operand(0), true)
 	}
 	if !in.HasUses() {
-		n.unused = append(n.unused, in)
+		if !in.Op().IsTerminator() {
+			n.unused = append(n.unused, in)
+		}
 		return
 	}
 	v := fold.Folder{Dom: n.dom}.Simplify(in)

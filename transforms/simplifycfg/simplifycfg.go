@@ -12,6 +12,8 @@
 package simplifycfg
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/utils/cfgedit"
@@ -133,7 +135,7 @@ func (s *simplifier) survey() bool {
 	s.cut = false
 	s.marks = append(s.marks[:0], make([]mark, s.f.BlockIDLimit())...)
 	s.marks[s.f.Entry().ID()] = seen | onPath
-	path, reached := append(s.path[:0], visit{s.f.Entry(), 0}), 1
+	path, reached := append(slices.Grow(s.path[:0], s.f.NumBlocks()), visit{s.f.Entry(), 0}), 1
 	for len(path) > 0 {
 		top := &path[len(path)-1]
 		if top.edge == top.block.NumSuccs() {
