@@ -133,6 +133,11 @@ func Best(start *schedule.Schedule, options Options) Plan {
 	gains := p.Forced || best.price.value()*clearGain < rival.value()
 	if isNew && gains && (!p.MustFuse || fusesOutermost(best.marked, start.Nest())) {
 		plan.Schedule = best.marked
+		gainsByCachesAlone := best.price.working*noticeable > rival.working
+		reorders := slices.ContainsFunc(best.shape.Steps()[p.given:], func(s schedule.Step) bool { return s.Op != schedule.Assume })
+		if gainsByCachesAlone && reorders && p.allows(schedule.Require) {
+			m.spareSmallSizes(plan.Schedule)
+		}
 	}
 	return plan
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // A price is the cycles that a nest takes at a typical size, and the instructions that it has.
-// waiting is the cycles that the caches are busy.
-type price struct{ cycles, size, waiting float64 }
+// waiting is the cycles that the caches are busy, and working those that the core is.
+type price struct{ cycles, size, waiting, working float64 }
 
 // value weighs time against size.
 func (p price) value() float64 { return p.cycles*(1+p.size/20000) + p.size/8 }
@@ -51,7 +51,9 @@ func (m *model) price() price {
 		p := m.compute(l, setting{})
 		waiting := m.memoryCycles(l)
 		all.cycles += m.scale * l.share * (max(p.cycles, waiting) + min(p.cycles, waiting)/3)
-		all.size, all.waiting = all.size+p.size, all.waiting+m.scale*l.share*waiting
+		all.size += p.size
+		all.waiting += m.scale * l.share * waiting
+		all.working += m.scale * l.share * p.cycles
 	}
 	return all
 }

@@ -14,6 +14,7 @@ nest i j
   fuse i j 1
   split k at first(i) + 1
   assume stride = 1
+  require n + m >= 180
 function "odd # name"
   skew j i
   vectorize j 8
@@ -40,7 +41,7 @@ func TestFilesAsEditorsSaveThemReadAlike(t *testing.T) {
 		"UTF-16":      string(wide),
 		"no last end": strings.TrimSpace(cleanFile),
 		"comments":    "# first\n\n" + strings.ReplaceAll(cleanFile, "\n", " \t# why\n\n"),
-		"spacing":     strings.NewReplacer("  ", "\t", " = ", "=").Replace(cleanFile),
+		"spacing":     strings.NewReplacer("  ", "\t", " = ", "=", " >= ", ">=").Replace(cleanFile),
 	} {
 		f, err := ParseFile("s", text)
 		require.NoError(t, err, name)
@@ -56,6 +57,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"function f\ntile i four":        "s:2: expected: tile LOOP NUMBER",
 		"function f\ninterchange i j k":  "s:2: expected: interchange LOOP LOOP",
 		"function f\nsplit i 3":          "s:2: expected: split LOOP at POINT",
+		"function f\nrequire n 64":       "s:2: expected: require SUM >= NUMBER",
 		"function f\nnest a b c":         "s:2: expected: nest LOOP [LOOP]",
 		"function # nothing":             "s:1: expected: function NAME",
 		"function f\nfunction \"no end ": `s:2: expected: function "NAME"`,

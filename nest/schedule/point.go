@@ -88,18 +88,3 @@ func (e *editor) param(name string, otherNames ...string) (affine.Var, error) {
 	return 0, fmt.Errorf("the sizes and outer loops are %s, and none is %s%s",
 		strings.Join(otherNames, ", "), name, suggest.Hint(name, otherNames))
 }
-
-func (e *editor) assume(step Step) error {
-	param, err := e.param(step.At)
-	if err != nil {
-		return err
-	}
-	value := affine.Const(int64(step.Factor))
-	e.n.Assumed = append(e.n.Assumed, affine.Zero(affine.Of(param).Sub(value))...)
-	if affine.Solve(e.n.Facts()) == affine.No {
-		return errors.New("that contradicts what the nest knows or assumes")
-	}
-	// A subscript that counts rows of this length stays as it is: the rows are still apart.
-	nest.Substitution(param, value).Nest(e.n)
-	return nil
-}

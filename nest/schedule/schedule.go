@@ -140,7 +140,7 @@ func (e *editor) apply(step Step) error {
 	if err := form.apply(e, step); err != nil {
 		return err
 	}
-	if form.reorders || step.Op == Assume {
+	if form.reorders || step.Op == Assume || step.Op == Require {
 		e.n.Simplify()
 	}
 	switch {
@@ -252,4 +252,10 @@ func (s *Schedule) Vectorize(loop string, lanes int) error {
 // Assume has the guard check that a parameter, such as a stride, has a value.
 func (s *Schedule) Assume(param string, value int) error {
 	return s.Apply(Step{Op: Assume, At: param, Factor: value})
+}
+
+// Require has the guard check that a sum of parameters, such as "n + m", is at least a number. The old nest then
+// serves the smaller sizes.
+func (s *Schedule) Require(sum string, least int) error {
+	return s.Apply(Step{Op: Require, At: sum, Factor: least})
 }

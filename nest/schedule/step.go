@@ -21,6 +21,7 @@ const (
 	Fuse        Op = "fuse"
 	Interchange Op = "interchange"
 	Jam         Op = "jam"
+	Require     Op = "require"
 	Reverse     Op = "reverse"
 	Skew        Op = "skew"
 	Split       Op = "split"
@@ -36,7 +37,7 @@ type Step struct {
 	Op          Op
 	Loop, Other string
 	Factor      int
-	// At is the point of a split, or the parameter of an assumption.
+	// At is the point of a split, the parameter of an assumption, or the sum of a requirement.
 	At string
 }
 
@@ -59,6 +60,7 @@ var forms = []form{
 	{Fuse, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 0, true, (*editor).fuse},
 	{Interchange, "LOOP OTHER", 0, 0, 0, true, (*editor).interchange},
 	{Jam, "LOOP NUMBER", 1, MaxLanes, 0, false, (*editor).mark},
+	{Require, "SUM >= NUMBER", -MaxFactor, MaxFactor, 0, false, (*editor).require},
 	{Reverse, "LOOP", 0, 0, 0, true, (*editor).reverse},
 	{Skew, "LOOP OTHER [NUMBER]", -MaxFactor, MaxFactor, 1, true, (*editor).skew},
 	{Split, "LOOP at POINT", 0, 0, 0, true, (*editor).split},
@@ -87,7 +89,7 @@ func (s Step) String() string {
 			word = s.Loop
 		case "OTHER":
 			word = s.Other
-		case "NAME", "POINT":
+		case "NAME", "POINT", "SUM":
 			word = s.At
 		case "NUMBER", "[NUMBER]":
 			if word != "NUMBER" && s.Factor == f.usual {
@@ -102,7 +104,7 @@ func (s Step) String() string {
 
 // ParseStep reads a step such as "tile i 32", "interchange i j" or "split k at n - 1".
 func ParseStep(line string) (Step, error) {
-	given := strings.Fields(strings.ReplaceAll(line, "=", " = "))
+	given := strings.Fields(strings.NewReplacer(">=", " >= ", "=", " = ").Replace(line))
 	if len(given) == 0 {
 		return Step{}, errors.New("a step is missing")
 	}
@@ -138,6 +140,9 @@ func (f *form) parse(given []string) (step Step, ok bool) {
 		case "POINT":
 			step.At = strings.Join(given, " ")
 			return step, true
+		case "SUM":
+			end := max(slices.Index(given, ">="), 1)
+			step.At, given = strings.Join(given[:end], " "), given[end-1:]
 		case "NUMBER", "[NUMBER]":
 			step.Factor, err = strconv.Atoi(given[0])
 		default:

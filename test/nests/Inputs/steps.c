@@ -8,6 +8,7 @@ void expand(ARRAYS) { EACH(j) { float sum = 0; EACH(i) sum += a[i][j]; x[j] = su
 void fuse(ARRAYS) { EACH(t) { EACH(i) x[i] = a[t][i]; EACH(j) y[j] += x[j + 1]; } }
 void interchange(ARRAYS) { EACH(i) for (long j = 0; j <= i; j++) a[j][i] = 0; }
 void jam(ARRAYS) { EACH(i) EACH(j) a[i][j] = x[j]; }
+void require(long n, const float *restrict x, float *restrict y) { for (long i = 0; i < 64; i++) if (i < n) y[i] = x[i]; }
 void reverse(ARRAYS) { EACH(i) y[i] = x[i]; }
 void skew(ARRAYS) { EACH(i) EACH(j) x[i + j] += a[i][j]; }
 void split(ARRAYS) { EACH(i) if (i < 1) y[i] = 0; else y[i] = x[i - 1]; }
