@@ -47,8 +47,9 @@ func reserve(inputSize int, isLongRun bool) {
 		perByte = longRunPerByte
 	}
 	size := min(baseHeap+perByte*uint64(inputSize), hugeMost)
-	preferHugePages(make([]byte, size), inputSize) // a module takes at least the size of its file
+	populate := preferHugePages(make([]byte, size), inputSize) // a module takes at least the size of its file
 	collectBelow(size)
+	go populate()
 }
 
 // Tune paces the collector for reading a module of textSize bytes as text. Call parsed once that is done.

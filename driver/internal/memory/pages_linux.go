@@ -30,18 +30,19 @@ func newBuffer(size int) []byte {
 	return b
 }
 
-// preferHugePages asks the kernel to back b with transparent huge pages, and to have those of the first
-// ready bytes cleared while the caller goes on. It keeps no reference to b and changes no byte.
-func preferHugePages(b []byte, ready int) {
+// preferHugePages asks the kernel to back b with transparent huge pages. The function that it returns has those of
+// the first ready bytes cleared. Neither keeps a reference to b or changes a byte.
+func preferHugePages(b []byte, ready int) (populate func()) {
 	const populateWrite = 23
 	b = b[-uintptr(unsafe.Pointer(unsafe.SliceData(b)))%uintptr(os.Getpagesize()):]
 	if syscall.Madvise(b, syscall.MADV_HUGEPAGE) != nil {
-		return
+		return func() {}
 	}
-	go func(start, end uintptr) {
+	start, end := uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(unsafe.Pointer(&b[min(ready, len(b)/2)]))
+	return func() {
 		const step = 2 << 20 // a call holds up other changes to the address space
-		for ; start < end; start += step {
-			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, start, step, populateWrite) // it is only advice
+		for at := start; at < end; at += step {
+			_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, at, step, populateWrite) // it is only advice
 		}
-	}(uintptr(unsafe.Pointer(unsafe.SliceData(b))), uintptr(unsafe.Pointer(&b[min(ready, len(b)/2)])))
+	}
 }

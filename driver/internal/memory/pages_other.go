@@ -8,4 +8,4 @@ func isAddressSpaceLimited() bool { return false }
 
 func newBuffer(size int) []byte { return make([]byte, size) }
 
-func preferHugePages([]byte, int) {}
+func preferHugePages([]byte, int) (populate func()) { return func() {} }
