@@ -76,9 +76,9 @@ func (x exitSolver) whileOrdered(r relation) limit {
 		a.noWrap = rec.flags&NUSW != 0 || !a.down && rec.flags&NUW != 0
 	}
 	if !x.guarded().of(a.stride).SMin().IsPositive() {
-		// A counter that stands still or moves away without wrapping never arrives. If the
-		// loop must end here, it does so at once, for which any stride gives the right count.
-		if !a.noWrap || !x.mustFire() {
+		// A counter that stands still or moves away without wrapping never arrives at a fixed bound. If
+		// the loop must end here, it does so at once, for which any stride gives the right count.
+		if !a.noWrap || !a.bound.IsInvariant(x.loop) || !x.mustFire() {
 			return limit{}
 		}
 		a.stride = x.MinMax(KindUMax, a.stride, x.small(rec, 1))
