@@ -106,6 +106,9 @@ func loopBack(e ending, header *ir.Block, total *ir.Instr) {
 	if result, ok := e.result.(*ir.Instr); ok { // a return block that is about to die may use it
 		result.ReplaceAllUses(ir.Poison(result.Type()))
 	}
+	for in := e.call.Next(); in != b.Terminator(); in = in.Next() {
+		in.DropUndefinedFacts() // it now runs even if the call does not return
+	}
 	cfgedit.MakeUnreachable(b)
 	b.Terminator().Erase()
 	ir.AtEnd(b).Br(header).SetLoc(e.call.Loc())

@@ -92,10 +92,15 @@ func endingOf(b *ir.Block) (e ending, ok bool) {
 		e.result = phi.IncomingFor(b)
 	}
 	e.call = b.Terminator().Prev()
-	for n := 0; e.call != nil && n < maxEpilogue && (e.call.CanRunEarly() || e.call.HasTrait(ir.EndsLifetime)); n++ {
+	for n := 0; e.call != nil && n < maxEpilogue && canPrecedeCall(e.call); n++ {
 		e.call = e.call.Prev()
 	}
 	return e, e.call != nil && isPlainCall(e.call)
+}
+
+// canPrecedeCall reports whether an instruction behind a call may run ahead of it, whatever the call writes.
+func canPrecedeCall(in *ir.Instr) bool {
+	return in.CanRunEarly() && !in.MayReadMemory() || in.HasTrait(ir.EndsLifetime)
 }
 
 func isPlainCall(in *ir.Instr) bool {
