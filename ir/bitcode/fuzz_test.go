@@ -100,3 +100,14 @@ func applyEdit(r *rawRecord, action uint8, field int, value uint64) (copies int)
 	}
 	return 1
 }
+
+func TestAttributeWithACharacterBeyondAByte(t *testing.T) {
+	data := rewrite(write(t, parse(t, `declare void @f() "a~b"`), 1), func(r rawRecord) []rawRecord {
+		if i := slices.Index(r.fields, '~'); i > 0 && r.fields[i-1] == 'a' {
+			r.fields[i] = 256
+		}
+		return []rawRecord{r}
+	})
+	_, err := Read(moduleName, data, ReadOptions{Jobs: 1})
+	require.ErrorContains(t, err, "does not fit a byte")
+}

@@ -71,9 +71,12 @@ func isAbsentAtZero(code uint64) bool {
 }
 
 func (d *decoder) terminatedText() string {
-	text := d.text(d.take(uint64(slices.Index(d.fields, 0))))
+	chars := d.take(uint64(slices.Index(d.fields, 0)))
+	if slices.ContainsFunc(chars, func(c uint64) bool { return c > 0xff }) {
+		d.fail("a character of an attribute does not fit a byte")
+	}
 	d.next()
-	return text
+	return d.text(chars)
 }
 
 func (d *decoder) keywordAttr(form, code uint64) ir.Attr {
