@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/loopopt/loopopt/internal/testkit/llvmtools"
@@ -17,7 +18,7 @@ import (
 
 // executedTable prints how many instructions the programs execute after our pipelines and after LLVM's.
 func (b *benchmark) executedTable(ctx context.Context, w io.Writer) error {
-	all := pipelines()[len(pipelines())-1].passes
+	all := pipelines()[slices.IndexFunc(pipelines(), func(p pipeline) bool { return p.name == "all" })].passes
 	runs := [][2]string{{b.llvmOpt, all}, {b.opt, all}, {b.llvmOpt, "default<O3>"}, {b.opt, "default<O3>"}}
 	printHead(w, "program", []string{"LLVM all", "our all", "LLVM -O3", "our -O3"})
 	var same, best []float64

@@ -48,6 +48,7 @@ func pipelines() []pipeline {
 		{"partial", "partial-inliner", ssa},
 		{"all", "function(mem2reg," + clean + "),cgscc(inline,function(mem2reg," + clean + "))," +
 			"function(loop-mssa(loop-rotate,licm," + unswitch + ")," + unroll + "," + clean + "),globaldce", []string{workload.Raw}},
+		{"O3", "default<O3>", []string{workload.Raw}},
 	}
 }
 
