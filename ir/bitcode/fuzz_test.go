@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/text"
 	"github.com/loopopt/loopopt/ir/verify"
 )
@@ -110,4 +111,12 @@ func TestAttributeWithACharacterBeyondAByte(t *testing.T) {
 	})
 	_, err := Read(moduleName, data, ReadOptions{Jobs: 1})
 	require.ErrorContains(t, err, "does not fit a byte")
+}
+
+func TestAttributeWithTheTypeVoid(t *testing.T) {
+	m := parse(t, "declare void @f(ptr)")
+	ctx, f := m.Context(), m.Func("f")
+	f.Attrs = f.Attrs.WithParam(ctx, 0, ctx.AttrSet(ir.Attr{Kind: ir.AttrSRet, Type: ctx.Void()}))
+	_, err := Read(moduleName, write(t, m, 1), ReadOptions{Jobs: 1})
+	require.ErrorContains(t, err, "cannot have the type void")
 }

@@ -94,7 +94,9 @@ func (d *decoder) keywordAttr(form, code uint64) ir.Attr {
 	case form != attrForm(attr.Kind):
 		d.fail("the attribute '%s' has the wrong kind of argument"+versionHint, attr.Kind)
 	case form == attrType:
-		attr.Type = d.typ()
+		if attr.Type = d.typ(); attr.Type.IsVoid() {
+			d.fail("the attribute '%s' cannot have the type void", attr.Kind)
+		}
 	case form == attrInt:
 		attr.Int = d.attrNumber(attr.Kind)
 	case form == attrRange:
