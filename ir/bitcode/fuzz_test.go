@@ -120,3 +120,14 @@ func TestAttributeWithTheTypeVoid(t *testing.T) {
 	_, err := Read(moduleName, write(t, m, 1), ReadOptions{Jobs: 1})
 	require.ErrorContains(t, err, "cannot have the type void")
 }
+
+func TestChecksumOfNoKindIsDropped(t *testing.T) {
+	m := parse(t, `!all = !{!0, !1}
+!0 = !DIFile(filename: "a", directory: "")
+!1 = !DIFile(filename: "a", directory: "", checksumkind: CSK_MD5, checksum: "00000000000000000000000000000000")`)
+	files := m.NamedNodes("all")
+	files[1] = m.Node(ir.DIFile, files[1].Refs(), files[0].Nums())
+	require.NotSame(t, m.NamedNodes("all")[0], m.NamedNodes("all")[1])
+	files = readValid(t, write(t, m, 1), 1).NamedNodes("all")
+	require.Same(t, files[0], files[1])
+}

@@ -6,7 +6,10 @@ import (
 	"github.com/loopopt/loopopt/ir"
 )
 
-var compositeIdentifier = ir.DICompositeType.FieldByName("identifier").Index
+var (
+	compositeIdentifier = ir.DICompositeType.FieldByName("identifier").Index
+	fileChecksum        = ir.DIFile.FieldByName("checksum")
+)
 
 // defineNode gives a node the contents of the current record.
 func (d *decoder) defineNode(md *ir.Metadata) {
@@ -31,6 +34,10 @@ func (d *decoder) defineNode(md *ir.Metadata) {
 	switch layout.kind {
 	case ir.DICompileUnit, ir.DIAssignID:
 		distinct = true
+	case ir.DIFile:
+		if !fileChecksum.Applies(d.nums) {
+			d.refs[fileChecksum.Index] = nil
+		}
 	case ir.DICompositeType: // LLVM's opt keeps one node for each identifier, and makes that distinct
 		distinct = distinct || d.refs[compositeIdentifier] != nil
 	}
