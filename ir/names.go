@@ -36,7 +36,7 @@ func NewLocalNames(f *Function) *LocalNames {
 // Reset names the locals of another function, reusing the memory.
 func (n *LocalNames) Reset(f *Function) {
 	n.blocks, n.values = filled(n.blocks, f.BlockIDLimit(), asNamed), filled(n.values, f.ValueIDLimit(), asNamed)
-	n.renamed, n.named = n.renamed[:0], n.named[:0]
+	n.renamed, n.named = n.renamed[:0], slices.Grow(n.named[:0], f.NumBlocks())
 	var next int32
 	visit := func(l *local, slots []int32) {
 		if l.name != "" {
@@ -69,7 +69,7 @@ func filled(s []int32, n int, value int32) []int32 {
 }
 
 func (n *LocalNames) resolveClashes(f *Function) {
-	n.table, n.taken = filled(n.table, 2<<bits.Len(uint(len(n.named))), 0), n.taken[:0]
+	n.table, n.taken = filled(n.table, 2<<bits.Len(uint(len(n.named))), 0), slices.Grow(n.taken[:0], len(n.named))
 	clashes := slices.DeleteFunc(n.named, func(l *local) bool { return n.claim(l.name) })
 	suffix := 0
 	for _, l := range clashes {

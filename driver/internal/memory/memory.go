@@ -20,6 +20,8 @@ const (
 	describedPerByte, mostDescribed = 5, 100 << 20
 	// A heap seldom outgrows these multiples of the input file: the first in a short run, the second in a long one.
 	reachedPerByte, longRunPerByte = 16, 96
+	// Dense text whose loops are all copied needs more. A range costs a thousandth of its size, so this one is bounded.
+	copiedPerByte, mostCopied = 64, 320 << 20
 	// A module that is denser than that may grow by firstGCPercent.
 	firstGCPercent = 60
 	laterGCPercent = 30
@@ -46,7 +48,7 @@ func reserve(inputSize int, isLongRun bool) {
 	if isLongRun {
 		perByte = longRunPerByte
 	}
-	size := min(baseHeap+perByte*uint64(inputSize), hugeMost)
+	size := min(baseHeap+max(perByte*uint64(inputSize), min(copiedPerByte*uint64(inputSize), mostCopied)), hugeMost)
 	populate := preferHugePages(make([]byte, size), inputSize) // a module takes at least the size of its file
 	collectBelow(size)
 	go populate()
