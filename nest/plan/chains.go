@@ -30,6 +30,8 @@ const (
 // throughMemory returns the cycles per trip. Within a round and from one to the next, the value stays in a register.
 func (c chain) throughMemory(s stage) float64 {
 	switch {
+	case c.distance%s.Width != 0 && math.IsInf(c.latency, -1): // no store waits for the load, but each vector's load stalls
+		return misforwarding / float64(max(c.distance, s.Width))
 	case c.distance%s.Width != 0:
 		return c.latency + misforwarding/float64(c.distance)
 	case c.distance > s.Trips():

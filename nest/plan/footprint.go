@@ -33,7 +33,7 @@ func (m *model) findGroups(l *loop) {
 		}
 		var strides []float64
 		for _, outer := range l.path {
-			strides = append(strides, math.Abs(m.guess(r.Cell.Stride(outer.Counter), l)))
+			strides = append(strides, m.guessStride(r.Cell, outer, l))
 		}
 		start := m.guess(r.Cell.Offset.Sub(moving(r.Cell.Offset)), l)
 		for depth, outer := range l.path {
@@ -86,6 +86,21 @@ func (m *model) evictions(l *loop) float64 {
 		stored = 0
 	}
 	return risk * (perRow*max(rows-ways, 0) + perStore*stored)
+}
+
+// slowness tells how much longer than usual a line takes to come from beyond the caches. The hardware fetches only
+// a few lines ahead in each row that an innermost loop walks along, so more rows at once come faster.
+func (m *model) slowness(l *loop) float64 {
+	var rows float64
+	for _, g := range l.groups {
+		if stride := g.strides[len(g.strides)-1]; stride > 0 && stride < float64(m.machine.Caches.Line) {
+			rows += m.covered(g, len(l.path)).runs
+		}
+	}
+	if rows == 0 {
+		return 1
+	}
+	return max(0.7+1.8/rows, 1)
 }
 
 // walkAlike reports whether two accesses have the same strides down to a depth, and the same in some order below that.
@@ -154,7 +169,7 @@ func (m *model) covered(g *group, depth int) footprint {
 }
 
 // traffic returns what one run of a loop brings into a cache of a size, and writes back.
-func (m *model) traffic(l *loop, capacity float64) (moved footprint) {
+func (m *model) traffic(l *loop, capacity float64, isFar bool) (moved footprint) {
 	depth, resident := len(l.path), 0.0
 	for _, g := range l.groups {
 		resident += m.covered(g, depth).bytes
@@ -174,11 +189,14 @@ func (m *model) traffic(l *loop, capacity float64) (moved footprint) {
 		if g.isWritten {
 			all.bytes *= 1.5
 		}
+		if isFar {
+			all.bytes *= g.in.slowness
+		}
 		moved.bytes, moved.runs = moved.bytes+all.bytes, moved.runs+all.runs
 	}
 	for _, inner := range l.inner {
 		if !fits {
-			each := m.traffic(inner, capacity)
+			each := m.traffic(inner, capacity, isFar)
 			moved.bytes, moved.runs = moved.bytes+rounds*inner.share*each.bytes, moved.runs+rounds*inner.share*each.runs
 		}
 	}
@@ -195,7 +213,7 @@ func (m *model) memoryCycles(l *loop) (cycles float64) {
 		{float64(caches.L1), 2, 1.5},
 		{float64(caches.L2), 2.5, 16},
 	} {
-		moved := m.traffic(l, 0.7*level.capacity)
+		moved := m.traffic(l, 0.7*level.capacity, level.capacity > float64(caches.L1))
 		cycles += moved.bytes/float64(caches.Line)*level.perLine + moved.runs*level.perRun
 	}
 	return cycles

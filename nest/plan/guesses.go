@@ -116,6 +116,15 @@ func (m *model) guess(p affine.Poly, in *loop) (sum float64) {
 	return sum
 }
 
+// guessStride returns the bytes by which an access moves with a trip of a loop around it.
+func (m *model) guessStride(cell *nest.Access, along, in *loop) float64 {
+	stride := cell.Stride(along.Counter)
+	if bytes := m.guess(stride, in); bytes != 0 || stride.Is(0) {
+		return math.Abs(bytes)
+	}
+	return m.size * float64(cell.Size) // two sizes that cancel out
+}
+
 func (m *model) guessVar(v affine.Var, in *loop) float64 {
 	if v.IsCounter() {
 		l := in.path[slices.IndexFunc(in.path, func(l *loop) bool { return l.Counter == v })]

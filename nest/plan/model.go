@@ -59,6 +59,7 @@ type loop struct {
 	isSettled bool
 	// evictions is the cycles that a round of its widest stage loses under the marks.
 	evictions float64
+	slowness  float64
 	tallies   map[laneChoice][]tally
 	tails     map[int][]stage
 }

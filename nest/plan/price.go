@@ -43,7 +43,8 @@ func (s *setting) times(varies set) float64 {
 func (m *model) price() price {
 	var all price
 	for _, l := range m.loops {
-		if l.isLeaf() {
+		if l.slowness = 1; l.isLeaf() {
+			l.slowness = m.slowness(l)
 			l.evictions = m.evictions(l) * float64(l.marks.Copies())
 		}
 	}

@@ -140,8 +140,8 @@ func (p *pricer) price(o op, along set) {
 			p.stalls += mispredicted * min(2*likelihood(o.branch), 1)
 		}
 	case e.Kind == nest.Load:
-		p.access(e.Cell, ir.OpLoad)
 		p.loads = p.registers(e.Type, max(p.lanes, min(p.width, 2)))
+		p.access(e.Cell, ir.OpLoad)
 	case o.varies&p.in.bit() == 0 && !e.Contains(func(e *nest.Expr) bool { return e.Kind == nest.Load }):
 		if e.Kind != nest.Apply {
 			p.invariants = p.registers(e.Type, max(p.lanes, min(p.width, 2)))
@@ -228,6 +228,9 @@ func (m *model) costOf(e *nest.Expr, lanes int) target.Cost {
 	return m.machine.Cost(e.Op, e.Type, lanes)
 }
 
+// pieceBytes is the size of the parts from which the back end puts a vector together, each in a register of its own.
+const pieceBytes = 16
+
 // access prices a load or a store in the form that lowering gives it.
 func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 	pattern, cells, lanes := nest.Uniform, 0, float64(p.lanes)
@@ -258,12 +261,17 @@ func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 	case pattern == nest.Interleaved && (kind == ir.OpLoad || p.members(cell, cells, kind) >= cells):
 		p.op(kind, cell.Type, p.lanes, 1.5*float64(cells)/float64(min(p.members(cell, cells, kind), cells)))
 		p.op(ir.OpShuffleVector, cell.Type, p.lanes, float64(cells))
+		if cell.Size == 1 && cells%2 == 1 && p.lanes > 32 { // the back end loads such a group in pieces
+			p.op(ir.OpInsertElement, cell.Type, p.lanes, lanes/pieceBytes)
+		}
 	default:
 		p.op(kind, cell.Type, 1, lanes)
 		p.op(ir.OpInsertElement, cell.Type, p.lanes, lanes)
 		if kind == ir.OpStore {
 			p.op(kind, cell.Type, 1, lanes)
 			p.stalls += lanes / 4
+		} else {
+			p.loads = max(p.loads, lanes*float64(cell.Size)/pieceBytes)
 		}
 		if cell.Address != nil {
 			p.op(ir.OpLoad, cell.Address.Type, 1, lanes)
