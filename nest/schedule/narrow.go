@@ -103,6 +103,9 @@ func (n *narrower) exactSpan(e *nest.Expr, full span) span {
 	case e.Op == ir.OpZExt:
 		return unsignedSpan(e.Args[0].Type.Width())
 	case e.Op == ir.OpAdd:
+		if mixed, ok := n.mixture(e.Args[0], e.Args[1]); ok {
+			return mixed
+		}
 		return span{x.low + y.low, x.high + y.high}
 	case e.Op == ir.OpSub:
 		return span{x.low - y.high, x.high - y.low}
@@ -125,6 +128,33 @@ func (n *narrower) exactSpan(e *nest.Expr, full span) span {
 		return span{max(x.low, y.low), max(x.high, y.high)}
 	}
 	return full
+}
+
+// mixture returns the span of a*t + b*(whole - t), for a weight t from 0 to whole. The two products are never both large.
+func (n *narrower) mixture(x, y *nest.Expr) (mixed span, ok bool) {
+	if !x.Is(ir.OpMul) || !y.Is(ir.OpMul) {
+		return mixed, false
+	}
+	for _, products := range [][2]*nest.Expr{{x, y}, {y, x}} {
+		for i, weight := range products[0].Args {
+			for j, rest := range products[1].Args {
+				if whole, ok := wholeOf(weight, rest); ok && n.span(weight).within(span{0, whole}) {
+					ends := n.span(products[0].Args[1-i]).union(n.span(products[1].Args[1-j]))
+					return span{ends.low * whole, ends.high * whole}, true
+				}
+			}
+		}
+	}
+	return mixed, false
+}
+
+// wholeOf returns the number from which rest takes a weight away.
+func wholeOf(weight, rest *nest.Expr) (whole float64, ok bool) {
+	if !rest.Is(ir.OpSub) || !rest.Args[1].Equal(weight) {
+		return 0, false
+	}
+	number, ok := rest.Args[0].Int()
+	return float64(number), ok
 }
 
 // typeFor returns the narrowest type of at least a width, and below their own, that holds the values as
