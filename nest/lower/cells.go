@@ -6,6 +6,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
+	"github.com/loopopt/loopopt/nest/depend"
 )
 
 // A place is the memory that one load or store touches.
@@ -49,6 +50,9 @@ type memory struct {
 	picks map[ir.Value]pick
 	// turned holds the vectors that are others in reverse.
 	turned map[ir.Value]ir.Value
+	// meetings keeps the answers that the dependences have given.
+	dependences *depend.Info
+	meetings    map[[2]*nest.Access]bool
 	// round is set in an innermost loop.
 	round *round
 }
@@ -72,7 +76,29 @@ func (x *emitter) mayOverlap(a, b place) bool {
 			return false
 		}
 	}
-	return true
+	return a.hasGaps || b.hasGaps || x.mayMeet(a.cell, b.cell)
+}
+
+// mayMeet reports whether two accesses to an array can touch the same byte, in any of the trips that run together.
+func (x *emitter) mayMeet(a, b *nest.Access) bool {
+	meet, isKnown := x.meetings[[2]*nest.Access{a, b}]
+	if isKnown {
+		return meet
+	}
+	for _, from := range x.Refs {
+		for _, to := range x.Refs {
+			if meet || from.Cell != a || to.Cell != b {
+				continue
+			}
+			around := from.Loops[:from.Shared(to.Place)]
+			if marked := slices.IndexFunc(around, func(l *nest.Loop) bool { return l.Marks != nest.Plain }); marked >= 0 {
+				around = around[:marked]
+			}
+			meet = x.dependences.Overlap(from, to).Where(depend.Same(around)...) != nil
+		}
+	}
+	x.meetings[[2]*nest.Access{a, b}] = meet
+	return meet
 }
 
 // placeOf returns where a cell is for a copy, in one lane. Its size is 0 if the address comes from data.

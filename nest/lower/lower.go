@@ -13,6 +13,7 @@ import (
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
+	"github.com/loopopt/loopopt/nest/depend"
 	"github.com/loopopt/loopopt/target"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 	"github.com/loopopt/loopopt/utils/loopedit"
@@ -69,12 +70,14 @@ type emitter struct {
 // Nest puts a nest in front of the loops that it was raised from. The IR must not have changed since.
 // It keeps the editor's analyses, which must both be there, and LCSSA form.
 func Nest(n *nest.Nest, edit cfgedit.Editor) Outcome {
+	dependences := depend.New(n)
 	x := &emitter{
-		Survey: n.Survey(), n: n, f: n.Func, ctx: n.Func.Context(), i64: n.Func.Context().Int(64),
+		Survey: dependences.Survey, n: n, f: n.Func, ctx: n.Func.Context(), i64: n.Func.Context().Int(64),
 		machine: target.Of(n.Func), loc: n.Loc, resumed: Resumed(n), isSearch: n.IsSearch(), variables: variables{},
 		numbers: map[affine.Var]ir.Value{}, early: map[*nest.Expr]ir.Value{}, buffers: map[*nest.Array]ir.Value{},
 	}
 	x.picks, x.turned = map[ir.Value]pick{}, map[ir.Value]ir.Value{}
+	x.dependences, x.meetings = dependences, map[[2]*nest.Access]bool{}
 	var old []*loopinfo.Loop
 	for _, b := range n.Blocks {
 		if l := edit.Loops.LoopOf(b); l != nil && l.Header() == b && l.Parent() == edit.Loops.LoopOf(n.Entry) {
