@@ -219,8 +219,13 @@ func (r *raiser) exitCompare(loop *source, pred ir.Predicate, x, y *nest.Expr, g
 		return r.belowBoth(loop, pred, x, y, goOn)
 	}
 	p, ok := r.comparison(pred, x, y)
-	if !ok || !p.IsAffine() || pred == ir.EQ {
+	if !ok || pred == ir.EQ {
 		return false
+	}
+	if !p.IsAffine() {
+		if p, ok = r.inSteps(p, counter, pred == ir.NE); !ok {
+			return false
+		}
 	}
 	if pred == ir.NE {
 		if p.Slope(counter) > 0 {
@@ -238,6 +243,29 @@ func (r *raiser) exitCompare(loop *source, pred ir.Predicate, x, y *nest.Expr, g
 	}
 	*goOn = append(*goOn, p.Tightened())
 	return p.Slope(counter) < 0
+}
+
+// inSteps divides "distance - step*counter" by a step that is only known at run time, rounding down. With
+// mustMeet, the polynomial may have either sign, and the distance must be a whole number of steps.
+func (r *raiser) inSteps(p affine.Poly, counter affine.Var, mustMeet bool) (affine.Poly, bool) {
+	slope, distance := p.Split(counter)
+	if slope.Is(0) || slope.HasCounter() || distance.HasCounter() {
+		return p, false
+	}
+	step := slope.Neg()
+	if mustMeet && step.Terms()[0].Factor < 0 {
+		step, distance = slope, distance.Neg()
+	}
+	// The guard divides before it has checked anything, so the divisor is kept from trapping.
+	i64, reach := r.ctx.Int(64), distance.Add(step)
+	divisor := nest.Call(ir.IntrinsicSMax, nest.IndexOf(step, i64), nest.Number(i64, 1))
+	steps, ok := r.param(nest.Operation(ir.OpSDiv, i64, nest.IndexOf(reach, i64), divisor))
+	if mustMeet {
+		rest := nest.Operation(ir.OpSRem, i64, nest.IndexOf(reach, i64), divisor)
+		r.n.Checks = append(r.n.Checks, nest.Compare(ir.EQ, rest, nest.Number(i64, 0)))
+	}
+	r.wide = append(r.wide, reach, step)
+	return steps.poly.Plus(-1).Sub(affine.Of(counter)), ok && r.need(step.Plus(-1)) && r.need(reach)
 }
 
 // belowBoth takes apart "x < min(a, b)".

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/ir"
+	"github.com/loopopt/loopopt/ir/match"
 	"github.com/loopopt/loopopt/nest"
 	"github.com/loopopt/loopopt/nest/affine"
 )
@@ -66,7 +67,11 @@ func (r *raiser) opened(e *nest.Expr) *nest.Expr {
 		if in.Operand(0).Type().Width() < 32 {
 			return e
 		}
-	case ir.OpAdd, ir.OpSub, ir.OpShl, ir.OpOr, ir.OpXor:
+	case ir.OpSub:
+		if match.Operand(in.Operand(1), ir.OpPtrToInt) != nil { // a distance, as in excess
+			return e
+		}
+	case ir.OpAdd, ir.OpShl, ir.OpOr, ir.OpXor:
 	default:
 		return e
 	}
@@ -204,80 +209,6 @@ func (r *raiser) needInRange(f form, width int, isSigned bool) bool {
 		r.need(affine.Const(1<<width - 1).Sub(f.poly))
 	}
 	return true
-}
-
-// comparison returns a polynomial that is at least zero just where an order holds between two integers
-// or pointers. For EQ and NE, it is zero just where they are equal.
-func (r *raiser) comparison(pred ir.Predicate, x, y *nest.Expr) (affine.Poly, bool) {
-	if pred.IsEquality() {
-		return r.difference(x, y)
-	}
-	if x.Type.IsPointer() {
-		x, y = r.asInteger(x), r.asInteger(y)
-	}
-	if x == nil || y == nil {
-		return affine.Poly{}, false
-	}
-	a, ok := r.exact(x, pred.IsSigned())
-	if !ok {
-		return a, false
-	}
-	b, ok := r.exact(y, pred.IsSigned())
-	switch pred.Signed() {
-	case ir.SLT:
-		return b.Sub(a).Plus(-1), ok
-	case ir.SLE:
-		return b.Sub(a), ok
-	case ir.SGT:
-		return a.Sub(b).Plus(-1), ok
-	}
-	return a.Sub(b), ok
-}
-
-// asInteger returns a pointer as the sum of its base's address and its offset, or nil.
-func (r *raiser) asInteger(e *nest.Expr) *nest.Expr {
-	base, offset, ok := r.pointer(e)
-	space := e.Type.AddrSpace()
-	if !ok || r.layout.IsNonIntegral(space) || r.layout.IndexWidth(space) != r.layout.PointerWidth(space) {
-		return nil
-	}
-	t := r.layout.IndexType(e.Type)
-	return nest.Operation(ir.OpAdd, t, nest.Operation(ir.OpPtrToInt, t, base), nest.IndexOf(offset, t))
-}
-
-func (r *raiser) difference(x, y *nest.Expr) (affine.Poly, bool) {
-	if x.Type.IsPointer() {
-		if x, y = r.asInteger(x), r.asInteger(y); x == nil || y == nil {
-			return affine.Poly{}, false
-		}
-		// One parameter for the distance of the bases is enough, wherever they point.
-		apart := nest.Number(x.Type, 0)
-		if !x.Args[0].Equal(y.Args[0]) {
-			distance, ok := r.param(nest.Operation(ir.OpSub, x.Type, x.Args[0], y.Args[0]))
-			if !ok {
-				return affine.Poly{}, false
-			}
-			apart = nest.IndexOf(distance.poly, x.Type)
-		}
-		x, y = nest.Operation(ir.OpAdd, x.Type, x.Args[1], apart), y.Args[1]
-	}
-	a, ok := r.form(x)
-	if !ok {
-		return a.poly, false
-	}
-	b, ok := r.form(y)
-	difference, width := a.poly.Sub(b.poly), x.Type.Width()
-	switch {
-	case a.signed && b.signed, a.unsigned && b.unsigned:
-	case width == 64:
-		r.wide = append(r.wide, difference)
-	case width < 60:
-		r.need(difference.Plus(1<<width - 1))
-		r.need(difference.Neg().Plus(1<<width - 1))
-	default:
-		return difference, false
-	}
-	return difference, ok
 }
 
 // pointer returns an address as bytes from a base that the nest does not change.
