@@ -18,6 +18,7 @@ var exactFunctions = map[string]func(float64) float64{
 var roundedFunctions = map[string]func(float64) float64{
 	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
 	"exp": math.Exp, "exp2": math.Exp2, "log": math.Log, "log2": math.Log2, "log10": math.Log10,
+	"expm1": math.Expm1, "erf": math.Erf,
 	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh, "exp10": func(x float64) float64 { return math.Pow(10, x) },
 }
 

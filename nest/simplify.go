@@ -112,6 +112,11 @@ func (n *Nest) simplifyLoop(l *Loop, facts []affine.Poly) bool {
 	return len(l.Body) > 0
 }
 
+// hasEffect reports whether a statement does more than set a scalar.
+func (s *Stmt) hasEffect() bool {
+	return s.Scalar == nil || s.Value.Is(ir.OpCall) && s.Value.Origin != nil && !s.Value.Origin.IsPure()
+}
+
 func (n *Nest) dropDeadScalars() (dropped bool) {
 	s := n.Survey()
 	live := map[*Scalar]bool{}
@@ -130,12 +135,12 @@ func (n *Nest) dropDeadScalars() (dropped bool) {
 		}
 	}
 	for _, r := range s.Refs {
-		if stmt, ok := r.Node.(*Stmt); !ok || stmt.Scalar == nil {
+		if stmt, ok := r.Node.(*Stmt); !ok || stmt.hasEffect() {
 			mark(r)
 		}
 	}
 	n.Remove(func(stmt *Stmt) bool {
-		isDead := stmt.Scalar != nil && !live[stmt.Scalar]
+		isDead := !stmt.hasEffect() && !live[stmt.Scalar]
 		dropped = dropped || isDead
 		return isDead
 	})

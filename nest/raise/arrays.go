@@ -116,16 +116,6 @@ func (r *raiser) hoistedUses() []*use {
 	return uses
 }
 
-// checkErrno refuses an access that could be one to errno, if the nest may set that.
-func (r *raiser) checkErrno(cell *nest.Access) {
-	if r.setsErrno == nil || cell.Type.IsFloat() || cell.Size > 4 {
-		return
-	}
-	if r.alias.ModRef(r.setsErrno, r.location(cell.Origin, cell.Array)) != ir.NoAccess {
-		fail(r.setsErrno, "a call may set errno, and an access may be to that")
-	}
-}
-
 // separateOrigins makes arrays of their own of the places from one base that lie an unknown distance
 // apart, so that the guard compares them.
 func (r *raiser) separateOrigins() {

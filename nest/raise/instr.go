@@ -8,7 +8,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest"
-	"github.com/loopopt/loopopt/target"
 )
 
 // unsupported returns why no nest can hold an instruction, or "".
@@ -34,7 +33,7 @@ func unsupported(in *ir.Instr) string {
 			return "an address is a vector, or has no fixed size"
 		}
 		return ""
-	case isDropped(in), isCheckedRoot(in):
+	case isDropped(in), errnoSetter(in) != "":
 		return ""
 	case in.IsPure() && in.CanDuplicate() && (op != ir.OpCall || in.CalledFunc() != nil && hasPlainArgs(in)):
 		return ""
@@ -85,15 +84,6 @@ func isDropped(in *ir.Instr) bool {
 	return true
 }
 
-// isCheckedRoot reports whether an instruction is a call of sqrt that sets errno for a negative number.
-func isCheckedRoot(in *ir.Instr) bool {
-	if in.Op() != ir.OpCall || in.IsPure() || in.NumBundles() > 0 {
-		return false
-	}
-	name := target.LibraryCall(in)
-	return name == "sqrt" || name == "sqrtf"
-}
-
 // A load is what must be known to make it in the guard.
 type load struct {
 	in      *ir.Instr
@@ -134,8 +124,8 @@ func (r *raiser) instr(in *ir.Instr, at *path) {
 		r.stores = append(r.stores, in)
 	case isDropped(in):
 		r.n.DeclaresScopes = r.n.DeclaresScopes || in.Intrinsic() == ir.IntrinsicScopeDeclaration
-	case isCheckedRoot(in):
-		r.squareRoot(in, at)
+	case errnoSetter(in) != "":
+		r.mathCall(in, at)
 	default:
 		r.values[in] = r.operation(in, r.value)
 		if !in.CanRunEarly() || in.Op() == ir.OpFreeze {
@@ -156,17 +146,6 @@ func (r *raiser) rawAccess(in *ir.Instr) *nest.Access {
 	return &nest.Access{
 		Address: r.value(in.Address()), Type: t, Size: int64(r.layout.StoreSize(t)), Align: int64(in.Align()), Origin: in,
 	}
-}
-
-// squareRoot takes the root by the intrinsic, and calls the library only to set errno.
-func (r *raiser) squareRoot(call *ir.Instr, at *path) {
-	x := r.value(call.Operand(0))
-	r.values[call] = nest.Call(ir.IntrinsicSqrt, x)
-	r.values[call].Flags = call.Flags() & ir.FastMath
-	report := r.operation(call, func(ir.Value) *nest.Expr { return nest.ValueOf(ir.NewFloat(x.Type, -1)) })
-	isNegative := nest.Compare(ir.FloatOLT, x, nest.ValueOf(ir.Zero(x.Type)))
-	at.add(&nest.If{Cond: isNegative, Then: []nest.Node{&nest.Stmt{Value: report}}})
-	r.setsErrno = call
 }
 
 // operation returns the expression for a pure instruction, given those of its operands.

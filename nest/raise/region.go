@@ -26,8 +26,8 @@ type reading struct {
 	// exits holds the conditions of the ways out that have been passed, and stores the stores.
 	exits  []*nest.Expr
 	stores []*ir.Instr
-	// setsErrno is a call that may set errno.
-	setsErrno *ir.Instr
+	// setErrno holds the calls that may set errno.
+	setErrno []*ir.Instr
 	// size counts the instructions that have been read.
 	size int
 }
