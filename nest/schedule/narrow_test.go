@@ -83,11 +83,19 @@ func (m exprMaker) expr(t *ir.Type, depth int) *nest.Expr {
 	}
 	wide := t.Context().Int(choose(m, 32, 32, 64))
 	x, limit := m.expr(wide, depth-1), choose(m, limits...)
-	switch m.IntN(7) {
+	switch m.IntN(9) {
 	case 0, 1:
 		x = nest.Operation(choose(m, ir.OpAdd, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd), wide, x, m.expr(wide, m.IntN(depth)))
 	case 2:
 		x = nest.Operation(choose(m, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpUDiv, ir.OpSDiv), wide, x, nest.Number(wide, 1+m.Int64N(9)))
+	case 7:
+		by := nest.Operation(ir.OpAnd, wide, m.expr(wide, 0), nest.Number(wide, choose[int64](m, 3, 7, 8, 15, 31)))
+		x = nest.Operation(choose(m, ir.OpShl, ir.OpLShr, ir.OpAShr), wide, x, by)
+	case 8:
+		weight := m.expr(wide, 0)
+		rest := nest.Operation(ir.OpSub, wide, nest.Number(wide, limit), weight)
+		mixed := nest.Operation(ir.OpAdd, wide, nest.Operation(ir.OpMul, wide, x, weight), nest.Operation(ir.OpMul, wide, rest, m.expr(wide, 0)))
+		x = nest.Operation(choose(m, ir.OpUDiv, ir.OpSDiv), wide, mixed, nest.Number(wide, 255))
 	case 3, 4:
 		x = nest.Call(choose(m, ir.IntrinsicSMin, ir.IntrinsicSMax, ir.IntrinsicUMin), x, nest.Number(wide, limit))
 	case 5:
@@ -107,7 +115,7 @@ func TestNarrowingKeepsValues(t *testing.T) {
 	for _, width := range []int{8, 8, 8, 16, 16, 64} {
 		m.inputs = append(m.inputs, &nest.Scalar{Name: "x", Type: ctx.Int(width)})
 	}
-	for range 8000 {
+	for range 16000 {
 		wide := m.expr(ctx.Int(choose(m, 8, 16)), 1+m.IntN(3))
 		stmt := &nest.Stmt{Value: wide}
 		if narrow(&nest.Loop{Body: []nest.Node{stmt}}); stmt.Value.Equal(wide) {

@@ -26,7 +26,7 @@ func (s *Schedule) Finished() *nest.Nest {
 	}
 	for _, l := range loops {
 		if isVector(l) {
-			e.narrowCounts(l)
+			e.narrowTotals(l)
 			narrow(l)
 		}
 	}
