@@ -187,16 +187,12 @@ func (x *emitter) arms(node *nest.If, copies []copyOf) (arms [2]func()) {
 	return arms
 }
 
-// partly writes a branch on which the copies may disagree. Where an affine test holds for all, they stay together.
+// partly writes a branch on which the copies may disagree. Where it holds for all, they stay together.
 func (x *emitter) partly(node *nest.If, copies []copyOf, conds []ir.Value) {
 	inTurn := func() {
 		for _, c := range copies {
 			x.conditional(node, []copyOf{c})
 		}
-	}
-	if !node.Cond.IsFixed() {
-		inTurn()
-		return
 	}
 	var all ir.Value
 	for _, cond := range conds {
