@@ -67,13 +67,19 @@ func riskOf(r *nest.Ref) (risk float64) {
 	return risk
 }
 
+// walksAlongRows reports whether a group's innermost loop touches line after line.
+func (m *model) walksAlongRows(g *group) bool {
+	stride := g.strides[len(g.strides)-1]
+	return stride > 0 && stride < float64(m.machine.Caches.Line)
+}
+
 // evictions returns the cycles that a round of an innermost loop may lose as the rows that it walks
 // along push one another out of the cache.
 func (m *model) evictions(l *loop) float64 {
 	const ways, perRow, perStore = 8, 3, 6
 	var rows, stored, risk float64
 	for _, g := range l.groups {
-		if stride := g.strides[len(g.strides)-1]; stride > 0 && stride < float64(m.machine.Caches.Line) {
+		if m.walksAlongRows(g) {
 			runs := m.covered(g, len(l.path)).runs
 			rows, risk = rows+runs, max(risk, g.risk)
 			if g.isWritten {
@@ -88,14 +94,19 @@ func (m *model) evictions(l *loop) float64 {
 	return risk * (perRow*max(rows-ways, 0) + perStore*stored)
 }
 
-// slowness tells how much longer than usual a line takes to come from beyond the caches. The hardware fetches only
-// a few lines ahead in each row that an innermost loop walks along, so more rows at once come faster.
+// slowness tells how much longer than usual a line takes to come from beyond the caches, if an innermost loop only
+// reads its rows, and each once. The hardware fetches a few lines ahead in each, so more rows at once come faster.
 func (m *model) slowness(l *loop) float64 {
 	var rows float64
 	for _, g := range l.groups {
-		if stride := g.strides[len(g.strides)-1]; stride > 0 && stride < float64(m.machine.Caches.Line) {
-			rows += m.covered(g, len(l.path)).runs
+		if !m.walksAlongRows(g) || l.parent == m.root || g.strides[len(g.strides)-2] == 0 {
+			continue
 		}
+		comesAgain := func(outer *loop) bool { return g.strides[len(outer.path)-1] == 0 && !isOverTiles(outer.Loop) }
+		if g.isWritten || slices.ContainsFunc(l.path, comesAgain) {
+			return 1
+		}
+		rows += m.covered(g, len(l.path)).runs
 	}
 	if rows == 0 {
 		return 1
@@ -168,7 +179,7 @@ func (m *model) covered(g *group, depth int) footprint {
 	return footprint{runs * (run + line - float64(g.cell.Size)), runs}
 }
 
-// traffic returns what one run of a loop brings into a cache of a size, and writes back.
+// traffic returns what one run of a loop brings into a cache of a size, and writes back. If isFar, slow lines count more.
 func (m *model) traffic(l *loop, capacity float64, isFar bool) (moved footprint) {
 	depth, resident := len(l.path), 0.0
 	for _, g := range l.groups {

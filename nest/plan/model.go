@@ -59,9 +59,10 @@ type loop struct {
 	isSettled bool
 	// evictions is the cycles that a round of its widest stage loses under the marks.
 	evictions float64
-	slowness  float64
-	tallies   map[laneChoice][]tally
-	tails     map[int][]stage
+	// slowness scales the time that its lines take to come from beyond the caches, under the marks.
+	slowness float64
+	tallies  map[laneChoice][]tally
+	tails    map[int][]stage
 }
 
 // A set holds loops of one path, by depth.

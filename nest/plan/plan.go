@@ -51,6 +51,8 @@ const (
 	usualRefs = 16
 	// clearGain is what a plan must gain to be worth its guard and its code.
 	clearGain = 1.15
+	// clearCacheGain is the same for marks alone that give the core more work, as what they save in the caches depends on the sizes.
+	clearCacheGain = 1.4
 	// noticeable is what a move must gain.
 	noticeable = 1.06
 	// doubt weighs each step that reshapes a nest, as the simpler plan depends less on the guesses.
@@ -130,11 +132,15 @@ func Best(start *schedule.Schedule, options Options) Plan {
 	}
 	plan := Plan{Obstacle: p.obstacle, Gain: before.cycles / best.price.cycles}
 	isNew := len(best.marked.Steps()) > len(start.Steps())
-	gains := p.Forced || best.price.value()*clearGain < rival.value()
+	reorders := slices.ContainsFunc(best.shape.Steps()[p.given:], func(s schedule.Step) bool { return s.Op != schedule.Assume })
+	margin := clearGain
+	if !reorders && best.price.working > rival.working {
+		margin = clearCacheGain
+	}
+	gains := p.Forced || best.price.value()*margin < rival.value()
 	if isNew && gains && (!p.MustFuse || fusesOutermost(best.marked, start.Nest())) {
 		plan.Schedule = best.marked
 		gainsByCachesAlone := best.price.working*noticeable > rival.working
-		reorders := slices.ContainsFunc(best.shape.Steps()[p.given:], func(s schedule.Step) bool { return s.Op != schedule.Assume })
 		if gainsByCachesAlone && reorders && p.allows(schedule.Require) {
 			m.spareSmallSizes(plan.Schedule)
 		}

@@ -270,11 +270,13 @@ func (p *pricer) access(cell *nest.Access, kind ir.Opcode) {
 		if kind == ir.OpStore {
 			p.op(kind, cell.Type, 1, lanes)
 			p.stalls += lanes / 4
-		} else {
-			p.loads = max(p.loads, lanes*float64(cell.Size)/pieceBytes)
+		} else if pieces := lanes * float64(cell.Size) / pieceBytes; pieces > 2 {
+			p.loads = pieces + 1
 		}
 		if cell.Address != nil {
 			p.op(ir.OpLoad, cell.Address.Type, 1, lanes)
+		} else if _, isFixed := cell.Stride(p.vector.Counter).Constant(); !isFixed && p.vector == p.in {
+			p.spend(p.addCost, lanes) // each lane's address is computed anew
 		}
 	}
 }
