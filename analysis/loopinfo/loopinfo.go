@@ -326,7 +326,7 @@ func (l *Loop) NumBlocks() int {
 
 // MayHaveLoops is a quick test that needs no analysis. If it fails, f has no cycle.
 func MayHaveLoops(f *ir.Function) bool {
-	for b := range f.Blocks() {
+	for b := f.LastBlock(); b != nil; b = b.Prev() { // a latch comes last in its loop
 		for s := range b.Succs() {
 			if s.ID() <= b.ID() { // every cycle has such an edge
 				return true

@@ -154,16 +154,16 @@ func (l *Loop) BlocksRPO() []*ir.Block { return l.info.reversePostorder(l.header
 
 func (li *Info) reversePostorder(start *ir.Block, within *Loop) []*ir.Block {
 	type frame struct {
-		block *ir.Block
-		next  int
+		block       *ir.Block
+		next, succs int
 	}
 	var order []*ir.Block
 	seen := newVisited(li.fn)
 	defer seen.release()
 	seen.add(start)
-	for stack := append(make([]frame, 0, 16), frame{block: start}); len(stack) > 0; {
+	for stack := append(make([]frame, 0, 16), frame{start, 0, start.NumSuccs()}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
-		if top.next == top.block.NumSuccs() {
+		if top.next == top.succs {
 			order = append(order, top.block)
 			stack = stack[:len(stack)-1]
 			continue
@@ -171,7 +171,7 @@ func (li *Info) reversePostorder(start *ir.Block, within *Loop) []*ir.Block {
 		s := top.block.Succ(top.next)
 		top.next++
 		if (within == nil || within.Contains(s)) && seen.add(s) {
-			stack = append(stack, frame{block: s})
+			stack = append(stack, frame{s, 0, s.NumSuccs()})
 		}
 	}
 	slices.Reverse(order)

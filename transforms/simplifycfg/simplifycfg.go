@@ -95,10 +95,13 @@ const (
 	header // the target of a back edge
 )
 
+// A visit is a block on the path of a search. It repeats what the way back needs, when the block has left the cache.
 type visit struct {
-	block *ir.Block
-	edge  int
+	block           *ir.Block
+	id, edge, edges int32
 }
+
+func visitOf(b *ir.Block) visit { return visit{b, int32(b.ID()), 0, int32(b.NumSuccs())} }
 
 func (s *simplifier) run() bool {
 	s.allowance, s.copies = baseAllowance+allowancePerInstr*s.f.NumInstrs(), s.f.NumInstrs()
@@ -135,18 +138,18 @@ func (s *simplifier) survey() bool {
 	s.cut = false
 	s.marks = append(s.marks[:0], make([]mark, s.f.BlockIDLimit())...)
 	s.marks[s.f.Entry().ID()] = seen | onPath
-	path, reached := append(slices.Grow(s.path[:0], s.f.NumBlocks()), visit{s.f.Entry(), 0}), 1
+	path, reached := append(slices.Grow(s.path[:0], s.f.NumBlocks()), visitOf(s.f.Entry())), 1
 	for len(path) > 0 {
 		top := &path[len(path)-1]
-		if top.edge == top.block.NumSuccs() {
-			s.marks[top.block.ID()] &^= onPath
+		if top.edge == top.edges {
+			s.marks[top.id] &^= onPath
 			path = path[:len(path)-1]
 			continue
 		}
-		next := top.block.Succ(top.edge)
+		next := top.block.Succ(int(top.edge))
 		top.edge++
 		if m := &s.marks[next.ID()]; *m == 0 {
-			*m, path, reached = seen|onPath, append(path, visit{next, 0}), reached+1
+			*m, path, reached = seen|onPath, append(path, visitOf(next)), reached+1
 		} else if *m&onPath != 0 {
 			*m |= header
 		}
