@@ -63,7 +63,8 @@ func (r *raiser) difference(x, y *nest.Expr) (affine.Poly, bool) {
 			return affine.Poly{}, false
 		}
 		// The distance is measured from the pointer that moves, so that it is positive, as sizes are.
-		if x.Args[1].Poly.HasCounter() && !y.Args[1].Poly.HasCounter() {
+		back := nest.Operation(ir.OpSub, x.Type, y.Args[0], x.Args[0])
+		if r.paramOf(back) >= 0 || x.Args[1].Poly.HasCounter() && !y.Args[1].Poly.HasCounter() {
 			opposite, ok := r.distance(y, x)
 			return opposite.Neg(), ok
 		}

@@ -235,7 +235,7 @@ func (r *raiser) pointer(e *nest.Expr) (base *nest.Expr, offset affine.Poly, ok 
 
 // param returns the parameter for an integer that the guard can compute.
 func (r *raiser) param(value *nest.Expr) (form, bool) {
-	i := slices.IndexFunc(r.n.Params, func(p nest.Param) bool { return p.Value != nil && p.Value.Equal(value) })
+	i := r.paramOf(value)
 	if i < 0 {
 		if i = len(r.n.Params); i == maxParams {
 			return form{}, false
@@ -258,6 +258,11 @@ func (r *raiser) param(value *nest.Expr) (form, bool) {
 }
 
 const maxParams = 200
+
+// paramOf returns the index of the parameter for a value, or -1.
+func (r *raiser) paramOf(value *nest.Expr) int {
+	return slices.IndexFunc(r.n.Params, func(p nest.Param) bool { return p.Value != nil && p.Value.Equal(value) })
+}
 
 // quotient returns a parameter for a polynomial of parameters divided by a number, rounded down.
 func (r *raiser) quotient(dividend affine.Poly, divisor int64) affine.Poly {

@@ -22,3 +22,8 @@
 ; CHECK-NEXT:   for {{[a-z]+}} = 0 to {{[a-z_0-9]+}} - 1{{$}}
 ; CHECK:      in distance:
 ; CHECK:        a[i][j]  j: 1, i: {{[a-z_0-9]+$}}
+
+; The test that lets the inner loop start is about the same distance as its bound.
+; CHECK:      in guarded:
+; CHECK-NEXT:   for j =
+; CHECK-NEXT:     for p =

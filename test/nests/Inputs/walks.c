@@ -29,6 +29,10 @@ KERNEL void distance(const uint8_t *p, const uint8_t *end, const float *a, int n
     for (int i = 0; i < n; i++) y[j] += a[i * (end - p) + j];
   }
 }
+KERNEL void guarded(const float *first, const float *end, int n, float *y) {
+  for (int j = 0; j < n; j++)
+    for (const float *p = first; p != end; p++) y[j] += *p * x[j];
+}
 
 static void show(void) {
   double sum = 0;
@@ -48,6 +52,7 @@ int main(void) {
         once(cells, rows * n + spare, n, 33, out), show();
       }
       until(cells, cells + rows * n, n, out), show();
+      guarded(cells, cells + rows, n, out), show();
       once(cells, 30, -(rows > 99), n * (rows > 99), out), show();
       wrapping(cells, rows, n, 33, out), show();
       bytes(text, text + rows, cells, n, out), show();
