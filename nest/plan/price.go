@@ -130,7 +130,8 @@ func (m *model) overhead(l *loop, s stage, outer *setting) float64 {
 	for _, c := range l.carries {
 		if c.Role == nest.Reduced || c.Role == nest.Chosen {
 			reduce := m.machine.ReduceCost(ir.OpAdd, m.Nest.Func.Context().Int(32), s.Width)
-			cycles += outer.times(l.bit()-1) * (reduce.Latency + float64(s.Copies()))
+			jammed := outer.times(l.bit() - 1) // their reductions overlap
+			cycles += reduce.Latency + (jammed-1)*reduce.Uops + jammed*float64(s.Copies())
 		}
 	}
 	return cycles

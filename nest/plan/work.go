@@ -175,11 +175,15 @@ func (p *pricer) isOffset(e *nest.Expr) bool {
 // isInByteDistance reports whether an operation is part of "sum + abs(a - b)" on bytes, which is one instruction.
 func (p *pricer) isInByteDistance(e *nest.Expr) bool {
 	isByte := func(x *nest.Expr) bool { return x.Is(ir.OpZExt) && x.Args[0].Type.Width() == 8 }
-	return p.vector == p.in && slices.ContainsFunc(p.in.carries, func(c *nest.Carry) bool {
-		if c.Role != nest.Reduced || c.Stmt == nil || !c.Stmt.Value.Is(ir.OpAdd) {
+	return slices.ContainsFunc(p.in.Body, func(node nest.Node) bool {
+		stmt, ok := node.(*nest.Stmt)
+		if !ok || !stmt.Value.Is(ir.OpAdd) {
 			return false
 		}
-		sum := c.Stmt.Value
+		if c := nest.CarryOf(p.vector.carries, stmt.Scalar); c == nil || c.Role != nest.Reduced {
+			return false
+		}
+		sum := stmt.Value
 		return slices.ContainsFunc(sum.Args, func(abs *nest.Expr) bool {
 			if abs.Intrinsic != ir.IntrinsicAbs || !abs.Args[0].Is(ir.OpSub) {
 				return false
