@@ -43,7 +43,11 @@ func (q Query) compareInts(p ir.Predicate, x, y ir.Value, constantY bool, depth 
 			}
 		}
 	}
-	if value, ok = CompareRanges(p, q.valueRange(x, 2*depth), q.valueRange(y, 2*depth)); ok || !p.IsEquality() {
+	left := q.valueRange(x, 2*depth)
+	if left.IsFull() && !constantY { // only the least or the greatest number could decide it
+		return false, false
+	}
+	if value, ok = CompareRanges(p, left, q.valueRange(y, 2*depth)); ok || !p.IsEquality() {
 		return value, ok
 	}
 	if c, ok := match.Int(y); ok {
@@ -82,11 +86,23 @@ func CompareRanges(p ir.Predicate, x, y apint.Range) (value, ok bool) {
 	if x.IsEmpty() || x.IsFull() && y.IsFull() {
 		return false, false
 	}
-	if Satisfying(p, y).Complement().ContainsRange(x) {
-		return false, true
+	if p.IsEquality() {
+		if y.Complement().ContainsRange(x) {
+			return p == ir.NE, true
+		}
+		_, isSingle := x.SingleValue()
+		return isSingle && x == y && p == ir.EQ, isSingle && x == y
 	}
-	always := Satisfying(p.Inverse(), y).Complement().ContainsRange(x)
-	return always, always
+	// An order that holds between the two pairs of extremes alike holds between all values.
+	var low, high int
+	if p.IsSigned() {
+		low, high = x.SMin().SCmp(y.SMax()), x.SMax().SCmp(y.SMin())
+	} else {
+		low, high = x.UMin().Cmp(y.UMax()), x.UMax().Cmp(y.UMin())
+	}
+	holds := func(order int) bool { return outcomesOf(p.Unsigned())&[...]outcomes{below, equal, above}[order+1] != 0 }
+	value, ok = holds(low), holds(low) == holds(high)
+	return value && ok, ok
 }
 
 func (q Query) testedOutcomes(x, y ir.Value) outcomes {

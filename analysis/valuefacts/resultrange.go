@@ -57,14 +57,15 @@ func nonNegative(width int) apint.Range {
 }
 
 func sumRange(x, y apint.Range, flags ir.Flags) apint.Range {
-	r := x.Add(y)
-	if flags&ir.NUW != 0 {
-		r = r.Intersect(x.AddNUW(y))
+	switch flags & (ir.NUW | ir.NSW) {
+	case 0:
+		return x.Add(y)
+	case ir.NUW:
+		return x.AddNUW(y)
+	case ir.NSW:
+		return x.AddNSW(y)
 	}
-	if flags&ir.NSW != 0 {
-		r = r.Intersect(x.AddNSW(y))
-	}
-	return r
+	return x.AddNUW(y).Intersect(x.AddNSW(y))
 }
 
 func differenceRange(x, y apint.Range, flags ir.Flags) apint.Range {

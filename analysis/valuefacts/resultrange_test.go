@@ -80,3 +80,34 @@ define void @f(i3 %x, i3 %y) {
 		}
 	}
 }
+
+func TestCompareRangesDecidesJustWhereAllPairsAgree(t *testing.T) {
+	const width = 3
+	var values []apint.Int
+	for v := range uint64(1 << width) {
+		values = append(values, apint.New(width, v))
+	}
+	var ranges []apint.Range
+	for _, first := range values {
+		for _, last := range values {
+			ranges = append(ranges, apint.Between(first, last))
+		}
+	}
+	for p := ir.EQ; p <= ir.SLE; p++ {
+		for _, r := range ranges {
+			for _, s := range ranges {
+				seen := map[bool]bool{}
+				for _, x := range values {
+					for _, y := range values {
+						if r.Contains(x) && s.Contains(y) {
+							seen[p.Holds(x, y)] = true
+						}
+					}
+				}
+				if value, ok := valuefacts.CompareRanges(p, r, s); ok != (len(seen) == 1) || ok && !seen[value] {
+					t.Fatalf("%v %v %v: got %v, %v", r, p, s, value, ok)
+				}
+			}
+		}
+	}
+}

@@ -200,7 +200,12 @@ func (x Int) IsAllOnes() bool {
 }
 
 // IsNegative reports whether the sign bit is set.
-func (x Int) IsNegative() bool { return x.width > 0 && x.Bit(x.Width()-1) }
+func (x Int) IsNegative() bool {
+	if x.width <= 64 {
+		return x.lo>>(x.width-1) != 0
+	}
+	return x.Bit(x.Width() - 1)
+}
 
 // IsPositive reports whether the signed value is greater than zero.
 func (x Int) IsPositive() bool { return !x.IsZero() && !x.IsNegative() }

@@ -20,6 +20,9 @@ func Single(x Int) Range { return Range{first: x, last: x} }
 
 // Between returns the values from first up to and including last.
 func Between(first, last Int) Range {
+	if first.width <= 64 && (last.lo+1)&lowMask(first.width) != first.lo {
+		return Range{first: first, last: last}
+	}
 	if last.Inc() == first {
 		return FullRange(first.Width())
 	}
@@ -54,6 +57,11 @@ func (r Range) Contains(x Int) bool { return !r.empty && x.Sub(r.first).Cmp(r.sp
 func (r Range) ContainsRange(s Range) bool {
 	if s.empty || r.IsFull() {
 		return true
+	}
+	if r.first.width <= 64 {
+		mask := lowMask(r.first.width)
+		start, room := (s.first.lo-r.first.lo)&mask, (r.last.lo-r.first.lo)&mask
+		return !r.empty && start <= room && (s.last.lo-s.first.lo)&mask <= room-start
 	}
 	end, wrapped := s.first.Sub(r.first).UAddOverflow(s.span())
 	return !r.empty && !wrapped && end.Cmp(r.span()) <= 0

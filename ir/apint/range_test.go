@@ -85,3 +85,28 @@ func checkArithmetic(check func(string, apint.Range, apint.Int), r, s apint.Rang
 		check("urem", r.URem(s), x.URem(y))
 	}
 }
+
+// Ranges beyond 64 bits take another way through the code. Each value here stands for all with those top bits.
+func TestWideRangesAgreeWithNarrowOnes(t *testing.T) {
+	const wide = rangeWidth + 64
+	top := func(x apint.Int) apint.Int { return x.ZExt(wide).Shl(64) }
+	widened := func(r apint.Range) apint.Range {
+		if r.IsEmpty() {
+			return apint.EmptyRange(wide)
+		}
+		first, last := r.Bounds()
+		return apint.Between(top(first), top(last).Or(apint.LowBits(wide, 64)))
+	}
+	for _, r := range allRanges() {
+		for _, s := range allRanges() {
+			if widened(r).ContainsRange(widened(s)) != r.ContainsRange(s) {
+				t.Fatalf("%v contains %v at one width only", r, s)
+			}
+		}
+		for _, x := range allValues() {
+			if got, want := widened(r).Add(apint.Single(top(x))), widened(r.Add(apint.Single(x))); got != want {
+				t.Fatalf("%v + %v is %v, not %v", r, x, got, want)
+			}
+		}
+	}
+}

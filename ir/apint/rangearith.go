@@ -5,6 +5,13 @@ func (r Range) Add(s Range) Range {
 	if r.empty || s.empty {
 		return EmptyRange(r.Width())
 	}
+	if r.first.width <= 64 {
+		mask := lowMask(r.first.width)
+		if (r.last.lo-r.first.lo)&mask >= mask-(s.last.lo-s.first.lo)&mask {
+			return FullRange(r.Width())
+		}
+		return Range{first: r.first.with(r.first.lo + s.first.lo), last: r.last.with(r.last.lo + s.last.lo)}
+	}
 	if _, wrapped := r.span().UAddOverflow(s.span()); wrapped {
 		return FullRange(r.Width())
 	}
