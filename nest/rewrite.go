@@ -3,12 +3,13 @@ package nest
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/nest/affine"
 )
 
 // A Rewriter maps expressions from the leaves up, and keeps what was shared shared. Any hook may be nil.
 type Rewriter struct {
-	// Expr gets each expression after its operands have been rewritten.
+	// Expr gets each expression but the constants, after its operands have been rewritten.
 	Expr func(*Expr) *Expr
 	// Cell gets each access after its address and polynomials have been.
 	Cell func(*Access) *Access
@@ -20,6 +21,9 @@ type Rewriter struct {
 
 // Rewrite returns what e becomes.
 func (r *Rewriter) Rewrite(e *Expr) *Expr {
+	if _, isConstant := e.Value.(ir.Constant); isConstant && e.Kind == Outer {
+		return e
+	}
 	if result, ok := r.done[e]; ok {
 		return result
 	}
@@ -45,9 +49,14 @@ func (r *Rewriter) rewriteParts(e *Expr) *Expr {
 			return LoadOf(cell)
 		}
 	case e.Kind == Apply:
-		args := make([]*Expr, len(e.Args))
+		args := e.Args
 		for i, arg := range e.Args {
-			args[i] = r.Rewrite(arg)
+			if rewritten := r.Rewrite(arg); rewritten != arg {
+				if &args[0] == &e.Args[0] {
+					args = slices.Clone(args)
+				}
+				args[i] = rewritten
+			}
 		}
 		return e.With(args...)
 	}
