@@ -179,22 +179,8 @@ func (c *Context) runAdaptor(n *node, unit Unit) (Preserved, error) {
 	switch {
 	case n.level.parent == functionLevel:
 		return c.runWithinFunction(n, unit)
-	case c.inTask: // function(...) inside cgscc(...)
-		all := Unchanged()
-		for _, f := range unit.Functions() {
-			if _, isMarked := Simplified.Cached(c, f); isMarked && n.params == noRerun {
-				continue
-			}
-			p, err := c.runOnFunction(n.children, f)
-			if err != nil {
-				return all, err
-			}
-			if n.params == noRerun {
-				Simplified.Get(c, f)
-			}
-			all = all.Intersect(p)
-		}
-		return all, nil
+	case c.inTask:
+		return c.runInComponent(n, unit.Functions())
 	}
 	var p Preserved
 	var err error
@@ -207,12 +193,48 @@ func (c *Context) runAdaptor(n *node, unit Unit) (Preserved, error) {
 	return p, err
 }
 
+// largeComponent is the number of functions from which those of one component are worth workers of their own.
+const largeComponent = 24
+
+// runInComponent runs function(...) inside cgscc(...).
+func (c *Context) runInComponent(n *node, functions []*ir.Function) (all Preserved, err error) {
+	isDone := func(f *ir.Function) bool {
+		_, isMarked := Simplified.Cached(c, f)
+		return isMarked
+	}
+	if n.params == noRerun && slices.ContainsFunc(functions, isDone) {
+		functions = slices.DeleteFunc(slices.Clone(functions), isDone)
+	}
+	all = Unchanged()
+	if len(functions) >= largeComponent {
+		all, err = c.handOut(n, functions)
+	} else {
+		for i := 0; i < len(functions) && err == nil; i++ {
+			var p Preserved
+			p, err = c.runOnFunction(n.children, functions[i])
+			all = all.Intersect(p)
+		}
+	}
+	if n.params == noRerun && err == nil {
+		for _, f := range functions {
+			Simplified.Get(c, f)
+		}
+	}
+	return all, err
+}
+
 func (c *Context) runOnEachFunction(n *node, functions []*ir.Function) (Preserved, error) {
+	tasks, work := tasksFor(n, functions)
+	return c.parallel(n, tasks, work)
+}
+
+// tasksFor makes a task of running an adaptor's passes on each function.
+func tasksFor(n *node, functions []*ir.Function) ([]Task, func(*Context, int) (Preserved, error)) {
 	tasks := make([]Task, len(functions))
 	for i := range tasks {
 		tasks[i].Functions = functions[i : i+1]
 	}
-	return c.parallel(n, tasks, func(c *Context, i int) (Preserved, error) { return c.runOnFunction(n.children, functions[i]) })
+	return tasks, func(c *Context, i int) (Preserved, error) { return c.runOnFunction(n.children, functions[i]) }
 }
 
 func (c *Context) runOnFunction(nodes []*node, f *ir.Function) (Preserved, error) {

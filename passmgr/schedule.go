@@ -49,11 +49,7 @@ func (c *Context) parallel(adaptor *node, tasks []Task, work func(*Context, int)
 	defer c.run.sharedCaches.Clear()
 
 	s := &schedule{root: c, adaptor: adaptor, tasks: tasks, work: work, preserved: Unchanged(), failedAt: len(tasks)}
-	if workers := min(c.run.Jobs, len(tasks)); workers > 1 {
-		s.runParallel(workers)
-	} else {
-		s.runSerial()
-	}
+	s.run()
 	edits := c.out.edits
 	c.out.edits = nil
 	if s.err != nil || len(edits) == 0 {
@@ -63,6 +59,28 @@ func (c *Context) parallel(adaptor *node, tasks []Task, work func(*Context, int)
 		edit(c.run.module)
 	}
 	return Changed(), nil
+}
+
+// handOut has other workers run an adaptor on functions of the task at hand. They start without its analyses.
+func (c *Context) handOut(adaptor *node, functions []*ir.Function) (Preserved, error) {
+	for _, f := range functions {
+		c.Invalidate(f, Changed())
+	}
+	tasks, work := tasksFor(adaptor, functions)
+	s := &schedule{root: c, adaptor: adaptor, tasks: tasks, work: work, preserved: Unchanged(), failedAt: len(tasks)}
+	s.run()
+	for _, f := range functions {
+		c.arena.Lend(f)
+	}
+	return s.preserved, s.err
+}
+
+func (s *schedule) run() {
+	if workers := min(s.root.run.Jobs, len(s.tasks)); workers > 1 {
+		s.runParallel(workers)
+	} else {
+		s.runSerial()
+	}
 }
 
 func (s *schedule) newWorker(out *output) *Context {
@@ -96,7 +114,8 @@ func (s *schedule) runTask(c *Context, i int) (Preserved, error) {
 	}
 	clear(c.caches)
 	// Instruments, deferred edits and module analyses outlive the task, and may point to what it erased.
-	c.arena.Release(err == nil && !c.run.watchesPasses && len(c.out.edits) == 0 && len(c.run.moduleCache.entries) == 0)
+	// So do the passes of an outer task.
+	c.arena.Release(err == nil && !s.root.inTask && !c.run.watchesPasses && len(c.out.edits) == 0 && len(c.run.moduleCache.entries) == 0)
 	return p, err
 }
 
@@ -104,7 +123,7 @@ func (s *schedule) record(p Preserved) {
 	s.preserved = s.preserved.Intersect(p)
 	s.finished++
 	for i := range s.root.run.Instruments {
-		if progress := s.root.run.Instruments[i].Progress; progress != nil {
+		if progress := s.root.run.Instruments[i].Progress; progress != nil && !s.root.inTask {
 			progress(s.adaptor.name, s.finished, len(s.tasks))
 		}
 	}

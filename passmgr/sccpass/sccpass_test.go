@@ -96,6 +96,30 @@ func TestCalleesAreFinishedAtAnyNumberOfWorkers(t *testing.T) {
 	require.Equal(t, outputs[0], outputs[1])
 }
 
+func TestFunctionsOfALargeComponentRunOnceAndReportInOrder(t *testing.T) {
+	const size = 60
+	var lines []string
+	var want strings.Builder
+	for i := range size {
+		lines = append(lines, fmt.Sprintf("f%d: f%d", i, (i+1)%size))
+		fmt.Fprintf(&want, "f%d\n", i)
+	}
+	show := passmgr.FunctionPass{Name: "show", Run: func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		fmt.Fprintln(c.Out(), f.Name())
+		return passmgr.Changed(), nil
+	}}
+	idle := sccpass.Pass{Name: "idle", Run: func(*sccpass.Context, *sccpass.SCC) (passmgr.Preserved, error) { return passmgr.Unchanged(), nil }}
+	passes, err := passmgr.NewRegistry(passmgr.Plugin{Name: "test", Passes: []passmgr.Pass{show, idle}})
+	require.NoError(t, err)
+	pipeline, err := passes.Parse("cgscc(function<no-rerun>(show),idle,function<no-rerun>(show))", nil)
+	require.NoError(t, err)
+	for _, jobs := range []int{1, 8} {
+		var out strings.Builder
+		require.NoError(t, pipeline.Run(t.Context(), module(lines...), passmgr.Config{Jobs: jobs, Out: &out}))
+		require.Equal(t, want.String(), out.String())
+	}
+}
+
 // dropCalls erases the calls in @main, and asks for their callees to be deleted.
 func dropCalls(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserved, error) {
 	f := scc.Functions()[0]
