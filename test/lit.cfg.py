@@ -28,7 +28,8 @@ for name in "FileCheck", "not", "count":
     os.symlink(os.path.join(llvm, name), os.path.join(tools, name))
 
 config.name = "loopopt"
-config.test_format = lit.formats.ShTest(execute_external=True)
+# As under `go test`, each test starts in an empty folder of its own.
+config.test_format = lit.formats.ShTest(execute_external=True, preamble_commands=["mkdir %t.cwd && cd %t.cwd"])
 config.suffixes = [".ll"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
