@@ -12,8 +12,8 @@ func (f *Function) AdoptBlocks(blocks []*Block, remap func(Value) Value) {
 	staysBehind := func(v Value) bool { return v != nil && v.asLocal() != nil && v.asLocal().fn != f }
 	for _, b := range blocks {
 		for in := b.first; in != nil; in = in.next {
-			for i := range in.ops {
-				if use := &in.ops[i]; staysBehind(use.val) {
+			for i := range in.NumOperands() {
+				if use := in.OperandUse(i); staysBehind(use.val) {
 					use.Set(remap(use.val))
 				}
 			}
@@ -32,8 +32,8 @@ func (f *Function) AdoptBlocks(blocks []*Block, remap func(Value) Value) {
 func (f *Function) adoptBlock(b *Block) {
 	old := b.fn
 	old.joinBlocks(b.prev, b.next)
-	old.blockCount, old.instrCount = old.blockCount-1, old.instrCount-b.count
-	f.blockCount, f.instrCount = f.blockCount+1, f.instrCount+b.count
+	old.blockCount, old.instrCount = old.blockCount-1, old.instrCount-int32(b.size)
+	f.blockCount, f.instrCount = f.blockCount+1, f.instrCount+int32(b.size)
 	b.fn, b.id = f, f.blockIDs
 	f.blockIDs++
 	f.linkBlock(b, f.last, nil)
@@ -52,7 +52,7 @@ func (in *Instr) poisonForeignUses() {
 			use.Set(Poison(in.typ))
 		}
 	}
-	for use := in.debugUses; use != nil; {
+	for use := in.noted().debugUses; use != nil; {
 		next := use.next
 		if use.record.fn != in.fn {
 			use.set(Poison(in.typ))

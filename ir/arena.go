@@ -21,6 +21,7 @@ func (a *Arena) Lend(f *Function) {
 	a.instrs.refill(size)
 	a.uses.refill(2 * size)
 	a.blocks.refill(size / 3)
+	a.notes.refill(size / 2)
 	a.attachments.refill(size / 2)
 	f.arena, a.borrowers = a, append(a.borrowers, f)
 }
@@ -61,9 +62,12 @@ func (s *spares) add(erased []*Instr) {
 		from := max(0, len(erased)-longest)
 		for i := len(erased) - 1; i >= from; i-- {
 			// It may have been erased twice or put back, or still be in use, which the verifier will report.
-			if in := erased[i]; in.fn != nil && in.block == nil && in.uses == nil && len(in.ops) == 0 {
-				kind := min(cap(in.ops), spareKinds-1)
-				*in = Instr{ops: in.ops, next: lists[kind]}
+			if in := erased[i]; in.fn != nil && in.block == nil && in.uses == nil && in.size == 0 {
+				kind := min(in.room.slots(), spareKinds-1)
+				if in.notes != nil {
+					*in.notes = notes{}
+				}
+				*in = Instr{local: local{notes: in.notes}, slots: in.slots, room: in.room, next: lists[kind]}
 				lists[kind] = in
 			}
 		}
@@ -129,13 +133,14 @@ func (f *Function) blankInstr(operands int) (in *Instr) {
 	if in == nil {
 		in = &memory.instrs.take(1, int(f.valueCount))[0]
 	}
-	if operands <= cap(in.ops) {
-		in.ops = in.ops[:operands]
-	} else {
-		in.ops = memory.uses.take(operands, 2*int(f.valueCount))
+	if operands > in.room.slots() {
+		in.holdOperands(memory.uses.take(operands, 2*int(f.valueCount)))
 	}
+	in.size = uint32(operands)
 	return in
 }
+
+func (f *Function) newNotes() *notes { return &f.memory().notes.take(1, int(f.valueCount))[0] }
 
 // discard notes an instruction that has been erased.
 func (f *Function) discard(in *Instr) {

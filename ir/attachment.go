@@ -86,39 +86,50 @@ func (c attachmentCells) set(list *attachment, kind string, node *Metadata) *att
 // Metadata returns the node attached under a kind such as "tbaa", or nil.
 func (in *Instr) Metadata(kind string) *Metadata {
 	if kind == "dbg" {
-		return in.loc
+		return in.Loc()
 	}
-	return in.attachments.find(kind)
+	return in.noted().attachments.find(kind)
 }
 
 // SetMetadata attaches a node under a kind; nil removes it.
 func (in *Instr) SetMetadata(kind string, node *Metadata) {
 	if kind == "dbg" {
-		in.loc = node
+		in.SetLoc(node)
 		return
 	}
-	in.attachments = attachmentCells{in.fn}.set(in.attachments, kind, node)
+	in.setAttachments(attachmentCells{in.fn}.set(in.noted().attachments, kind, node))
+}
+
+func (in *Instr) setAttachments(list *attachment) {
+	if list != nil || in.notes != nil {
+		in.note().attachments = list
+	}
 }
 
 // HasAttachments reports whether anything but a location is attached.
-func (in *Instr) HasAttachments() bool { return in.attachments != nil }
+func (in *Instr) HasAttachments() bool { return in.noted().attachments != nil }
 
 // Attachments yields the kinds and nodes in printing order, without the
 // location. The loop body may change them.
 func (in *Instr) Attachments() iter.Seq2[string, *Metadata] {
 	return func(yield func(string, *Metadata) bool) {
-		for a := in.attachments; a != nil && yield(a.kind, a.node); a = a.next {
+		for a := in.noted().attachments; a != nil && yield(a.kind, a.node); a = a.next {
 		}
 	}
 }
 
 // KeepMetadata removes the attachments whose kind keep refuses. The location stays.
 func (in *Instr) KeepMetadata(keep func(kind string) bool) {
-	in.attachments = attachmentCells{in.fn}.filter(in.attachments, keep)
+	in.setAttachments(attachmentCells{in.fn}.filter(in.noted().attachments, keep))
 }
 
 // CopyMetadata replaces the location and the attachments with another instruction's.
-func (in *Instr) CopyMetadata(from *Instr) { in.loc, in.attachments = from.loc, from.attachments }
+func (in *Instr) CopyMetadata(from *Instr) {
+	if src := from.noted(); src.loc != nil || src.attachments != nil || in.notes != nil {
+		own := in.note()
+		own.loc, own.attachments = src.loc, src.attachments
+	}
+}
 
 // globalAttachment is an entry of a global's list, which keeps the order of arrival and may hold a kind many times.
 type globalAttachment struct {

@@ -8,19 +8,21 @@ import (
 // Block is a basic block. Its uses are the edges that lead to it.
 type Block struct {
 	local
-	count        int32
 	addressTaken atomic.Bool // other functions may take the address
 	erased       bool
-	first, last  *Instr
-	lastPhi      *Instr // of those that the block starts with
-	prev, next   *Block
-	trailing     *recordList // debug records that wait for a new last instruction
+	// A copy of the successors spares searches of the CFG two misses of the cache for each block.
+	numSuccs    int8 // or notCopied
+	succs       [2]*Block
+	next, prev  *Block
+	first, last *Instr
+	lastPhi     *Instr // of those that the block starts with
 }
 
 // AddBlock appends an empty block to the function.
 func (f *Function) AddBlock(name string) *Block {
 	b := &f.memory().blocks.take(1, int(f.blockIDs))[0]
-	b.typ, b.fn, b.name, b.id = f.typ.ctx.simple[TypeLabel], f, name, f.blockIDs
+	b.typ, b.fn, b.id = f.typ.ctx.simple[TypeLabel], f, f.blockIDs
+	b.SetName(name)
 	f.blockIDs++
 	f.blockCount++
 	f.linkBlock(b, f.last, nil)
@@ -78,8 +80,8 @@ func (b *Block) Erase() {
 		}
 		in.Erase()
 	}
-	for b.trailing != nil {
-		b.trailing.first.Erase()
+	for b.noted().records != nil {
+		b.notes.records.first.Erase()
 	}
 	b.fn.joinBlocks(b.prev, b.next)
 	b.fn.blockCount--
@@ -108,7 +110,7 @@ func (b *Block) IsEntry() bool { return b.fn.first == b }
 func (b *Block) HasAddressTaken() bool { return b.addressTaken.Load() }
 
 // Len returns the number of instructions.
-func (b *Block) Len() int { return int(b.count) }
+func (b *Block) Len() int { return int(b.size) }
 
 // First returns the first instruction, or nil.
 func (b *Block) First() *Instr { return b.first }
@@ -171,79 +173,4 @@ func (b *Block) Phis() iter.Seq[*Instr] {
 			}
 		}
 	}
-}
-
-// NumSuccs returns the number of edges that leave the block.
-func (b *Block) NumSuccs() int {
-	if b.last == nil {
-		return 0
-	}
-	return b.last.NumSuccs()
-}
-
-// Succ returns the target of edge i.
-func (b *Block) Succ(i int) *Block { return b.last.Succ(i) }
-
-// Succs yields the target of each edge that leaves the block.
-func (b *Block) Succs() iter.Seq[*Block] {
-	return func(yield func(*Block) bool) {
-		if in := b.last; in != nil {
-			start, count, stride := in.succRange()
-			for i := 0; i < count && yield(in.ops[start+i*stride].val.(*Block)); i++ {
-			}
-		}
-	}
-}
-
-// Preds yields the source of each edge that leads to the block, newest first.
-// Collect them before changing edges.
-func (b *Block) Preds() iter.Seq[*Block] {
-	return func(yield func(*Block) bool) {
-		for u := b.uses; u != nil; u = u.next {
-			if from := u.user.block; from != nil && u.user.op.IsTerminator() && !yield(from) {
-				return
-			}
-		}
-	}
-}
-
-// NumPreds counts the edges that lead to the block.
-func (b *Block) NumPreds() int {
-	n := 0
-	for range b.Preds() {
-		n++
-	}
-	return n
-}
-
-// SinglePred returns the source of the only edge to the block, or nil.
-func (b *Block) SinglePred() *Block {
-	var only *Block
-	for pred := range b.Preds() {
-		if only != nil {
-			return nil
-		}
-		only = pred
-	}
-	return only
-}
-
-// UniquePred returns the block that all edges to this one come from, or nil.
-func (b *Block) UniquePred() *Block {
-	var only *Block
-	for pred := range b.Preds() {
-		if only != nil && only != pred {
-			return nil
-		}
-		only = pred
-	}
-	return only
-}
-
-// SingleSucc returns the target of the only edge from the block, or nil.
-func (b *Block) SingleSucc() *Block {
-	if b.NumSuccs() != 1 {
-		return nil
-	}
-	return b.Succ(0)
 }

@@ -15,7 +15,7 @@ type Builder struct {
 func AtEnd(b *Block) *Builder { return &Builder{block: b} }
 
 // Before returns a builder that inserts ahead of an instruction, with its location.
-func Before(in *Instr) *Builder { return &Builder{Loc: in.loc, block: in.block, before: in} }
+func Before(in *Instr) *Builder { return &Builder{Loc: in.Loc(), block: in.block, before: in} }
 
 // Insert places an instruction that is new or stands elsewhere in the function.
 func (b *Builder) Insert(in *Instr) *Instr {
@@ -29,7 +29,7 @@ func (b *Builder) Insert(in *Instr) *Instr {
 
 func (b *Builder) add(op Opcode, t *Type, operands ...Value) *Instr {
 	in := b.block.fn.NewInstr(op, t, operands...)
-	in.loc = b.Loc
+	in.SetLoc(b.Loc)
 	return b.Insert(in)
 }
 
@@ -131,14 +131,14 @@ func (b *Builder) GEP(elem *Type, base Value, indices ...Value) *Instr {
 // Fence adds a fence.
 func (b *Builder) Fence(o Ordering) *Instr {
 	in := b.add(OpFence, b.void())
-	in.ordering = o
+	in.SetOrdering(o)
 	return in
 }
 
 // CmpXchg adds a compare-and-exchange.
 func (b *Builder) CmpXchg(address, expected, replacement Value, success, failure Ordering) *Instr {
 	in := b.add(OpCmpXchg, b.ctx().Struct(expected.Type(), b.ctx().Int(1)), address, expected, replacement)
-	in.ordering = success
+	in.SetOrdering(success)
 	in.SetFailureOrdering(failure)
 	in.SetAlign(b.layout().StoreSize(expected.Type()))
 	return in
@@ -147,7 +147,7 @@ func (b *Builder) CmpXchg(address, expected, replacement Value, success, failure
 // AtomicRMW adds an atomic read-modify-write.
 func (b *Builder) AtomicRMW(op RMWOp, address, v Value, o Ordering) *Instr {
 	in := b.add(OpAtomicRMW, v.Type(), address, v)
-	in.ordering = o
+	in.SetOrdering(o)
 	in.SetRMWOp(op)
 	in.SetAlign(b.layout().StoreSize(v.Type()))
 	return in

@@ -8,15 +8,15 @@ import (
 // The methods here apply to call, invoke and callbr, unless they say otherwise.
 
 // Callee returns what is called: a function, inline assembly or any pointer.
-func (in *Instr) Callee() Value { return in.ops[len(in.ops)-1].val }
+func (in *Instr) Callee() Value { return in.Operand(in.NumOperands() - 1) }
 
 // SetCallee changes what is called, but not the signature.
-func (in *Instr) SetCallee(v Value) { in.ops[len(in.ops)-1].Set(v) }
+func (in *Instr) SetCallee(v Value) { in.SetOperand(in.NumOperands()-1, v) }
 
 // CalledFunc returns the function that a direct call with a matching signature
 // calls, and nil for any other instruction.
 func (in *Instr) CalledFunc() *Function {
-	if in.op.IsCall() && len(in.ops) > 0 {
+	if in.op.IsCall() && in.NumOperands() > 0 {
 		if f, ok := in.Callee().(*Function); ok && f.valueType == in.elemType {
 			return f
 		}
@@ -41,7 +41,7 @@ func (in *Instr) SetSignature(t *Type) { in.elemType = t }
 
 // NumArgs returns the number of arguments. They are the first operands.
 func (in *Instr) NumArgs() int {
-	n := len(in.ops) - 1 - in.NumSuccs()
+	n := in.NumOperands() - 1 - in.NumSuccs()
 	if in.extra != nil {
 		n -= int(in.extra.bundled)
 	}
@@ -54,7 +54,7 @@ func (in *Instr) Args() []Value { return in.operandValues(0, in.NumArgs()) }
 func (in *Instr) operandValues(start, count int) []Value {
 	values := make([]Value, count)
 	for i := range values {
-		values[i] = in.ops[start+i].val
+		values[i] = in.Operand(start + i)
 	}
 	return values
 }
@@ -125,12 +125,7 @@ type bundleSpan struct {
 	count int
 }
 
-func (in *Instr) bundleSpans() []bundleSpan {
-	if in.extra == nil {
-		return nil
-	}
-	return in.extra.bundles
-}
+func (in *Instr) bundleSpans() []bundleSpan { return in.rare().bundles }
 
 // NumBundles returns the number of operand bundles; 0 for other instructions.
 func (in *Instr) NumBundles() int { return len(in.bundleSpans()) }
@@ -166,9 +161,9 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 		return
 	}
 	args, tailCount := in.NumArgs(), 1+in.NumSuccs()
-	tail := in.operandValues(len(in.ops)-tailCount, tailCount)
-	for len(in.ops) > args {
-		in.RemoveOperand(len(in.ops) - 1)
+	tail := in.operandValues(in.NumOperands()-tailCount, tailCount)
+	for in.NumOperands() > args {
+		in.RemoveOperand(in.NumOperands() - 1)
 	}
 	spans := make([]bundleSpan, len(bundles))
 	for i, bundle := range bundles {
@@ -177,8 +172,8 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 			in.AddOperand(v)
 		}
 	}
-	extra := in.ensureExtra()
-	extra.bundles, extra.bundled = spans, uint32(len(in.ops)-args)
+	in.changeRare().bundles = spans
+	in.extra.bundled = uint32(in.NumOperands() - args)
 	for _, v := range tail {
 		in.AddOperand(v)
 	}
@@ -187,11 +182,11 @@ func (in *Instr) SetBundles(bundles ...Bundle) {
 // MakeInvoke turns a call into an invoke with these successors. The call must end its block. Phis are left alone.
 func (in *Instr) MakeInvoke(normal, unwind *Block) {
 	callee := in.Callee()
+	in.op, in.flags = OpInvoke, in.flags&OpInvoke.AllowedFlags()
 	in.ReserveOperands(2)
 	in.SetCallee(normal)
 	in.AddOperand(unwind)
 	in.AddOperand(callee)
-	in.op, in.flags = OpInvoke, in.flags&OpInvoke.AllowedFlags()
 }
 
 // FinalCall returns, for a ret, the call that nothing may part from it: one that is musttail or deoptimises.

@@ -60,8 +60,8 @@ func ComdatOf(g Global) *Comdat {
 
 // Enclosure returns the comdat that the instruction must stay in because of an operand, or nil.
 func (in *Instr) Enclosure() *Comdat {
-	for i := range in.ops {
-		if use := &in.ops[i]; use.prev == nil { // a local is on a use list
+	for i := range in.NumOperands() {
+		if use := in.OperandUse(i); use.prev == nil { // a local is on a use list
 			if group := Enclosure(use.val); group != nil {
 				return group
 			}

@@ -58,10 +58,17 @@ func (u *debugUse) set(v Value) {
 		return
 	}
 	if l := v.asLocal(); l != nil && l.fn == u.record.fn {
-		if u.next, u.prev = l.debugUses, &l.debugUses; u.next != nil {
+		head := &l.note().debugUses
+		if u.next, u.prev = *head, head; u.next != nil {
 			u.next.prev = &u.next
 		}
-		l.debugUses = u
+		*head = u
+	}
+}
+
+func (l *local) replaceDebugUses(with Value) {
+	for l.HasDebugUsers() {
+		l.notes.debugUses.set(with)
 	}
 }
 
@@ -191,9 +198,9 @@ func (r *DebugRecord) unlink() {
 
 func (list *recordList) holder() **recordList {
 	if list.instr != nil {
-		return &list.instr.records
+		return &list.instr.note().records
 	}
-	return &list.block.trailing
+	return &list.block.note().records
 }
 
 func (list *recordList) join(prev, next *DebugRecord) {
@@ -233,10 +240,10 @@ func (b *Block) prependRecords(front *recordList, in *Instr) {
 
 func (in *Instr) adoptRecord(r *DebugRecord) *recordList {
 	r.unlink()
-	if in.records == nil {
-		in.records = &recordList{instr: in}
+	if !in.HasDebugRecords() {
+		in.note().records = &recordList{instr: in}
 	}
-	r.list = in.records
+	r.list = in.notes.records
 	r.list.count++
 	return r.list
 }
@@ -259,23 +266,30 @@ func (in *Instr) PrependDebugRecord(r *DebugRecord) {
 // TakeDebugRecords moves all records of another instruction of the function
 // ahead of this one's.
 func (in *Instr) TakeDebugRecords(from *Instr) {
-	if list := from.records; list != nil && from != in {
-		from.records = nil
-		in.block.prependRecords(list, in)
+	if from.HasDebugRecords() && from != in {
+		in.block.prependRecords(from.detachRecords(), in)
 	}
 }
 
+// detachRecords takes away the list of an instruction's records, or of a block's trailing ones. It may be nil.
+func (l *local) detachRecords() (list *recordList) {
+	if l.notes != nil {
+		list, l.notes.records = l.notes.records, nil
+	}
+	return list
+}
+
 // HasDebugRecords reports whether records stand ahead of the instruction.
-func (in *Instr) HasDebugRecords() bool { return in.records != nil }
+func (in *Instr) HasDebugRecords() bool { return in.noted().records != nil }
 
 // DebugRecords yields the records ahead of the instruction, in order. The loop
 // body may erase or move the one that it was given.
 func (in *Instr) DebugRecords() iter.Seq[*DebugRecord] {
 	return func(yield func(*DebugRecord) bool) {
-		if in.records == nil {
+		if !in.HasDebugRecords() {
 			return
 		}
-		for r := in.records.first; r != nil; {
+		for r := in.notes.records.first; r != nil; {
 			next := r.next
 			if !yield(r) {
 				return
@@ -286,7 +300,7 @@ func (in *Instr) DebugRecords() iter.Seq[*DebugRecord] {
 }
 
 // HasDebugUsers reports whether a debug record has the value as an operand.
-func (l *local) HasDebugUsers() bool { return l.debugUses != nil }
+func (l *local) HasDebugUsers() bool { return l.noted().debugUses != nil }
 
 // DebugUsers yields the records that have the value as an operand, newest first,
 // once per operand. The loop body may change or erase the record that it was given.
@@ -294,7 +308,7 @@ func (l *local) DebugUsers() iter.Seq[*DebugRecord] {
 	return func(yield func(*DebugRecord) bool) {
 		var few [8]*debugUse
 		uses := few[:0]
-		for u := l.debugUses; u != nil; u = u.next {
+		for u := l.noted().debugUses; u != nil; u = u.next {
 			uses = append(uses, u)
 		}
 		for _, u := range uses {

@@ -100,11 +100,11 @@ func (in *Instr) ArgAccess(i int) ModRef {
 }
 
 // IsUnordered reports whether a load or store is neither volatile nor ordered.
-func (in *Instr) IsUnordered() bool { return in.ordering <= Unordered && !in.Has(Volatile) }
+func (in *Instr) IsUnordered() bool { return in.Ordering() <= Unordered && !in.Has(Volatile) }
 
 // IsPlainAccess reports whether the instruction is a load or a store that is neither volatile nor atomic.
 func (in *Instr) IsPlainAccess() bool {
-	return (in.op == OpLoad || in.op == OpStore) && in.ordering == NotAtomic && !in.Has(Volatile)
+	return (in.op == OpLoad || in.op == OpStore) && in.Ordering() == NotAtomic && !in.Has(Volatile)
 }
 
 // IsVolatile reports whether the instruction is a volatile access, or a call of an intrinsic that is told
@@ -118,7 +118,7 @@ func (in *Instr) IsVolatile() bool {
 
 // Synchronizes reports whether the instruction is a fence or an atomic access that orders other accesses.
 func (in *Instr) Synchronizes() bool {
-	return in.ordering > Monotonic || in.op == OpCmpXchg && in.FailureOrdering() > Monotonic
+	return in.Ordering() > Monotonic || in.op == OpCmpXchg && in.FailureOrdering() > Monotonic
 }
 
 // MaySynchronize reports whether the instruction [Instr.Synchronizes], or is a call that may. No store may move
@@ -222,7 +222,7 @@ func (b *Block) stopsEveryException() bool {
 // MakesProgress reports whether the instruction may do something that entitles a loop to run for ever, even
 // one that must progress: input or output, or a volatile or atomic access.
 func (in *Instr) MakesProgress() bool {
-	if in.IsVolatile() || in.ordering > Unordered {
+	if in.IsVolatile() || in.Ordering() > Unordered {
 		return true
 	}
 	if !in.op.IsCall() || in.HasTrait(Copies|Fills|Masked) {

@@ -2,7 +2,7 @@ package ir
 
 // succRange locates the successors among the operands.
 func (in *Instr) succRange() (start, count, stride int) {
-	n := len(in.ops)
+	n := in.NumOperands()
 	switch in.op {
 	case OpBr:
 		return 0, n, 1
@@ -14,7 +14,7 @@ func (in *Instr) succRange() (start, count, stride int) {
 		return n - 3, min(n, 2), 1
 	case OpCallBr:
 		for start = n - 1; start > 0; start-- {
-			if _, ok := in.ops[start-1].val.(*Block); !ok {
+			if _, ok := in.Operand(start - 1).(*Block); !ok {
 				break
 			}
 		}
@@ -31,7 +31,7 @@ func (in *Instr) NumSuccs() int {
 
 func (in *Instr) succUse(i int) *Use {
 	start, _, stride := in.succRange()
-	return &in.ops[start+i*stride]
+	return in.OperandUse(start + i*stride)
 }
 
 // Succ returns the target of edge i. The default of a switch is edge 0, and case i is edge i+1.
@@ -53,7 +53,7 @@ func (in *Instr) ReplaceSucc(old, with *Block) {
 // for other instructions.
 func (in *Instr) Cond() Value {
 	if in.op == OpCondBr || in.op == OpSwitch || in.op == OpSelect {
-		return in.ops[0].val
+		return in.Operand(0)
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (in *Instr) EdgeFor(cond Value) int {
 		return 0
 	case in.op == OpSwitch:
 		for i := range in.NumCases() {
-			if in.ops[2+2*i].val == cond {
+			if in.Operand(2+2*i) == cond {
 				return i + 1
 			}
 		}
@@ -100,7 +100,7 @@ func (in *Instr) UnwindDest() *Block {
 	switch {
 	case in.op == OpInvoke:
 		return in.Succ(1)
-	case in.op == OpCleanupRet && len(in.ops) == 2, in.op == OpCatchSwitch && in.Has(HasUnwindDest):
+	case in.op == OpCleanupRet && in.NumOperands() == 2, in.op == OpCatchSwitch && in.Has(HasUnwindDest):
 		return in.Succ(0)
 	}
 	return nil
@@ -109,17 +109,17 @@ func (in *Instr) UnwindDest() *Block {
 // ParentPad returns the pad that a cleanuppad, catchpad or catchswitch is within.
 func (in *Instr) ParentPad() Value {
 	if in.op == OpCatchSwitch {
-		return in.ops[0].val
+		return in.Operand(0)
 	}
-	return in.ops[len(in.ops)-1].val
+	return in.Operand(in.NumOperands() - 1)
 }
 
 // NumCases returns the number of a switch's cases, without the default.
-func (in *Instr) NumCases() int { return len(in.ops)/2 - 1 }
+func (in *Instr) NumCases() int { return in.NumOperands()/2 - 1 }
 
 // Case returns the value and the destination of a switch's case i.
 func (in *Instr) Case(i int) (*Const, *Block) {
-	return in.ops[2+2*i].val.(*Const), in.ops[3+2*i].val.(*Block)
+	return in.Operand(2 + 2*i).(*Const), in.Operand(3 + 2*i).(*Block)
 }
 
 // AddCase appends a case to a switch.
@@ -133,12 +133,4 @@ func (in *Instr) AddCase(value *Const, dest *Block) {
 func (in *Instr) RemoveCase(i int) {
 	in.swapRemoveOperand(3 + 2*i)
 	in.swapRemoveOperand(2 + 2*i)
-}
-
-func (in *Instr) swapRemoveOperand(i int) {
-	last := len(in.ops) - 1
-	if in.ops[i].Set(nil); i != last {
-		in.ops[last].moveTo(&in.ops[i])
-	}
-	in.ops = in.ops[:last]
 }

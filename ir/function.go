@@ -139,19 +139,27 @@ func (f *Function) DeleteBody() {
 	for b := f.first; b != nil; {
 		for in := b.first; in != nil; {
 			next := in.next
-			clear(in.ops)
-			in.ops, in.block, in.prev, in.next, in.uses, in.debugUses, in.records, in.extra = in.ops[:0], nil, nil, nil, nil, nil, nil, nil
+			clear(in.operands())
+			in.block, in.prev, in.next, in.extra = nil, nil, nil, nil
+			in.cutLinks()
 			f.discard(in)
 			in = next
 		}
 		next := b.next
-		b.erased, b.first, b.last, b.count, b.uses, b.prev, b.next = true, nil, nil, 0, nil, nil, nil
-		b.lastPhi = nil
+		b.cutLinks()
+		b.erased, b.first, b.last, b.lastPhi, b.prev, b.next = true, nil, nil, nil, nil, nil
+		b.numSuccs, b.succs = 0, [2]*Block{}
 		b = next
 	}
 	for _, p := range f.params {
-		p.uses, p.debugUses = nil, nil
+		p.cutLinks()
 	}
 	f.first, f.last, f.instrCount, f.blockCount = nil, nil, 0, 0
 	f.slabs = nil
+}
+
+func (l *local) cutLinks() {
+	if l.uses, l.size = nil, 0; l.notes != nil {
+		l.notes.debugUses, l.notes.records = nil, nil
+	}
 }

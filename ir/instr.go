@@ -1,7 +1,6 @@
 package ir
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
 )
@@ -10,39 +9,58 @@ import (
 // Make one with a [Builder].
 type Instr struct {
 	local
-	op          Opcode
-	subop       uint8 // predicate, RMWOp, or failure ordering
-	alignLog    uint8 // log2 of the alignment, plus one
-	ordering    Ordering
-	flags       Flags
-	order       uint64 // ascends along the block
-	block       *Block
-	prev, next  *Instr
-	ops         []Use
-	elemType    *Type // also the signature of a call
-	attrs       *AttrList
-	loc         *Metadata
-	attachments *attachment
-	records     *recordList
-	extra       *instrExtra
+	op         Opcode
+	subop      uint8 // predicate, RMWOp, or failure ordering
+	alignLog   uint8 // log2 of the alignment, plus one
+	room       capacity
+	flags      Flags
+	slots      *Use // the first operand
+	block      *Block
+	order      uint64 // ascends along the block
+	prev, next *Instr
+	elemType   *Type // also the signature of a call
+	attrs      *AttrList
+	extra      *instrExtra
 }
 
-// instrExtra holds what few instructions have. Only incoming and index are changed in place.
+// instrExtra holds what a minority of instructions have. Only incoming and index are changed in place.
 type instrExtra struct {
-	incoming  []*Block
-	index     phiIndex
+	incoming []*Block
+	index    phiIndex
+	rare     *instrRare
+	bundled  uint32 // how many operands the bundles have
+	callConv CallConv
+	ordering Ordering
+}
+
+// instrRare holds what few instructions have. It is immutable, and copies share it.
+type instrRare struct {
 	indices   []uint32
 	bundles   []bundleSpan
 	syncScope string
-	bundled   uint32 // how many operands the bundles have
-	callConv  CallConv
 }
+
+var nothingRare instrRare
 
 func (in *Instr) ensureExtra() *instrExtra {
 	if in.extra == nil {
 		in.extra = new(instrExtra)
 	}
 	return in.extra
+}
+
+func (in *Instr) rare() *instrRare {
+	if in.extra == nil || in.extra.rare == nil {
+		return &nothingRare
+	}
+	return in.extra.rare
+}
+
+// changeRare gives the instruction a copy of its own to change.
+func (in *Instr) changeRare() *instrRare {
+	own := new(*in.rare())
+	in.ensureExtra().rare = own
+	return own
 }
 
 // NewInstr returns an instruction of f that is in no block yet. Nothing is
@@ -52,7 +70,7 @@ func (in *Instr) ensureExtra() *instrExtra {
 func (f *Function) NewInstr(op Opcode, typ *Type, operands ...Value) *Instr {
 	in := f.allocInstr(op, typ, len(operands))
 	for i, v := range operands {
-		in.ops[i].Set(v)
+		in.SetOperand(i, v)
 	}
 	if op == OpPhi {
 		in.extra = newPhiExtra(len(operands))
@@ -78,8 +96,8 @@ func (f *Function) allocInstr(op Opcode, typ *Type, operands int) *Instr {
 	in := f.blankInstr(operands)
 	in.typ, in.fn, in.id, in.op = typ, f, f.valueCount, op
 	f.valueCount++
-	for i := range in.ops {
-		in.ops[i].user = in
+	for i := range operands {
+		in.OperandUse(i).user = in
 	}
 	return in
 }
@@ -89,15 +107,15 @@ func (f *Function) allocInstr(op Opcode, typ *Type, operands int) *Instr {
 // through remap, unless that is nil. src may be of another function, which is
 // only read.
 func (f *Function) CloneInstr(src *Instr, remap func(Value) Value) *Instr {
-	in := f.allocInstr(src.op, src.typ, len(src.ops))
-	in.subop, in.alignLog, in.ordering, in.flags = src.subop, src.alignLog, src.ordering, src.flags
-	in.elemType, in.attrs, in.loc, in.attachments = src.elemType, src.attrs, src.loc, src.attachments
-	for i := range src.ops {
-		v := src.ops[i].val
+	in := f.allocInstr(src.op, src.typ, src.NumOperands())
+	in.subop, in.alignLog, in.flags, in.elemType, in.attrs = src.subop, src.alignLog, src.flags, src.elemType, src.attrs
+	in.CopyMetadata(src)
+	for i := range src.NumOperands() {
+		v := src.Operand(i)
 		if remap != nil {
 			v = remap(v)
 		}
-		in.ops[i].Set(v)
+		in.SetOperand(i, v)
 	}
 	switch {
 	case src.op == OpPhi:
@@ -121,69 +139,13 @@ func (in *Instr) Op() Opcode { return in.op }
 // Named sets the name, unless the instruction is void, and returns the instruction.
 func (in *Instr) Named(name string) *Instr {
 	if !in.typ.IsVoid() {
-		in.name = name
+		in.SetName(name)
 	}
 	return in
 }
 
 // SetType changes the result type, for passes that remap types.
 func (in *Instr) SetType(t *Type) { in.typ = t }
-
-// NumOperands returns the number of operands.
-func (in *Instr) NumOperands() int { return len(in.ops) }
-
-// Operand returns operand i.
-func (in *Instr) Operand(i int) Value { return in.ops[i].val }
-
-// OperandUse returns the slot of operand i.
-func (in *Instr) OperandUse(i int) *Use { return &in.ops[i] }
-
-// SetOperand changes operand i.
-func (in *Instr) SetOperand(i int, v Value) { in.ops[i].Set(v) }
-
-// Operands yields the operands with their positions.
-func (in *Instr) Operands() iter.Seq2[int, Value] {
-	return func(yield func(int, Value) bool) {
-		for i := 0; i < len(in.ops) && yield(i, in.ops[i].val); i++ {
-		}
-	}
-}
-
-// AddOperand appends an operand, such as a landingpad's clause or an
-// indirectbr's destination.
-func (in *Instr) AddOperand(v Value) {
-	if len(in.ops) == cap(in.ops) {
-		in.ReserveOperands(max(2, len(in.ops)))
-	}
-	in.ops = in.ops[:len(in.ops)+1]
-	slot := &in.ops[len(in.ops)-1]
-	slot.user = in
-	slot.Set(v)
-}
-
-// ReserveOperands makes room for n more operands.
-func (in *Instr) ReserveOperands(n int) {
-	if len(in.ops)+n <= cap(in.ops) {
-		return
-	}
-	grown := in.fn.memory().uses.take(len(in.ops)+n, 2*int(in.fn.valueCount))[:len(in.ops)]
-	for i := range in.ops {
-		in.ops[i].moveTo(&grown[i])
-	}
-	if in.ops = grown; in.op == OpPhi {
-		in.extra.incoming = slices.Grow(in.extra.incoming, n)
-	}
-}
-
-// RemoveOperand takes operand i out, and moves the later ones up. For phis and
-// switches see RemoveIncoming and RemoveCase.
-func (in *Instr) RemoveOperand(i int) {
-	in.ops[i].Set(nil)
-	for ; i+1 < len(in.ops); i++ {
-		in.ops[i+1].moveTo(&in.ops[i])
-	}
-	in.ops = in.ops[:i]
-}
 
 // Flags returns the instruction's flags.
 func (in *Instr) Flags() Flags { return in.flags }
@@ -228,9 +190,9 @@ func (in *Instr) SetAlign(bytes uint64) { in.alignLog = uint8(bits.Len64(bytes))
 func (in *Instr) Address() Value {
 	switch in.op {
 	case OpLoad, OpCmpXchg, OpAtomicRMW:
-		return in.ops[0].val
+		return in.Operand(0)
 	case OpStore:
-		return in.ops[1].val
+		return in.Operand(1)
 	}
 	return nil
 }
@@ -242,9 +204,9 @@ func (in *Instr) AccessType() *Type {
 	case OpLoad:
 		return in.Type()
 	case OpStore:
-		return in.ops[0].val.Type()
+		return in.Operand(0).Type()
 	case OpCmpXchg, OpAtomicRMW:
-		return in.ops[1].val.Type()
+		return in.Operand(1).Type()
 	}
 	return nil
 }
@@ -254,15 +216,24 @@ func (in *Instr) IsStaticAlloca() bool {
 	if in.op != OpAlloca || in.block != in.fn.first || in.Has(InAlloca) {
 		return false
 	}
-	_, constant := IntValue(in.ops[0].val)
+	_, constant := IntValue(in.Operand(0))
 	return constant
 }
 
 // Ordering returns the atomic ordering; on success, for a cmpxchg.
-func (in *Instr) Ordering() Ordering { return in.ordering }
+func (in *Instr) Ordering() Ordering {
+	if in.extra == nil {
+		return NotAtomic
+	}
+	return in.extra.ordering
+}
 
 // SetOrdering changes the atomic ordering.
-func (in *Instr) SetOrdering(o Ordering) { in.ordering = o }
+func (in *Instr) SetOrdering(o Ordering) {
+	if o != in.Ordering() {
+		in.ensureExtra().ordering = o
+	}
+}
 
 // FailureOrdering returns the ordering of a cmpxchg that fails.
 func (in *Instr) FailureOrdering() Ordering { return Ordering(in.subop) }
@@ -277,37 +248,27 @@ func (in *Instr) RMWOp() RMWOp { return RMWOp(in.subop) }
 func (in *Instr) SetRMWOp(op RMWOp) { in.subop = uint8(op) }
 
 // SyncScope returns the synchronisation scope of an atomic; "" is the whole system.
-func (in *Instr) SyncScope() string {
-	if in.extra == nil {
-		return ""
-	}
-	return in.extra.syncScope
-}
+func (in *Instr) SyncScope() string { return in.rare().syncScope }
 
 // SetSyncScope changes the synchronisation scope.
 func (in *Instr) SetSyncScope(scope string) {
 	if scope != in.SyncScope() {
-		in.ensureExtra().syncScope = scope
+		in.changeRare().syncScope = scope
 	}
 }
 
 // Indices returns the path of an extractvalue or insertvalue. It is read-only.
-func (in *Instr) Indices() []uint32 {
-	if in.extra == nil {
-		return nil
-	}
-	return in.extra.indices
-}
+func (in *Instr) Indices() []uint32 { return in.rare().indices }
 
 // SetIndices changes the path of an extractvalue or insertvalue.
-func (in *Instr) SetIndices(indices ...uint32) { in.ensureExtra().indices = slices.Clone(indices) }
+func (in *Instr) SetIndices(indices ...uint32) { in.changeRare().indices = slices.Clone(indices) }
 
 // SameOperation reports whether two instructions do the same to their operands.
 // Operands, incoming blocks, metadata, and flags that only permit optimisation
 // (PoisonFlags, FastMath) may differ.
 func (in *Instr) SameOperation(other *Instr) bool {
-	return in.op == other.op && in.typ == other.typ && len(in.ops) == len(other.ops) && in.subop == other.subop &&
-		in.alignLog == other.alignLog && in.ordering == other.ordering && in.elemType == other.elemType &&
+	return in.op == other.op && in.typ == other.typ && in.NumOperands() == other.NumOperands() && in.subop == other.subop &&
+		in.alignLog == other.alignLog && in.Ordering() == other.Ordering() && in.elemType == other.elemType &&
 		(in.flags^other.flags)&^(PoisonFlags|FastMath) == 0 && in.attrs == other.attrs &&
 		in.CallConv() == other.CallConv() && in.SyncScope() == other.SyncScope() &&
 		slices.Equal(in.Indices(), other.Indices()) && slices.Equal(in.bundleSpans(), other.bundleSpans())

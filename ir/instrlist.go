@@ -54,18 +54,15 @@ func (b *Block) Append(in *Instr) {
 // verifier reports any that remain.
 func (in *Instr) Erase() {
 	in.unlink()
-	for i := range in.ops {
-		in.ops[i].Set(nil)
+	for i := range in.NumOperands() {
+		in.SetOperand(i, nil)
 	}
 	in.fn.discard(in)
-	if in.ops = in.ops[:0]; in.op == OpPhi {
+	if in.size = 0; in.op == OpPhi {
 		in.extra.incoming, in.extra.index = nil, nil
 	}
-	if in.debugUses != nil {
-		poison := Poison(in.typ)
-		for in.debugUses != nil {
-			in.debugUses.set(poison)
-		}
+	if in.HasDebugUsers() {
+		in.replaceDebugUses(Poison(in.typ))
 	}
 }
 
@@ -80,11 +77,12 @@ func (in *Instr) unlink() {
 	if b == nil {
 		return
 	}
-	if in.records != nil {
-		b.prependRecords(in.records, in.next)
-		in.records = nil
+	if records := in.detachRecords(); records != nil {
+		b.prependRecords(records, in.next)
 	}
-	b.join(in.prev, in.next)
+	if b.join(in.prev, in.next); in.next == nil {
+		b.copySuccs()
+	}
 	if in == b.lastPhi {
 		b.lastPhi = in.prev
 	} else if in.prev == b.lastPhi {
@@ -92,7 +90,7 @@ func (in *Instr) unlink() {
 			b.lastPhi = next
 		}
 	}
-	b.count--
+	b.size--
 	in.fn.instrCount--
 	in.block, in.prev, in.next = nil, nil, nil
 }
@@ -123,7 +121,7 @@ func (b *Block) insert(in, next *Instr) {
 	in.block = b
 	b.join(prev, in)
 	b.join(in, next)
-	b.count++
+	b.size++
 	b.fn.instrCount++
 	in.assignOrder()
 	if in.op == OpPhi && prev == b.lastPhi {
@@ -131,9 +129,12 @@ func (b *Block) insert(in, next *Instr) {
 	} else if in.op != OpPhi && b.lastPhi != nil && in.Before(b.lastPhi) {
 		b.lastPhi = prev
 	}
-	if next == nil && b.trailing != nil && in.op != OpPhi {
-		b.prependRecords(b.trailing, in)
-		b.trailing = nil
+	if next != nil {
+		return
+	}
+	b.copySuccs()
+	if in.op != OpPhi && b.noted().records != nil {
+		b.prependRecords(b.detachRecords(), in)
 	}
 }
 
@@ -176,10 +177,11 @@ func (in *Instr) assignOrder() {
 // if pos is nil. It costs the number of instructions moved.
 func (b *Block) MoveRange(first, last, pos *Instr) {
 	for in, done := first, false; !done; {
-		next, records := in.next, in.records
-		in.records, done = nil, in == last
-		in.unlink()
-		in.records = records
+		next, records := in.next, in.detachRecords()
+		done = in == last
+		if in.unlink(); records != nil {
+			in.notes.records = records
+		}
 		b.insert(in, pos)
 		in = next
 	}

@@ -71,37 +71,41 @@ func (md *Metadata) Filename() string {
 }
 
 // Loc returns the instruction's DILocation, or nil.
-func (in *Instr) Loc() *Metadata { return in.loc }
+func (in *Instr) Loc() *Metadata { return in.noted().loc }
 
 // SetLoc changes the instruction's DILocation.
-func (in *Instr) SetLoc(loc *Metadata) { in.loc = loc }
+func (in *Instr) SetLoc(loc *Metadata) {
+	if loc != nil || in.notes != nil {
+		in.note().loc = loc
+	}
+}
 
 // DropLoc is for an instruction that moves where its source line would mislead.
 // A call keeps a location of line 0, which inlining needs.
 func (in *Instr) DropLoc() {
-	if in.loc == nil {
+	if in.Loc() == nil {
 		return
 	}
-	in.loc = nil
+	in.SetLoc(nil)
 	if scope := in.fn.Subprogram(); in.op.IsCall() && scope != nil {
-		in.loc = in.fn.module.Location(0, 0, scope, nil)
+		in.SetLoc(in.fn.module.Location(0, 0, scope, nil))
 	}
 }
 
 // MergeLoc gives an instruction that now also does the work of another a
 // location that fits both.
 func (in *Instr) MergeLoc(other *Metadata) {
-	switch loc := in.loc; {
+	switch loc := in.Loc(); {
 	case loc == other:
 	case loc != nil && other != nil && loc.Scope() == other.Scope() && loc.InlinedAt() == other.InlinedAt():
 		line := 0
 		if loc.Line() == other.Line() {
 			line = loc.Line()
 		}
-		in.loc = in.fn.module.Location(line, 0, loc.Scope(), loc.InlinedAt())
+		in.SetLoc(in.fn.module.Location(line, 0, loc.Scope(), loc.InlinedAt()))
 	default:
 		if loc == nil {
-			in.loc = other
+			in.SetLoc(other)
 		}
 		in.DropLoc()
 	}

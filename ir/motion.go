@@ -62,8 +62,8 @@ func (op Opcode) isArithmetic() bool {
 }
 
 func (in *Instr) usesToken() bool {
-	for i := range in.ops {
-		if in.ops[i].val.Type().IsTokenLike() {
+	for i := range in.NumOperands() {
+		if in.Operand(i).Type().IsTokenLike() {
 			return true
 		}
 	}
@@ -192,7 +192,7 @@ func (in *Instr) DropUndefinedFacts() {
 // result. It drops the promises that could make it poison, or less exact, where the other is not.
 func (in *Instr) WeakenTo(other *Instr) {
 	in.flags &= other.flags | ^(PoisonFlags | FastMath)
-	if in.attachments == nil {
+	if !in.HasAttachments() {
 		return
 	}
 	neverPoison := in.Metadata("noundef") != nil
@@ -207,5 +207,5 @@ func (in *Instr) WeakenTo(other *Instr) {
 func (in *Instr) MergeWith(twin *Instr) {
 	in.flags &= twin.flags | ^(PoisonFlags | FastMath)
 	in.KeepMetadata(func(kind string) bool { return in.Metadata(kind) == twin.Metadata(kind) })
-	in.MergeLoc(twin.loc)
+	in.MergeLoc(twin.Loc())
 }

@@ -39,7 +39,7 @@ func (n *LocalNames) Reset(f *Function) {
 	n.renamed, n.named = n.renamed[:0], slices.Grow(n.named[:0], f.NumBlocks())
 	var next int32
 	visit := func(l *local, slots []int32) {
-		if l.name != "" {
+		if l.Name() != "" {
 			n.named = append(n.named, l)
 		} else if l.typ.kind != TypeVoid {
 			slots[l.id] = next
@@ -70,13 +70,13 @@ func filled(s []int32, n int, value int32) []int32 {
 
 func (n *LocalNames) resolveClashes(f *Function) {
 	n.table, n.taken = filled(n.table, 2<<bits.Len(uint(len(n.named))), 0), slices.Grow(n.taken[:0], len(n.named))
-	clashes := slices.DeleteFunc(n.named, func(l *local) bool { return n.claim(l.name) })
+	clashes := slices.DeleteFunc(n.named, func(l *local) bool { return n.claim(l.Name()) })
 	suffix := 0
 	for _, l := range clashes {
 		var name string
 		for name == "" || !n.claim(name) {
 			suffix++
-			name = l.name + strconv.Itoa(suffix)
+			name = l.Name() + strconv.Itoa(suffix)
 		}
 		slots := n.values
 		if l.isBlock(f) {
@@ -113,7 +113,7 @@ func (n *LocalNames) Lookup(v Local) (name string, number int) {
 		slots = n.blocks
 	}
 	if int(l.id) >= len(slots) {
-		return l.name, asNamed
+		return l.Name(), asNamed
 	}
 	switch slot := slots[l.id]; {
 	case slot >= 0:
@@ -121,7 +121,7 @@ func (n *LocalNames) Lookup(v Local) (name string, number int) {
 	case slot <= renamedBase:
 		return n.renamed[renamedBase-slot], asNamed
 	}
-	return l.name, asNamed
+	return l.Name(), asNamed
 }
 
 // Append appends a local as an operand shows it, with the %.

@@ -62,7 +62,7 @@ func (in *Instr) SetIncomingBlock(i int, b *Block) {
 // Incoming yields a phi's values with the blocks that they come from.
 func (in *Instr) Incoming() iter.Seq2[Value, *Block] {
 	return func(yield func(Value, *Block) bool) {
-		for i := 0; i < len(in.ops) && yield(in.ops[i].val, in.extra.incoming[i]); i++ {
+		for i := 0; i < in.NumOperands() && yield(in.Operand(i), in.extra.incoming[i]); i++ {
 		}
 	}
 }
@@ -86,7 +86,7 @@ func (in *Instr) IncomingIndex(from *Block) int {
 // IncomingFor returns the value that a phi takes from a block, or nil.
 func (in *Instr) IncomingFor(from *Block) Value {
 	if i := in.IncomingIndex(from); i >= 0 {
-		return in.ops[i].val
+		return in.Operand(i)
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func (in *Instr) AddIncoming(v Value, from *Block) {
 // RemoveIncoming deletes a phi's entry i in constant time: the last entry takes its place.
 func (in *Instr) RemoveIncoming(i int) {
 	in.swapRemoveOperand(i)
-	e, last := in.extra, len(in.ops)
+	e, last := in.extra, in.NumOperands()
 	in.SetIncomingBlock(i, e.incoming[last])
 	if e.index != nil {
 		e.unindex(last)
@@ -118,18 +118,19 @@ func (in *Instr) RemoveIncoming(i int) {
 func (in *Instr) RemoveIncomingIf(drop func(Value, *Block) bool) {
 	blocks, kept := in.extra.incoming, 0
 	for i, b := range blocks {
-		if drop(in.ops[i].val, b) {
-			in.ops[i].Set(nil)
+		if drop(in.Operand(i), b) {
+			in.SetOperand(i, nil)
 			continue
 		}
 		if kept != i {
-			in.ops[i].moveTo(&in.ops[kept])
+			in.OperandUse(i).moveTo(in.OperandUse(kept))
 			blocks[kept] = b
 		}
 		kept++
 	}
 	if kept < len(blocks) {
-		in.ops, in.extra.incoming = in.ops[:kept], blocks[:kept]
+		in.resize(kept)
+		in.extra.incoming = blocks[:kept]
 		in.extra.reindex()
 	}
 }

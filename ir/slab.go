@@ -5,6 +5,7 @@ type slabs struct {
 	instrs      slab[Instr]
 	uses        slab[Use]
 	blocks      slab[Block]
+	notes       slab[notes]
 	attachments slab[attachment]
 }
 

@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"unsafe"
-)
+import "iter"
 
 // Value is anything that can be an operand: a [Local], a [Constant], an
 // *[InlineAsm] or a [MetadataOperand]. Values are compared with ==.
@@ -29,13 +26,41 @@ type Local interface {
 	ReplaceAllUses(Value)
 }
 
+// local is the start of each Local. Walks of a large function are bound by memory, so it holds only what they need.
 type local struct {
-	typ       *Type
-	fn        *Function
-	name      string
-	uses      *Use
-	debugUses *debugUse
-	id        uint32
+	typ   *Type
+	fn    *Function
+	uses  *Use
+	notes *notes // nil until there are any
+	id    uint32
+	size  uint32 // an instruction's operands, or a block's instructions
+}
+
+// notes is what describes a value and bears on no result. Many values have none.
+type notes struct {
+	name        string
+	loc         *Metadata
+	attachments *attachment
+	records     *recordList // ahead of an instruction, or waiting for a block's new last one
+	debugUses   *debugUse
+}
+
+var noNotes notes
+
+// noted returns the notes for reading.
+func (l *local) noted() *notes {
+	if l.notes == nil {
+		return &noNotes
+	}
+	return l.notes
+}
+
+// note returns the notes for writing.
+func (l *local) note() *notes {
+	if l.notes == nil {
+		l.notes = l.fn.newNotes()
+	}
+	return l.notes
 }
 
 func (l *local) asLocal() *local { return l }
@@ -47,10 +72,14 @@ func (l *local) Type() *Type { return l.typ }
 func (l *local) Func() *Function { return l.fn }
 
 // Name returns the value's name without the %, or "" if it is to be numbered.
-func (l *local) Name() string { return l.name }
+func (l *local) Name() string { return l.noted().name }
 
 // SetName names the value. Names may clash: see [LocalNames].
-func (l *local) SetName(name string) { l.name = name }
+func (l *local) SetName(name string) {
+	if name != "" || l.notes != nil {
+		l.note().name = name
+	}
+}
 
 // ID is a dense index for side tables, never reused within the function.
 // Blocks lie below [Function.BlockIDLimit]; parameters and instructions share
@@ -105,9 +134,7 @@ func (l *local) ReplaceAllUses(with Value) {
 	for l.uses != nil {
 		l.uses.Set(with)
 	}
-	for l.debugUses != nil {
-		l.debugUses.set(with)
-	}
+	l.replaceDebugUses(with)
 }
 
 // Use is one operand slot of an instruction. A pointer to it is good until the
@@ -128,11 +155,6 @@ func (u *Use) User() *Instr { return u.user }
 // Next returns the next older use of the same value, or nil.
 func (u *Use) Next() *Use { return u.next }
 
-// Index returns the slot's position among its user's operands.
-func (u *Use) Index() int {
-	return int((uintptr(unsafe.Pointer(u)) - uintptr(unsafe.Pointer(&u.user.ops[0]))) / unsafe.Sizeof(*u))
-}
-
 // Block returns where the use takes place: the incoming block for a phi's
 // operand, else the user's block.
 func (u *Use) Block() *Block {
@@ -151,7 +173,9 @@ func (u *Use) Set(v Value) {
 		}
 		u.next, u.prev = nil, nil
 	}
-	if u.val = v; v == nil {
+	u.val = v
+	u.user.operandsChanged()
+	if v == nil {
 		return
 	}
 	if l := v.asLocal(); l != nil && l.fn == u.user.fn {
