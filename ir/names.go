@@ -17,7 +17,7 @@ type LocalNames struct {
 	blocks, values []int32 // by ID: the number, asNamed, or renamedBase minus an index into renamed
 	renamed        []string
 	named          []*local
-	table          []int32 // open-addressed: indices into taken, plus one
+	table          []int32 // open-addressed: an index into taken, plus one, below some bits of the hash
 	taken          []string
 }
 
@@ -93,15 +93,15 @@ func (l *local) isBlock(f *Function) bool {
 
 // claim reports whether the name was still free.
 func (n *LocalNames) claim(name string) bool {
-	mask := uint64(len(n.table) - 1)
-	i := uint64(intern.Hash(0).Text(name)) & mask
+	hash, mask := int32(intern.Hash(0).Text(name)), int32(len(n.table)-1)
+	i := hash & mask
 	for ; n.table[i] != 0; i = (i + 1) & mask {
-		if n.taken[n.table[i]-1] == name {
+		if entry := n.table[i]; (entry^hash)&^mask == 0 && n.taken[entry&mask-1] == name {
 			return false
 		}
 	}
 	n.taken = append(n.taken, name)
-	n.table[i] = int32(len(n.taken))
+	n.table[i] = hash&^mask | int32(len(n.taken))
 	return true
 }
 

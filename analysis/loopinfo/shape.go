@@ -2,7 +2,6 @@ package loopinfo
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/loopopt/loopopt/ir"
 )
@@ -155,27 +154,31 @@ func (l *Loop) BlocksRPO() []*ir.Block { return l.info.reversePostorder(l.header
 func (li *Info) reversePostorder(start *ir.Block, within *Loop) []*ir.Block {
 	type frame struct {
 		block       *ir.Block
-		next, succs int
+		next, succs int32
 	}
-	var order []*ir.Block
+	size := li.fn.NumBlocks()
+	if within != nil {
+		size = within.NumBlocks()
+	}
+	// Finished blocks fill the slice from its end.
+	order, first := make([]*ir.Block, size), size
 	seen := newVisited(li.fn)
 	defer seen.release()
 	seen.add(start)
-	for stack := append(make([]frame, 0, 16), frame{start, 0, start.NumSuccs()}); len(stack) > 0; {
+	for stack := append(make([]frame, 0, 16), frame{start, 0, int32(start.NumSuccs())}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.next == top.succs {
-			order = append(order, top.block)
-			stack = stack[:len(stack)-1]
+			first--
+			order[first], stack = top.block, stack[:len(stack)-1]
 			continue
 		}
-		s := top.block.Succ(top.next)
+		s := top.block.Succ(int(top.next))
 		top.next++
 		if (within == nil || within.Contains(s)) && seen.add(s) {
-			stack = append(stack, frame{s, 0, s.NumSuccs()})
+			stack = append(stack, frame{s, 0, int32(s.NumSuccs())})
 		}
 	}
-	slices.Reverse(order)
-	return order
+	return order[first:]
 }
 
 // HasIrreducibleCycle reports whether l or a subloop holds a cycle that is no loop.

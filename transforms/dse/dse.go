@@ -31,30 +31,32 @@ type eliminator struct {
 }
 
 func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	if f.HasHiddenEntries() {
-		c.Missed(passmgr.At(f.Entry().First()), "HiddenEntries",
-			"no store erased: control may come back into the function, by longjmp or from a fault")
-		return passmgr.Unchanged(), nil
-	}
 	e := passmgr.Scratch[eliminator](c)
 	e.c, e.unused, e.changed = c, e.unused[:0], false
 	e.memory.Reset(f)
 	// Backwards, since a copy that goes may have been the only reader of an earlier store.
+	isFirst := true
 	for b := f.LastBlock(); b != nil; b = b.Prev() {
 		for in, previous := b.Last(), (*ir.Instr)(nil); in != nil; in = previous {
 			previous = in.Prev()
-			e.visit(in)
+			loc := onlyEffect(in)
+			if loc.Ptr == nil {
+				continue
+			}
+			if isFirst && f.HasHiddenEntries() {
+				c.Missed(passmgr.At(f.Entry().First()), "HiddenEntries",
+					"no store erased: control may come back into the function, by longjmp or from a fault")
+				return passmgr.Unchanged(), nil
+			}
+			isFirst = false
+			e.visit(in, loc)
 		}
 	}
 	fold.EraseDead(e.unused...)
 	return passmgr.ChangedIf(e.changed, passmgr.CFG), nil
 }
 
-func (e *eliminator) visit(in *ir.Instr) {
-	loc := onlyEffect(in)
-	if loc.Ptr == nil {
-		return
-	}
+func (e *eliminator) visit(in *ir.Instr, loc alias.Location) {
 	switch need := e.memory.Needed(in, loc); {
 	case need.Start == need.End:
 		e.erase(in, "DeadStore", "nothing reads what it writes")

@@ -71,6 +71,7 @@ type combiner struct {
 	made          func(*ir.Instr)
 
 	visitsLeft, rewritten, erased int
+	hasDeadCode, hasScopes        bool // at the start
 
 	// These stand just ahead of the instruction at hand.
 	b     fold.Builder
@@ -79,7 +80,8 @@ type combiner struct {
 
 func (c *combiner) start(context *passmgr.Context, f *ir.Function) {
 	c.context, c.f, c.layout, c.dom = context, f, f.Module().DataLayout(), nil
-	c.work, c.waiting, c.selects = c.work[:0], c.waiting[:0], c.selects[:0]
+	c.work, c.waiting, c.selects = slices.Grow(c.work[:0], f.NumInstrs()), c.waiting[:0], c.selects[:0]
+	c.hasDeadCode, c.hasScopes = false, false
 	c.queued = append(c.queued[:0], make([]bool, f.ValueIDLimit())...)
 	c.visitsLeft, c.rewritten, c.erased = spareVisits+visitsPerInstr*f.NumInstrs(), 0, 0
 	if c.made == nil {
@@ -95,18 +97,24 @@ func (c *combiner) start(context *passmgr.Context, f *ir.Function) {
 	}
 	slices.Reverse(c.work)
 	// Dead code goes first, lest it make a value seem to have several uses.
-	for _, in := range c.work {
-		if fold.IsDead(in) {
-			c.erase(in)
+	if c.hasDeadCode {
+		for _, in := range c.work {
+			if fold.IsDead(in) {
+				c.erase(in)
+			}
 		}
 	}
-	c.dropIdleScopes()
+	if c.hasScopes {
+		c.dropIdleScopes()
+	}
 }
 
 func (c *combiner) pushBlock(b *ir.Block) {
 	for in := b.First(); in != nil; in = in.Next() {
 		if in.Op() != ir.OpBr && in.Op() != ir.OpCondBr {
 			c.push(in)
+			c.hasDeadCode = c.hasDeadCode || fold.IsDead(in)
+			c.hasScopes = c.hasScopes || in.Intrinsic() == ir.IntrinsicScopeDeclaration
 		}
 	}
 }

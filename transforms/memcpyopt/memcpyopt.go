@@ -30,7 +30,7 @@ type optimizer struct {
 }
 
 func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	if f.HasHiddenEntries() || f.ChecksAccesses() || f.HasAttr(ir.AttrPresplitCoroutine) {
+	if f.ChecksAccesses() || f.HasAttr(ir.AttrPresplitCoroutine) {
 		return passmgr.Unchanged(), nil
 	}
 	o := passmgr.Scratch[optimizer](c)
@@ -41,7 +41,7 @@ func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 			o.copies = append(o.copies, in)
 		}
 	}
-	if len(o.copies) == 0 {
+	if len(o.copies) == 0 || f.HasHiddenEntries() {
 		return passmgr.Unchanged(), nil
 	}
 	merged, forwarded := 0, 0

@@ -36,16 +36,16 @@ type sinker struct {
 	loops  *loopinfo.Info
 	memory memory.Walker
 
-	isIrreducible func() bool
+	isIrreducible, hasHiddenEntries func() bool
 }
 
 func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	if f.NumBlocks() < 3 || f.HasHiddenEntries() {
+	if f.NumBlocks() < 3 {
 		return passmgr.Unchanged(), nil
 	}
 	s := passmgr.Scratch[sinker](c)
 	s.c, s.dom, s.loops = c, domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)
-	s.isIrreducible = sync.OnceValue(s.loops.HasIrreducibleCycle)
+	s.isIrreducible, s.hasHiddenEntries = sync.OnceValue(s.loops.HasIrreducibleCycle), sync.OnceValue(f.HasHiddenEntries)
 	s.memory.Reset(f)
 	moved := 0
 	// Users go first, so that their operands can follow.
@@ -65,14 +65,17 @@ func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 }
 
 func (s *sinker) sink(in *ir.Instr) bool {
+	if !in.HasUses() {
+		return false
+	}
 	isLoad := in.Op() == ir.OpLoad && in.IsPlainAccess()
 	// A call inside a funclet would need a bundle.
 	isPlain := !in.MayReadMemory() && (in.Op() != ir.OpCall || in.Intrinsic() != "")
-	if !in.HasUses() || !in.CanMove() || !isLoad && !isPlain {
+	if !in.CanMove() || !isLoad && !isPlain {
 		return false
 	}
 	target := s.targetOf(in)
-	if target == nil {
+	if target == nil || s.hasHiddenEntries() {
 		return false
 	}
 	at := target.InsertionPoint()

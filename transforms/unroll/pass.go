@@ -55,9 +55,16 @@ func (s *settings) visitFunction(c *passmgr.Context, f *ir.Function) (passmgr.Pr
 	if !loopinfo.MayHaveLoops(f) || !looppass.HoldsSelected(f) {
 		return passmgr.Unchanged(), nil
 	}
+	changed := false
+	for _, form := range [...]passmgr.FunctionFunc{loopform.SimplifyPass.Run, loopform.LCSSAPass.Run} {
+		kept, err := form(c, f)
+		if err != nil {
+			return kept, err
+		}
+		c.Invalidate(f, kept)
+		changed = changed || !kept.IsUnchanged()
+	}
 	dom, loops := domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)
-	changed := loopform.SimplifyAll(dom, loops)
-	changed = loopform.FormAllLCSSA(dom, loops) || changed
 	evolution := scev.New(dom, loops)
 	for _, l := range loops.Postorder() {
 		if err := c.Err(); err != nil {

@@ -14,9 +14,23 @@ var SimplifyPass = passmgr.FunctionPass{
 	Run:  runSimplify,
 }
 
+// Each mark is cached for a function that has not changed since its pass found nothing to do.
+var simple, closed = passmgr.NewMark("loops-simplified"), passmgr.NewMark("loops-closed")
+
+// giveForm calls give unless f has no loops or bears the mark, and reports whether that changed the IR.
+func giveForm(c *passmgr.Context, f *ir.Function, mark *passmgr.FunctionAnalysis[struct{}], give func(*domtree.Tree, *loopinfo.Info) bool) bool {
+	if _, isMarked := mark.Cached(c, f); isMarked || !loopinfo.MayHaveLoops(f) {
+		return false
+	}
+	if give(domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f)) {
+		return true
+	}
+	mark.Get(c, f)
+	return false
+}
+
 func runSimplify(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	changed := loopinfo.MayHaveLoops(f) && SimplifyAll(domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f))
-	return passmgr.ChangedIf(changed, domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis), nil
+	return passmgr.ChangedIf(giveForm(c, f, simple, SimplifyAll), domtree.Analysis, domtree.FrontierAnalysis, loopinfo.Analysis), nil
 }
 
 // LCSSAPass is lcssa.
@@ -27,6 +41,5 @@ var LCSSAPass = passmgr.FunctionPass{
 }
 
 func runLCSSA(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-	changed := loopinfo.MayHaveLoops(f) && FormAllLCSSA(domtree.Analysis.Get(c, f), loopinfo.Analysis.Get(c, f))
-	return passmgr.ChangedIf(changed, passmgr.CFG), nil
+	return passmgr.ChangedIf(giveForm(c, f, closed, FormAllLCSSA), passmgr.CFG), nil
 }

@@ -40,7 +40,10 @@ func Simplify(dom *domtree.Tree, l *loopinfo.Loop) bool {
 
 // SimplifyAll is [Simplify] for all loops of a function.
 func SimplifyAll(dom *domtree.Tree, loops *loopinfo.Info) bool {
-	s := simplifier{Editor: cfgedit.Editor{Dom: dom, Loops: loops}, wholeFunction: true}
+	s := simplifier{Editor: cfgedit.Editor{Dom: dom, Loops: loops}, wholeFunction: true, allReachable: true}
+	for b := dom.Root(); b != nil && s.allReachable && !loops.IsEmpty(); b = b.Next() {
+		s.allReachable = dom.Reachable(b)
+	}
 	return s.run(loops.Postorder())
 }
 
@@ -54,6 +57,7 @@ const (
 type simplifier struct {
 	cfgedit.Editor
 	wholeFunction bool
+	allReachable  bool // it is known that the function has no dead block
 	changed       bool
 	exits         []domtree.Edge
 }
@@ -68,7 +72,9 @@ func (s *simplifier) run(loops []*loopinfo.Loop) bool {
 }
 
 func (s *simplifier) simplify(l *loopinfo.Loop) {
-	s.cutUnreachableEntries(l)
+	if !s.allReachable {
+		s.cutUnreachableEntries(l)
+	}
 	s.addPreheader(l)
 	if l.Latch() == nil {
 		if outer := s.separateNest(l); outer != nil {
