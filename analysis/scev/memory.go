@@ -22,14 +22,9 @@ type origin struct {
 	madeAt uint32
 }
 
-type knownValue struct {
-	expr *Expr
-	origin
-}
-
 // memory is all that an Info remembers.
 type memory struct {
-	values map[ir.Value]knownValue
+	values valueTable
 	states map[*loopinfo.Loop]*loopState
 
 	reading     readSet // by the answer that is being worked out
@@ -54,17 +49,7 @@ type loopState struct {
 
 // Forget drops all that is remembered, in constant time. Call it after changing or erasing an
 // instruction or an edge, once dominators and loops are up to date. Adding instructions needs no call.
-func (s *Info) Forget() { s.memory = memory{values: s.emptied()} }
-
-// emptied returns the map of values without them, or nil if it is too large to clear.
-func (m *memory) emptied() map[ir.Value]knownValue {
-	const mostCleared = 448 // clearing costs the greatest size that a map has had
-	if len(m.values) > mostCleared {
-		return nil
-	}
-	clear(m.values)
-	return m.values
-}
+func (s *Info) Forget() { s.memory = memory{values: s.values.emptied()} }
 
 // ForgetLoop is [Info.Forget] for a change within l, its subloops or the phis of its exits. It drops what was
 // derived from those, wherever that is, and keeps the rest. Where the change deletes a loop or moves it
@@ -155,10 +140,7 @@ func (s *Info) end(outer readSet) origin {
 }
 
 func (s *Info) remember(v ir.Value, e *Expr, o origin) {
-	if s.values == nil {
-		s.values = make(map[ir.Value]knownValue)
-	}
-	s.values[v] = knownValue{e, o}
+	s.values.set(v, knownValue{e, o})
 	if s.openPhis > 0 && e.varies {
 		s.provisional = append(s.provisional, v)
 	}

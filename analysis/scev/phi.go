@@ -74,10 +74,10 @@ func (s *Info) withOpen(phi *ir.Instr, describe func() *Expr) *Expr {
 	}
 	if e != nil {
 		kept := slices.DeleteFunc(s.provisional[mark:], func(v ir.Value) bool {
-			if old := s.values[v].expr; old != nil && !old.mentions(phi) {
+			if old := s.values.get(v).expr; old != nil && !old.mentions(phi) {
 				return false
 			}
-			delete(s.values, v)
+			s.values.set(v, knownValue{})
 			return true
 		})
 		s.provisional = s.provisional[:mark+len(kept)]

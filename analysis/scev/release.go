@@ -21,7 +21,7 @@ func (s *Info) release() {
 		clear(slab[:])
 	}
 	s.usedSlabs = 0
-	*s = Info{storage: s.storage, memory: memory{values: s.emptied()}}
+	*s = Info{storage: s.storage, memory: memory{values: s.values.emptied()}}
 	spareInfos.Put(s)
 }
 

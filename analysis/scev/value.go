@@ -11,7 +11,7 @@ func (s *Info) Of(v ir.Value) *Expr {
 	if c, ok := ir.IntValue(v); ok {
 		return s.Const(c)
 	}
-	if known := s.values[v]; s.recall(known.origin) {
+	if known := s.values.get(v); s.recall(known.origin) {
 		return known.expr
 	}
 	if !s.Describes(v.Type()) {

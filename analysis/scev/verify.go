@@ -10,8 +10,8 @@ import (
 
 // verify reports remembered formulas that need an erased instruction, and counts that a fresh analysis contradicts.
 func (s *Info) verify() error {
-	for v, known := range s.values {
-		if s.isCurrent(known.origin) && !isErased(v) && known.expr.contains(needsErased) {
+	for in := range s.fn.Instrs() {
+		if known := s.values.get(in); s.isCurrent(known.origin) && known.expr.contains(needsErased) {
 			return fmt.Errorf("scalar evolution of '%s' remembers an erased instruction", s.fn.Name())
 		}
 	}
@@ -36,12 +36,10 @@ func (s *Info) verify() error {
 	return nil
 }
 
-func isErased(v ir.Value) bool {
-	in, ok := v.(*ir.Instr)
+func needsErased(e *Expr) bool {
+	in, ok := e.value.(*ir.Instr)
 	return ok && in.Block() == nil
 }
-
-func needsErased(e *Expr) bool { return isErased(e.value) }
 
 // contradicts reports whether two counts of l differ. Two right ones may be written differently, and disagree
 // where the loop is not entered, so they are compared on sample inputs that its guards allow. Different ones
