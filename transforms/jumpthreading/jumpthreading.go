@@ -14,6 +14,8 @@
 package jumpthreading
 
 import (
+	"slices"
+
 	"github.com/loopopt/loopopt/analysis/cost"
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/ir"
@@ -33,6 +35,9 @@ const (
 	maxInstrs = 48
 	// spareCopies is how many instructions a function may gain beyond its own number.
 	spareCopies = 64
+	// A copied value may need a phi at each later block that is copied while it lives. A function may risk
+	// phisPerInstr of those for each instruction, and some more.
+	phisPerInstr, sparePhis = 2, 4096
 )
 
 func setup(s *passmgr.Setup) passmgr.FunctionFunc {
@@ -42,7 +47,7 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 			return passmgr.Unchanged(), nil
 		}
 		t := threader{context: c, dom: domtree.Analysis.Get(c, f), threshold: threshold}
-		t.copiesLeft = f.NumInstrs() + spareCopies
+		t.copiesLeft, t.phisLeft = f.NumInstrs()+spareCopies, phisPerInstr*f.NumInstrs()+sparePhis
 		if f.HasAttr(ir.AttrMinSize) {
 			t.threshold /= 2
 		}
@@ -56,10 +61,10 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 }
 
 type threader struct {
-	context               *passmgr.Context
-	dom                   *domtree.Tree
-	threshold, copiesLeft int
-	plans                 []plan
+	context                         *passmgr.Context
+	dom                             *domtree.Tree
+	threshold, copiesLeft, phisLeft int
+	plans                           []plan
 }
 
 // A plan holds the ways through one block that get a copy of it.
@@ -78,16 +83,41 @@ type way struct {
 // plan finds the edges to thread, and reports whether there are any.
 func (t *threader) plan(f *ir.Function) bool {
 	t.plans = t.plans[:0]
-	for b := range f.Blocks() {
+	var lastUses []*ir.Block // of the values that are copied so far
+	for b := range t.dom.Preorder(f.Entry()) {
 		if !t.isCandidate(b) {
 			continue
 		}
 		ways := t.waysThrough(b)
-		if len(ways) > 0 && t.worthCopying(b, len(ways)) {
-			t.plans = append(t.plans, plan{b, ways})
+		if len(ways) == 0 {
+			continue
+		}
+		lastUses = slices.DeleteFunc(lastUses, func(use *ir.Block) bool { return t.dom.Compare(use, b) <= 0 })
+		if t.phisLeft -= len(lastUses); t.phisLeft < 0 {
+			t.context.Missed(passmgr.At(b.Terminator()), "Budget", "not threaded: too many values would need new phis")
+			break
+		}
+		if t.worthCopying(b, len(ways)) {
+			t.plans, lastUses = append(t.plans, plan{b, ways}), t.appendLastUses(lastUses, b)
 		}
 	}
 	return len(t.plans) > 0
+}
+
+// appendLastUses appends, for each value of b that other blocks use, the last of those in the dominator tree.
+func (t *threader) appendLastUses(blocks []*ir.Block, b *ir.Block) []*ir.Block {
+	for in := range b.Instrs() {
+		last := b
+		for use := range in.Uses() {
+			if at := use.Block(); t.dom.Reachable(at) && t.dom.Compare(at, last) > 0 {
+				last = at
+			}
+		}
+		if last != b {
+			blocks = append(blocks, last)
+		}
+	}
+	return blocks
 }
 
 // isCandidate reports whether a block is a short join that ends in a test. The head of a loop is none, since a
@@ -97,7 +127,7 @@ func (t *threader) isCandidate(b *ir.Block) bool {
 	if op != ir.OpCondBr && op != ir.OpSwitch || b.HasOneUse() || b.Len() > maxInstrs {
 		return false
 	}
-	if b.IsPad() || b.HasAddressTaken() || !t.dom.Reachable(b) {
+	if b.IsPad() || b.HasAddressTaken() {
 		return false
 	}
 	for pred := range b.Preds() {

@@ -33,9 +33,11 @@ func runPass(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
 }
 
 type promoter struct {
-	c   *passmgr.Context
-	f   *ir.Function
-	ssa *ssaupdate.Updater // made for the first slot that needs it
+	c *passmgr.Context
+	f *ir.Function
+	// These are made for the first slot that needs them.
+	dom *domtree.Tree
+	ssa *ssaupdate.Updater
 
 	queue   []*ir.Instr
 	refused []bool // by value ID: the slots that have been looked at, and are not in the queue
@@ -189,15 +191,43 @@ func (p *promoter) resolveLoads() []*ir.Instr {
 
 func (p *promoter) defineVariable() {
 	if p.ssa == nil {
-		p.ssa = ssaupdate.New(domtree.Analysis.Get(p.c, p.f))
+		p.dom = domtree.Analysis.Get(p.c, p.f)
+		p.ssa = ssaupdate.New(p.dom)
 	}
+	top := p.lastCommonWrite()
 	p.ssa.Reset(p.typ, p.slot.Name())
-	p.ssa.Define(p.f.Entry(), ir.Undef(p.typ))
+	p.ssa.Within(top)
+	p.ssa.Define(top, ir.Undef(p.typ))
 	for _, in := range p.accesses {
-		if v := p.written(in, nil); v != nil {
+		if v := p.written(in, nil); v != nil && p.dom.Dominates(top, in.Block()) {
 			p.ssa.Define(in.Block(), v)
 		}
 	}
+}
+
+// lastCommonWrite returns the last block that writes the slot on every path to the exposed loads, or else the entry.
+// Nothing that it does not dominate bears on them.
+func (p *promoter) lastCommonWrite() *ir.Block {
+	var first, last *ir.Block // in the order of the tree
+	for _, load := range p.exposed {
+		if b := load.Block(); p.dom.Reachable(b) {
+			if first == nil || p.dom.Compare(b, first) < 0 {
+				first = b
+			}
+			if last == nil || p.dom.Compare(b, last) > 0 {
+				last = b
+			}
+		}
+	}
+	top := p.f.Entry()
+	for _, in := range p.accesses {
+		b := in.Block()
+		if first != nil && in.Op() != ir.OpLoad && p.dom.StrictlyDominates(b, first) && p.dom.Dominates(b, last) &&
+			p.dom.Dominates(top, b) && p.written(in, nil) != nil {
+			top = b
+		}
+	}
+	return top
 }
 
 // written returns what the slot holds after an access, given what it held before.

@@ -42,8 +42,15 @@ func setup(s *passmgr.Setup) looppass.Func {
 	}
 }
 
+// maxLevels keeps deep nests linear: a rotation costs the path through the subloops in the dominator tree.
+const maxLevels = 32
+
 func run(c *looppass.Context, l *loopinfo.Loop, opts Options) (changed bool) {
 	site := l.Site()
+	if l.NestsDeeperThan(maxLevels) {
+		c.Missed(site, "NotRotated", "loop not rotated: it holds more than {Levels} levels of loops", maxLevels)
+		return false
+	}
 	if changed = foldLatch(c.Editor, l); changed {
 		c.Passed(site, "LatchFolded", "merged the loop's latch into its last exit test")
 	} else if l.IsRotated() && !exitUsesOldValue(l) {
