@@ -81,7 +81,7 @@ func run(c *looppass.Context, l *loopinfo.Loop, opts *options) (changed bool) {
 	// Each step leaves the next more to know. Exits are rewritten last, since that can hide a bound.
 	for _, step := range []func(){
 		x.countInIntegers, x.mergeCounters, x.simplifyUsers, x.decideExits, x.rewriteExitValues, x.eraseIdleVariables,
-		x.widenCounters, x.hoistExitTests, x.testForEquality,
+		x.narrowTotals, x.widenCounters, x.hoistExitTests, x.testForEquality,
 	} {
 		step()
 		if !x.stale {
