@@ -54,8 +54,11 @@ func (m *model) findChains(l *loop) {
 		l.chains = append(l.chains, c)
 	}
 	for _, load := range m.In(l.Loop) {
+		if load.Write || load.Cell == nil {
+			continue
+		}
 		for _, store := range m.In(l.Loop) {
-			if load.Write || !store.Write || load.Cell == nil || store.Cell == nil {
+			if !store.Write || store.Cell == nil {
 				continue
 			}
 			if store.Cell.SameCell(load.Cell) && store.Cell.Has(l.Counter) {

@@ -88,9 +88,11 @@ func (m *mover) turningPoints(l *nest.Loop) (points []affine.Poly) {
 // pivots returns the trips in which a loop writes a cell that it reads throughout, and those after them.
 func (m *mover) pivots(l *nest.Loop) (points []affine.Poly) {
 	for _, write := range m.In(l) {
+		if !write.Write || write.Cell == nil || write.Cell.Address != nil {
+			continue
+		}
 		for _, read := range m.In(l) {
-			if !write.Write || write.Cell == nil || read.Cell == nil || write.Cell.Array != read.Cell.Array ||
-				write.Cell.Address != nil || read.Cell.Has(l.Counter) {
+			if read.Cell == nil || write.Cell.Array != read.Cell.Array || read.Cell.Has(l.Counter) {
 				continue
 			}
 			for i, subscript := range write.Cell.Subscripts {

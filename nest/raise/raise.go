@@ -23,6 +23,7 @@ import (
 const (
 	MaxDepth  = 8
 	MaxInstrs = 1500
+	maxParts  = 3 * MaxInstrs
 )
 
 // An Obstacle is the reason why a nest cannot be raised.
@@ -74,10 +75,21 @@ func (f *Function) Nest(first, last *loopinfo.Loop) (n *nest.Nest, err error) {
 	r.solve()
 	r.findArrays()
 	r.tidy()
+	r.limitRepeats()
 	if err := r.n.Verify(); err != nil {
 		fail(nil, "%v", err)
 	}
 	return r.n, nil
+}
+
+// limitRepeats refuses a nest in which many statements repeat one long expression, as each is read on its own.
+func (r *raiser) limitRepeats() {
+	parts := 0
+	for node := range nest.All(r.n.Body...) {
+		if nest.Walk(func(*nest.Expr) { parts++ }, nest.Roots(node)...); parts > maxParts {
+			fail(nil, "the statements of the nest have more than %d parts", maxParts)
+		}
+	}
 }
 
 func newRaiser(f *Function, first, last *loopinfo.Loop) *raiser {

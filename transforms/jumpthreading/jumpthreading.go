@@ -36,8 +36,8 @@ const (
 	// spareCopies is how many instructions a function may gain beyond its own number.
 	spareCopies = 64
 	// A copied value may need a phi at each later block that is copied while it lives. A function may risk
-	// phisPerInstr of those for each instruction, and some more.
-	phisPerInstr, sparePhis = 2, 4096
+	// one such phi for each of its blocks, and sparePhis more.
+	sparePhis = 2048
 )
 
 func setup(s *passmgr.Setup) passmgr.FunctionFunc {
@@ -47,7 +47,7 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 			return passmgr.Unchanged(), nil
 		}
 		t := threader{context: c, dom: domtree.Analysis.Get(c, f), threshold: threshold}
-		t.copiesLeft, t.phisLeft = f.NumInstrs()+spareCopies, phisPerInstr*f.NumInstrs()+sparePhis
+		t.copiesLeft, t.phisLeft = f.NumInstrs()+spareCopies, f.NumBlocks()+sparePhis
 		if f.HasAttr(ir.AttrMinSize) {
 			t.threshold /= 2
 		}
