@@ -44,6 +44,7 @@ func TestRefinementGoesOneWay(t *testing.T) {
 		{"a store to a leaked object is dropped", "%o = call ptr @make(); store i32 1, ptr %o; ret i32 0", "%o = call ptr @make(); ret i32 0", ""},
 		{"a call that fills a dead slot is dropped", "%a = alloca i32; call void @fill(ptr %a, i32 1); call void @effect(i32 1); ret i32 0",
 			"call void @effect(i32 1); ret i32 0", "effect 1 was @effect and is now @fill"},
+		{"a call loses its tail marker", "tail call void @look(ptr %p); ret i32 0", "call void @look(ptr %p); ret i32 0", ""},
 		{"a stack slot moves", "%a = alloca i32; %b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0",
 			"%b = alloca i32; store i32 %x, ptr %b; call void @look(ptr %b); ret i32 0", ""},
 	} {
@@ -71,6 +72,7 @@ func TestDifferencesAreNamed(t *testing.T) {
 		{"store i32 1, ptr %p; store i32 2, ptr %q; ret i32 0", "store i32 2, ptr %q; store i32 1, ptr %p; ret i32 0", "at the end, the bytes at buffer1"},
 		{"%o = call ptr @make(); store i32 1, ptr %o; store ptr %o, ptr %p; ret i32 0", "%o = call ptr @make(); store ptr %o, ptr %p; ret i32 0", "at the end, the bytes at"},
 		{"%o = call ptr @make(); call void @look(ptr %o); store i32 1, ptr %o; ret i32 0", "%o = call ptr @make(); call void @look(ptr %o); ret i32 0", "at the end, the bytes at"},
+		{"%a = alloca i32; call void @look(ptr %a); ret i32 0", "%a = alloca i32; tail call void @look(ptr %a); ret i32 0", "its caller's stack memory"},
 		{"call void @fill(ptr %p, i32 1); ret i32 0", "ret i32 0", "effect 1, @fill, is missing"},
 		{"%a = alloca i32; call void @fill(ptr %a, i32 1); %v = load i32, ptr %a; ret i32 %v", "%a = alloca i32; %v = load i32, ptr %a; ret i32 %v", "is now undef"},
 		{"ret i32 0", "br label %spin; spin:; br label %spin", "the old function ends, and the new one does not"},

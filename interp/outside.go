@@ -103,6 +103,9 @@ func (m *machine) callOutside(r *request) value {
 	if r.hasAttr(ir.AttrReturnsTwice) {
 		m.fail(Unsupported, "functions that return twice")
 	}
+	if site.Has(ir.Tail) && m.depth == 1 && m.passesFrame(r) {
+		m.fail(Undefined, "a tail call is given its caller's stack memory")
+	}
 	if r.effects().Overall()&ir.Writes == 0 && !r.hasAttr(ir.AttrNoReturn) && site.Op() != ir.OpCallBr {
 		return m.callPure(r)
 	}
@@ -133,6 +136,18 @@ func (m *machine) callOutside(r *request) value {
 		return r.args[i]
 	}
 	return e.result
+}
+
+// passesFrame reports whether a callee may access a stack slot through an argument.
+func (m *machine) passesFrame(r *request) bool {
+	for i, arg := range r.args {
+		o := m.objectAt(arg.bits)
+		isSlot := r.argType(i).IsPointer() && o != nil && !o.freed && ir.AsInstr(o.source, ir.OpAlloca) != nil
+		if isSlot && r.argAccess(i) != ir.NoAccess && !r.hasArgAttr(i, ir.AttrByVal) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *request) returnedArg() int {

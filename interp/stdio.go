@@ -119,7 +119,7 @@ func (m *machine) format(r *request, at int) string {
 		}
 		out.WriteString(rest[:percent])
 		parts := conversionSyntax().FindStringSubmatch(rest[percent:])
-		if parts == nil {
+		if parts == nil || parts[4] != "" && strings.Contains("cs", parts[5]) { // wide characters
 			m.fail(Unsupported, "the printf conversion at %.8q", rest[percent:])
 		}
 		rest = rest[percent+len(parts[0]):]
