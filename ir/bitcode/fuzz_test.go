@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -29,13 +29,15 @@ func checkAnyInput(t *testing.T, data []byte) {
 		return
 	}
 	m.SourceFilename = cmp.Or(m.SourceFilename, moduleName) // text cannot say that there is none
-	m.Asm = strings.TrimLeft(m.Asm, "\n")                   // nor that assembly starts with empty lines
+	m.Asm = emptyLines.ReplaceAllString(m.Asm, "")          // nor keep empty lines of assembly
 	printed := text.String(uniqueLocations(m))
 	requireSameText(t, printed, text.String(parse(t, printed)))
 	var out bytes.Buffer
 	require.NoError(t, Write(&out, m, WriteOptions{Jobs: 1}))
 	requireSameText(t, printed, text.String(readValid(t, out.Bytes(), 1)))
 }
+
+var emptyLines = regexp.MustCompile(`(?m)^\n`)
 
 func seeds(t testing.TB) (files [][]byte) {
 	for _, path := range syntaxFiles(t) {

@@ -137,12 +137,13 @@ func (r *raiser) isTighter(candidate, best affine.Poly, sign int64) bool {
 
 // envelope adds p to polynomials of which only the least matters for the sign 1, and the greatest for -1.
 func (r *raiser) envelope(polys []affine.Poly, p affine.Poly, sign int64) []affine.Poly {
+	const maxCompared = 8 // by the solver; to keep a needless one is safe
 	covers := func(a, b affine.Poly) bool {
 		gap := b.Sub(a).Scale(sign)
 		if n, ok := gap.Constant(); ok {
 			return n >= 0
 		}
-		return affine.Implies(r.n.Facts(), gap)
+		return len(polys) <= maxCompared && affine.Implies(r.n.Facts(), gap)
 	}
 	if slices.ContainsFunc(polys, func(q affine.Poly) bool { return covers(q, p) }) {
 		return polys
