@@ -33,7 +33,18 @@ func (s *splicer) splice() {
 	if s.end != nil {
 		last = s.end.Prev()
 	}
-	head, tail := splitAfter(call, s.callee.Name()+".exit")
+	exit := s.callee.Name() + ".exit"
+	if len(s.returns) == 1 && movesTail(call) {
+		head, ret := call.Block(), s.returns[0]
+		moveTail(call, ret.Block())
+		ret.Block().SetName(exit)
+		ret.Block().MoveAfter(last)
+		appendBlock(head, s.entry)
+		s.finish(resultOf(ret))
+		ret.Erase()
+		return
+	}
+	head, tail := splitAfter(call, exit)
 	tail.MoveAfter(last)
 	appendBlock(head, s.entry)
 	if len(s.returns) == 1 {
@@ -104,27 +115,33 @@ func (s *splicer) finish(result ir.Value) {
 	s.call.Erase()
 }
 
-// splitAfter cuts a block behind at. The head is left without a terminator. Whichever side is
-// cheaper to move gets the new block, so that inlining all calls of a long block is not quadratic.
+// splitAfter cuts a block behind at. The head is left without a terminator.
 func splitAfter(at *ir.Instr, tailName string) (head, tail *ir.Block) {
 	b := at.Block()
-	before, after := at.Prev(), at.Next()
-	for before != nil && after != nil {
-		before, after = before.Prev(), after.Next()
+	if movesTail(at) {
+		return b, splitOffTail(at, tailName)
 	}
-	// Moving the tail also costs a search of the successors' phis.
-	for i := 0; i < b.NumSuccs() && before != nil; i++ {
-		before = before.Prev()
-		if phi := b.Succ(i).First(); phi.Op() == ir.OpPhi {
-			for n := phi.NumOperands() / 4; n > 0 && before != nil; n-- {
-				before = before.Prev()
-			}
+	return splitOffHead(at, tailName), b
+}
+
+// movesTail reports which side of a cut behind at is to leave the block. The cheaper one does, so that inlining all
+// calls of a long block is not quadratic. Where both are cheap it is the tail: blocks then lie in memory in their
+// order, which makes walks of a large function several times as fast.
+func movesTail(at *ir.Instr) bool {
+	const cheap = 8
+	b := at.Block()
+	allowed := cheap - b.NumSuccs()
+	for before, after := at.Prev(), at.Next(); after != nil || allowed < 0; {
+		if before != nil {
+			before, allowed = before.Prev(), allowed+1
+		} else if allowed <= 0 {
+			return b.HasAddressTaken()
+		}
+		if after != nil {
+			after, allowed = after.Next(), allowed-1
 		}
 	}
-	if before == nil && !b.HasAddressTaken() {
-		return splitOffHead(at, tailName), b
-	}
-	return b, splitOffTail(at, tailName)
+	return true
 }
 
 // splitOffHead moves the start of a block, up to and including last, to a new block that takes
@@ -144,9 +161,15 @@ func splitOffTail(last *ir.Instr, name string) *ir.Block {
 	b := last.Block()
 	tail := b.Func().AddBlock(name)
 	tail.MoveAfter(b)
-	tail.MoveRange(last.Next(), b.Last(), nil)
-	retargetPhis(b, tail)
+	moveTail(last, tail)
 	return tail
+}
+
+// moveTail moves what follows last in its block to the end of another.
+func moveTail(last *ir.Instr, to *ir.Block) {
+	b := last.Block()
+	to.MoveRange(last.Next(), b.Last(), nil)
+	retargetPhis(b, to)
 }
 
 // appendBlock moves the instructions of from, which has no predecessors, to the end of b.

@@ -56,9 +56,9 @@ func (s *splicer) makeInvokes(h *handler, caught caughtFunclets) {
 		if call.Op() != ir.OpCall || !canBecomeInvoke(call) || caught.holds(bundleOperand(call, "funclet")) {
 			continue
 		}
-		rest := call.Block()
-		head := splitOffHead(call, cfgedit.Suffixed(call, ".noexc"))
-		if rest == s.entry {
+		wasInEntry := call.Block() == s.entry
+		head, rest := splitAfter(call, cfgedit.Suffixed(call, ".noexc"))
+		if wasInEntry {
 			s.entry = head
 		}
 		call.MakeInvoke(rest, h.block)
