@@ -8,7 +8,6 @@ import (
 	"github.com/loopopt/loopopt/analysis/alias"
 	"github.com/loopopt/loopopt/driver/internal/memory"
 	"github.com/loopopt/loopopt/ir"
-	"github.com/loopopt/loopopt/ir/verify"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/looppass"
 	"github.com/loopopt/loopopt/transforms/nestopt"
@@ -65,8 +64,11 @@ func (s *session) optimise(ctx context.Context, pipeline *passmgr.Pipeline) (err
 	}
 	if err == nil && !s.flags.noVerify && !endsInVerify(pipeline) {
 		w.phase("verifying the output")
-		if err = verify.Module(m, verify.Options{Jobs: s.flags.jobs}); err != nil {
-			err = brokenOutputError{err}
+		var writeErr error
+		if !s.canWriteUnverified(w) {
+			err = s.verifyOutput(m)
+		} else if err, writeErr = s.writeAndVerify(ctx, m); err == nil {
+			return writeErr
 		}
 	}
 	if ctx.Err() != nil {

@@ -3,6 +3,8 @@ package ir
 import (
 	"sync"
 	"sync/atomic"
+
+	"github.com/loopopt/loopopt/internal/grow"
 )
 
 // Arena is memory that a reader or the pass manager lends to the functions that one goroutine works on,
@@ -145,7 +147,7 @@ func (f *Function) newNotes() *notes { return &f.memory().notes.take(1, int(f.va
 // discard notes an instruction that has been erased.
 func (f *Function) discard(in *Instr) {
 	if f.arena != nil && f.module.spares != nil {
-		f.arena.erased = append(f.arena.erased, in)
+		f.arena.erased = grow.Append(f.arena.erased, in)
 	}
 }
 

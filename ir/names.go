@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir/internal/decimal"
 	"github.com/loopopt/loopopt/ir/internal/intern"
 )
@@ -40,7 +41,7 @@ func (n *LocalNames) Reset(f *Function) {
 	var next int32
 	visit := func(l *local, slots []int32) {
 		if l.Name() != "" {
-			n.named = append(n.named, l)
+			n.named = grow.Append(n.named, l)
 		} else if l.typ.kind != TypeVoid {
 			slots[l.id] = next
 			next++

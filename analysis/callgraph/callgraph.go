@@ -10,6 +10,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
@@ -110,7 +111,7 @@ func (g *Graph) scan(n, scratch *Node) {
 			} else {
 				operands--
 			}
-			calls = append(calls, Call{in, callee})
+			calls = grow.Append(calls, Call{in, callee})
 		}
 		for i := range operands {
 			globalsIn(in.Operand(i), refer)

@@ -3,6 +3,7 @@ package callgraph
 import (
 	"slices"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/internal/parallel"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
@@ -43,7 +44,7 @@ func NewUsers(m *ir.Module, jobs int) *Users {
 	mentions := make([][]mention, len(globals))
 	parallel.For(jobs, len(globals), func(_, i int) {
 		user := User{Global: globals[i]}
-		note := func(g ir.Global) { mentions[i] = append(mentions[i], mention{g, user}) }
+		note := func(g ir.Global) { mentions[i] = grow.Append(mentions[i], mention{g, user}) }
 		f, ok := globals[i].(*ir.Function)
 		if !ok {
 			References(globals[i], note)
@@ -60,7 +61,7 @@ func NewUsers(m *ir.Module, jobs int) *Users {
 	u := &Users{of: make(map[ir.Global][]User, len(globals))}
 	for _, list := range mentions {
 		for _, m := range list {
-			u.of[m.of] = append(u.of[m.of], m.by)
+			u.of[m.of] = grow.Append(u.of[m.of], m.by)
 		}
 	}
 	return u

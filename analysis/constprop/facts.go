@@ -2,6 +2,7 @@ package constprop
 
 import (
 	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
 )
@@ -24,6 +25,7 @@ type Facts struct {
 
 	newBlocks queue[*ir.Block]
 	stale     queue[*ir.Instr]
+	deferred  queue[*ir.Instr] // stale too, but likely to be so again soon
 	changed   []int32 // nodes whose guards have yet to hear of it
 	scheduled bool    // in the module's queue
 	operands  []ir.Value
@@ -99,7 +101,7 @@ type queue[T any] struct {
 	head  int
 }
 
-func (q *queue[T]) push(item T) { q.items = append(q.items, item) }
+func (q *queue[T]) push(item T) { q.items = grow.Append(q.items, item) }
 
 func (q *queue[T]) isEmpty() bool { return q.head == len(q.items) }
 

@@ -3,6 +3,7 @@ package constprop
 import (
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/valuefacts"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/apint"
 	"github.com/loopopt/loopopt/ir/match"
@@ -62,7 +63,7 @@ func (g *guards) collect(f *ir.Function, dom *domtree.Tree) {
 			g.leave(pop(&g.marks))
 			continue
 		}
-		g.marks = append(g.marks, len(g.scope))
+		g.marks = grow.Append(g.marks, len(g.scope))
 		if edge := (domtree.Edge{From: dom.IDom(b), To: b}); isOnlyWayIn(edge, dom) {
 			g.takeEdge(edge, cases)
 		}
@@ -150,7 +151,7 @@ func (g *guards) bind(in *ir.Instr, i int) {
 
 func (g *guards) listen(node int32, l listener) {
 	l.next, g.firstListener[node] = g.firstListener[node], int32(len(g.listeners))
-	g.listeners = append(g.listeners, l)
+	g.listeners = grow.Append(g.listeners, l)
 }
 
 func (g *guards) leave(mark int) {
@@ -205,7 +206,7 @@ func (g *guards) open(added guard) {
 	}
 	node := g.firstNode + int32(len(g.list))
 	added.outer, added.boundGuard = g.inForce[id], g.guardOf(added.bound)
-	g.list, g.firstListener = append(g.list, added), append(g.firstListener, 0)
+	g.list, g.firstListener = grow.Append(g.list, added), grow.Append(g.firstListener, 0)
 	g.listen(max(added.outer, int32(id)), listener{guard: node})
 	if bound := ir.ValueID(added.bound); bound >= 0 {
 		g.listen(max(added.boundGuard, int32(bound)), listener{guard: node})

@@ -15,6 +15,8 @@ const (
 	exactChanges = 2
 	// A phi with more than manyEntries pays for each look at them as for a change.
 	manyEntries = 32
+	// Past the first manyUses of a value, the phis among them wait until it has settled.
+	manyUses = 32
 )
 
 func (s *Facts) prepare(f *ir.Function, dom *domtree.Tree) {
@@ -55,6 +57,8 @@ func (s *Facts) run() {
 			}
 		case !s.stale.isEmpty():
 			s.visit(s.stale.pop())
+		case !s.deferred.isEmpty():
+			s.visit(s.deferred.pop())
 		default:
 			return
 		}
@@ -69,10 +73,12 @@ func (s *Facts) reach(b *ir.Block) {
 }
 
 // revisit queues an instruction that has had its first visit.
-func (s *Facts) revisit(in *ir.Instr) {
+func (s *Facts) revisit(in *ir.Instr) { s.enqueue(in, &s.stale) }
+
+func (s *Facts) enqueue(in *ir.Instr, on *queue[*ir.Instr]) {
 	if n := &s.nodes[in.ID()]; n.visited && !n.queued {
 		n.queued = true
-		s.stale.push(in)
+		on.push(in)
 	}
 }
 
@@ -81,8 +87,12 @@ func (s *Facts) raise(v ir.Local, x fact) {
 	if !s.nodes[v.ID()].raise(v.Type(), x) {
 		return
 	}
-	for u := v.FirstUse(); u != nil; u = u.Next() {
-		s.revisit(u.User())
+	for u, uses := v.FirstUse(), 0; u != nil; u, uses = u.Next(), uses+1 {
+		if uses > manyUses && u.User().Op() == ir.OpPhi {
+			s.enqueue(u.User(), &s.deferred)
+		} else {
+			s.revisit(u.User())
+		}
 	}
 	s.updateGuards(int32(v.ID()))
 }

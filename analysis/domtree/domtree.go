@@ -13,6 +13,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/internal/idom"
 	"github.com/loopopt/loopopt/ir"
 )
@@ -85,12 +86,7 @@ func New(f *ir.Function) *Tree {
 // grow makes room for the blocks that were created since the last call.
 func (t *Tree) grow() {
 	if more := t.fn.BlockIDLimit() - len(t.nodes); more > 0 {
-		if more > cap(t.nodes)-len(t.nodes) { // append would grow a long slice by only a quarter
-			room := max(more, len(t.nodes))
-			t.nodes, t.tour = slices.Grow(t.nodes, room), slices.Grow(t.tour, 2*room)
-		}
-		t.nodes = append(t.nodes, make([]node, more)...)
-		t.tour = append(t.tour, make([]token, 2*more)...)
+		t.nodes, t.tour = grow.Zeros(t.nodes, more), grow.Zeros(t.tour, 2*more)
 	}
 }
 
@@ -134,7 +130,7 @@ func (t *Tree) recordSuccs(v int32) {
 	size := int32(n.block.NumSuccs())
 	if size > n.size {
 		n.first = int32(len(t.edges))
-		t.edges = append(t.edges, make([]int32, size)...)
+		t.edges = grow.Zeros(t.edges, int(size))
 	}
 	n.size = size
 	for i := range size {

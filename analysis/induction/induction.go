@@ -8,6 +8,7 @@ package induction
 import (
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/scev"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -78,7 +79,7 @@ func All(l *loopinfo.Loop) (vars []Variable) {
 		return nil
 	}
 	for phi := range l.Header().Phis() {
-		vars = append(vars, Variable{phi, phi.IncomingFor(preheader), phi.IncomingFor(latch)})
+		vars = grow.Append(vars, Variable{phi, phi.IncomingFor(preheader), phi.IncomingFor(latch)})
 	}
 	return vars
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/loopopt/loopopt/analysis/domtree"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -70,11 +71,7 @@ func (li *Info) grow() {
 			li.entries = *spare
 		}
 	}
-	more := li.fn.BlockIDLimit() - len(li.entries)
-	if more > cap(li.entries)-len(li.entries) { // append would grow a long slice by only a quarter
-		li.entries = slices.Grow(li.entries, max(more, len(li.entries)))
-	}
-	li.entries = append(li.entries, make([]entry, more)...)
+	li.entries = grow.Zeros(li.entries, li.fn.BlockIDLimit()-len(li.entries))
 }
 
 func (li *Info) startMarking() {

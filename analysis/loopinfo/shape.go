@@ -3,6 +3,7 @@ package loopinfo
 import (
 	"iter"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -175,7 +176,7 @@ func (li *Info) reversePostorder(start *ir.Block, within *Loop) []*ir.Block {
 		s := top.block.Succ(int(top.next))
 		top.next++
 		if (within == nil || within.Contains(s)) && seen.add(s) {
-			stack = append(stack, frame{s, 0, int32(s.NumSuccs())})
+			stack = grow.Append(stack, frame{s, 0, int32(s.NumSuccs())})
 		}
 	}
 	return order[first:]

@@ -3,6 +3,7 @@ package loopinfo
 import (
 	"sync"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -18,7 +19,7 @@ var visitedPool = sync.Pool{New: func() any { return new(visited) }}
 func newVisited(f *ir.Function) *visited {
 	v := visitedPool.Get().(*visited)
 	if more := f.BlockIDLimit() - len(v.stamps); more > 0 {
-		v.stamps = append(v.stamps, make([]uint32, more)...)
+		v.stamps = grow.Zeros(v.stamps, more)
 	}
 	if v.now++; v.now == 0 {
 		clear(v.stamps)

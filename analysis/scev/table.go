@@ -1,6 +1,9 @@
 package scev
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/internal/grow"
+	"github.com/loopopt/loopopt/ir"
+)
 
 type knownValue struct {
 	expr *Expr
@@ -43,7 +46,7 @@ func (t *valueTable) set(v ir.Value, known knownValue) {
 			t.pages = map[int32]int32{}
 		}
 		start = int32(len(t.cells))
-		t.pages[int32(id/pageSize)], t.cells = start, append(t.cells, make([]knownValue, pageSize)...)
+		t.pages[int32(id/pageSize)], t.cells = start, grow.Zeros(t.cells, pageSize)
 	}
 	t.cells[int(start)+id%pageSize] = known
 }

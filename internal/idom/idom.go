@@ -4,7 +4,11 @@
 // graph. All walks use explicit stacks, and a Solver keeps its buffers from one graph to the next.
 package idom
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/loopopt/loopopt/internal/grow"
+)
 
 // None stands for no node: it is the immediate dominator of the root and of unreachable nodes.
 const None int32 = -1
@@ -46,7 +50,7 @@ func (s *Solver) Reset(n int) {
 }
 
 // AddEdge adds an edge. Edges may come in any order, be parallel, or join a node to itself.
-func (s *Solver) AddEdge(from, to int32) { s.edges = append(s.edges, edge{from, to}) }
+func (s *Solver) AddEdge(from, to int32) { s.edges = grow.Append(s.edges, edge{from, to}) }
 
 // Solve returns each node's immediate dominator. The slice is valid until the next Solve.
 func (s *Solver) Solve(root int32) []int32 {
@@ -167,7 +171,7 @@ func (s *Solver) eval(v int32) int32 {
 	}
 	path := s.stack[:0]
 	for u := v; vs[vs[u].ancestor].ancestor != None; u = vs[u].ancestor {
-		path = append(path, u)
+		path = grow.Append(path, u)
 	}
 	for _, u := range slices.Backward(path) {
 		above := &vs[vs[u].ancestor]

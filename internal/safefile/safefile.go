@@ -29,6 +29,14 @@ func WriteOver(ctx context.Context, path string, fill func(io.Writer) error) err
 	return describe(path, write(ctx, path, fill, true))
 }
 
+// IsAtomic reports whether a [Write] that fails leaves nothing at path, as it does not for a device or a pipe.
+func IsAtomic(path string) bool {
+	info, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && isReplaced(path, info)
+}
+
+func isReplaced(path string, info fs.FileInfo) bool { return info.Mode().IsRegular() && !IsDescriptor(path) }
+
 // Same reports whether writing to one path would replace what the other holds, or is about to hold.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)
@@ -84,7 +92,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error, sync bo
 		if err != nil {
 			return err
 		}
-		if !old.Mode().IsRegular() || IsDescriptor(path) {
+		if !isReplaced(path, old) {
 			return fillAndClose(ctx, f, f, fill, false)
 		}
 		_ = f.Close() // nothing was written

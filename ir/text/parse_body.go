@@ -1,6 +1,7 @@
 package text
 
 import (
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -232,7 +233,7 @@ func (p *parser) standIn(s symbol, t *ir.Type) *ir.Instr {
 	if n == len(p.standIns) {
 		p.standIns = append(p.standIns, p.scratch.NewInstr(ir.OpFreeze, t))
 	}
-	p.forwardValues = push(p.forwardValues, reference{s, p.start})
+	p.forwardValues = grow.Append(p.forwardValues, reference{s, p.start})
 	p.standIns[n].SetType(t)
 	return p.standIns[n]
 }
@@ -246,7 +247,7 @@ func (p *parser) parseBlock() *ir.Block {
 	entry := p.local(s)
 	if entry.value == nil {
 		entry.value = p.fn.AddBlock(s.name)
-		p.forwardBlocks = push(p.forwardBlocks, reference{s, p.start})
+		p.forwardBlocks = grow.Append(p.forwardBlocks, reference{s, p.start})
 	}
 	block, ok := entry.value.(*ir.Block)
 	if !ok {

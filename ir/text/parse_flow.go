@@ -1,6 +1,9 @@
 package text
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/internal/grow"
+	"github.com/loopopt/loopopt/ir"
+)
 
 // parseLabel reads "label %block".
 func (p *parser) parseLabel() *ir.Block {
@@ -89,7 +92,7 @@ func (p *parser) appendSwitch(operands []ir.Value) []ir.Value {
 			p.failAt(pos, "case value is not a constant integer")
 		}
 		p.expect(',')
-		operands = push(push(operands, value), ir.Value(p.parseLabel()))
+		operands = grow.Append(grow.Append(operands, value), ir.Value(p.parseLabel()))
 	}
 	return operands
 }

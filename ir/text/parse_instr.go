@@ -1,6 +1,9 @@
 package text
 
-import "github.com/loopopt/loopopt/ir"
+import (
+	"github.com/loopopt/loopopt/internal/grow"
+	"github.com/loopopt/loopopt/ir"
+)
 
 var (
 	opcodeKeywords  = keywordsOf(ir.OpRet, ir.Opcode(255))
@@ -135,9 +138,9 @@ func (p *parser) parsePhi() *ir.Instr {
 	values, blocks := p.operands[:0], p.blocks[:0]
 	for more := p.tok == '['; more; more = p.moreOperands() {
 		p.expect('[')
-		values = push(values, p.parseValue(t))
+		values = grow.Append(values, p.parseValue(t))
 		p.expect(',')
-		blocks = push(blocks, p.parseBlock())
+		blocks = grow.Append(blocks, p.parseBlock())
 		p.expect(']')
 	}
 	p.operands, p.blocks = values, blocks

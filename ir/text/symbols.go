@@ -2,8 +2,9 @@ package text
 
 import (
 	"hash/maphash"
-	"slices"
 	"strconv"
+
+	"github.com/loopopt/loopopt/internal/grow"
 )
 
 // symbol is a name, or a number if the name is empty.
@@ -107,7 +108,7 @@ func (t *nameTable[T]) entry(name string) *T {
 	for i := hash & mask; ; i = (i + 1) & mask {
 		slot := t.slots[i]
 		if slot == 0 {
-			t.entries = push(t.entries, nameEntry[T]{name: name})
+			t.entries = grow.Append(t.entries, nameEntry[T]{name: name})
 			t.slots[i] = hash<<32 | uint64(len(t.entries))
 			return &t.entries[len(t.entries)-1].value
 		}
@@ -140,12 +141,4 @@ func (t *nameTable[T]) reset() {
 		clear(t.slots)
 		t.entries = t.entries[:0]
 	}
-}
-
-// push is append for scratch lists that a huge function fills. It doubles them, which leaves far less garbage.
-func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list)+1)
-	}
-	return append(list, item)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 )
 
@@ -42,7 +43,7 @@ func (v *verifier) call(in *ir.Instr) {
 		v.mustTail(in, isIntrinsic)
 	}
 	if in.Op() == ir.OpInvoke {
-		v.unwinding = append(v.unwinding, in)
+		v.unwinding = grow.Append(v.unwinding, in)
 	}
 	// A distinct subprogram marks a definition, and spares a look at the callee's body.
 	if in.Loc() == nil && v.debug.subprogram != nil && in.CalledFunc() != nil {

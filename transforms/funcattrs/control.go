@@ -6,6 +6,9 @@ import "github.com/loopopt/loopopt/ir"
 func deduceControl(f *ir.Function, inCycle bool) {
 	recurses, returns, finishes := inCycle, false, true
 	for b := range f.Blocks() {
+		if recurses && !finishes && (returns || b.Terminator().Op() != ir.OpRet) {
+			continue
+		}
 		stops := false
 		for in := b.First(); in != nil; in = in.Next() {
 			finishes = finishes && in.WillReturn()

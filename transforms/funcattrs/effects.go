@@ -36,6 +36,9 @@ func (g *group) deduceEffects() {
 			} else {
 				e.add(in)
 			}
+			if e.memory == anyAccess && e.unwinds && e.frees && e.synchronizes {
+				return
+			}
 		}
 	}
 	e.memory |= e.viaCalls & ir.Everywhere(e.memory.On(ir.ArgMemory))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/blockfreq"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/sccpass"
@@ -177,7 +178,7 @@ func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
 	weighed := false
 	for call := range f.Instrs() {
 		if in.isCandidate(call) && (!in.onlyAddressed || in.wasIndirect(call)) {
-			in.queue = append(in.queue, candidate{call: call, frequency: 1})
+			in.queue = grow.Append(in.queue, candidate{call: call, frequency: 1})
 			weighed = weighed || !call.Block().IsEntry() && !call.HasFnAttr(ir.AttrNoInline)
 		}
 	}

@@ -1,5 +1,7 @@
 package cloning
 
+import "github.com/loopopt/loopopt/internal/grow"
+
 // table is a hash table that is emptied at the cost of what it
 // holds rather than of its greatest size so far.
 type table[K, V comparable] struct {
@@ -45,7 +47,7 @@ func (t *table[K, V]) set(key K, hash uint32, value V) {
 		t.entries[at-1].value = value
 		return
 	}
-	t.entries = append(t.entries, tableEntry[K, V]{key, value, hash, slot})
+	t.entries = grow.Append(t.entries, tableEntry[K, V]{key, value, hash, slot})
 	t.slots[slot] = uint32(len(t.entries))
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
+	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/utils/cfgedit"
 )
@@ -126,7 +127,7 @@ func (s *simplifier) dedicateExits(l *loopinfo.Loop) {
 	for b := range l.OwnBlocks() {
 		for succ := range b.Succs() {
 			if !l.Contains(succ) {
-				edges = append(edges, domtree.Edge{From: b, To: succ})
+				edges = grow.Append(edges, domtree.Edge{From: b, To: succ})
 			}
 		}
 	}
