@@ -40,10 +40,13 @@ const (
 	sparePhis = 2048
 )
 
+// threaded is cached for a function that has not changed since nothing was found to thread in it.
+var threaded = passmgr.NewMark("threaded")
+
 func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 	threshold := s.Options.Uint("jump-threading-threshold", 6, "largest block to copy, without its branch and compare")
 	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		if f.NumBlocks() < 4 {
+		if _, isDone := threaded.Cached(c, f); isDone || f.NumBlocks() < 4 {
 			return passmgr.Unchanged(), nil
 		}
 		t := threader{context: c, dom: domtree.Analysis.Get(c, f), threshold: threshold}
@@ -55,6 +58,9 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 		for round := 0; round < maxRounds && t.plan(f); round++ {
 			t.carryOut(f)
 			changed = true
+		}
+		if !changed {
+			threaded.Get(c, f)
 		}
 		return passmgr.ChangedIf(changed), nil
 	}

@@ -26,9 +26,15 @@ var Pass = passmgr.FunctionPass{
 	Setup: setup,
 }
 
+// settled is cached for a function that has not changed since no rule applied to it, and holds the options of that run.
+var settled = &passmgr.FunctionAnalysis[*options]{Name: "cfg-settled", Run: func(*passmgr.Context, *ir.Function) *options { return new(options) }}
+
 func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
 	opts := readOptions(settings)
 	return func(c *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		if last, ok := settled.Cached(c, f); ok && *last == opts {
+			return passmgr.Unchanged(), nil
+		}
 		s := passmgr.Scratch[simplifier](c)
 		s.options, s.f = opts, f
 		if f.HasAttr(ir.AttrOptForFuzzing) { // branches are the fuzzer's signal
@@ -37,6 +43,9 @@ func setup(settings *passmgr.Setup) passmgr.FunctionFunc {
 		before := f.NumBlocks()
 		changed := s.run()
 		c.Count("blocks removed", max(0, before-f.NumBlocks()))
+		if !changed {
+			*settled.Get(c, f) = opts
+		}
 		return passmgr.ChangedIf(changed), nil
 	}
 }
