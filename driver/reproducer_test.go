@@ -74,3 +74,20 @@ func TestAnErrorIsNoCrash(t *testing.T) {
 	_, message := newSandbox(t, faultyPasses...).opt(1, "-S", "-passes=refuse")
 	require.Equal(t, "opt: error: pass 'refuse' failed on function first: not today\n", message)
 }
+
+func TestInvalidOutputReachesNoFile(t *testing.T) {
+	unprintable := passmgr.FunctionPass{Name: "unprintable", Run: func(_ *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		f.Entry().Terminator().AddOperand(nil)
+		f.AddBlock("").Append(f.NewInstr(ir.OpStore, f.Context().Void()))
+		return passmgr.Changed(), nil
+	}}
+	for _, pass := range []string{"disorder", "unprintable"} {
+		for _, jobs := range []string{"-j=1", "-j=2"} {
+			s := newSandbox(t, append(faultyPasses, unprintable)...)
+			s.opt(0, "-S", "in.ll", "-o", "out.ll")
+			before := s.read("out.ll")
+			s.fails("pass '"+pass+"' went wrong", "-S", "in.ll", "-o", "out.ll", jobs, "-passes="+pass, "-reproducer=bug.ll")
+			require.Equal(t, before, s.read("out.ll"))
+		}
+	}
+}

@@ -2,7 +2,6 @@ package gvn
 
 import (
 	"github.com/loopopt/loopopt/analysis/valuefacts"
-	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/ir/match"
 )
@@ -21,7 +20,7 @@ func (e *equalities) reset(f *ir.Function) {
 
 // enter learns what the only edge to b shows.
 func (e *equalities) enter(b *ir.Block) {
-	e.heights = grow.Append(e.heights, len(e.learnt))
+	e.heights = append(e.heights, len(e.learnt))
 	if !b.HasOneUse() {
 		return
 	}

@@ -43,12 +43,16 @@ func members(list *ir.Metadata) []*ir.Metadata {
 	return list.Refs()
 }
 
-// maxScopes bounds a list of scopes that an access is apart from. Leaving some out is always safe.
+// maxScopes bounds the lists of scopes. Of those that an access is apart from, any may be left out. Of those that it
+// is within, only whole domains may; and what is added never shares a domain with the list.
 const maxScopes = 64
 
 func (s *splicer) extendList(in *ir.Instr, kind string, more []*ir.Metadata) {
 	list := append(s.chain[:0], members(in.Metadata(kind))...)
 	known := len(list)
+	if kind == "alias.scope" && known+len(more) > maxScopes {
+		return
+	}
 	for _, item := range more {
 		if !slices.Contains(list[:known], item) && (kind != "noalias" || len(list) < maxScopes) {
 			list = append(list, item)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/loopopt/loopopt/analysis/blockfreq"
-	"github.com/loopopt/loopopt/internal/grow"
 	"github.com/loopopt/loopopt/ir"
 	"github.com/loopopt/loopopt/passmgr"
 	"github.com/loopopt/loopopt/passmgr/sccpass"
@@ -97,7 +96,8 @@ type inliner struct {
 	c          *sccpass.Context
 	uses       *sccpass.Uses // nil until it is needed
 	explains   bool          // remarks are wanted
-	postponing bool          // the function is a link of a chain, and keeps its forced calls
+	intoLink   bool          // the function is a link of a chain
+	postponing bool          // and it keeps its forced calls
 	splicer    splicer
 	walker     walker
 	queue      []candidate
@@ -129,7 +129,8 @@ func (config *config) run(c *sccpass.Context, scc *sccpass.SCC) (passmgr.Preserv
 		if in.uses != nil && in.uses.WillDelete(f) {
 			continue
 		}
-		in.postponing = in.isLink(f, scc)
+		in.intoLink = in.isLink(f, scc)
+		in.postponing = in.intoLink && f.HasAttr(ir.AttrAlwaysInline)
 		if in.postponing {
 			in.finishLater(f)
 		}
@@ -178,7 +179,7 @@ func (in *inliner) inlineInto(f *ir.Function) (count int, err error) {
 	weighed := false
 	for call := range f.Instrs() {
 		if in.isCandidate(call) && (!in.onlyAddressed || in.wasIndirect(call)) {
-			in.queue = grow.Append(in.queue, candidate{call: call, frequency: 1})
+			in.queue = append(in.queue, candidate{call: call, frequency: 1})
 			weighed = weighed || !call.Block().IsEntry() && !call.HasFnAttr(ir.AttrNoInline)
 		}
 	}
@@ -216,8 +217,7 @@ func (in *inliner) decide(next candidate, limit int) (Cost, *summary) {
 	if in.repeats(next) {
 		return Cost{Never: errCycle}, nil
 	}
-	site := Site{Call: next.call, Cold: next.frequency < coldFrequency, Hot: in.isHot(next)}
-	site.Last = callee.Linkage.IsLocal() && in.useCounts().Of(callee) == 1
+	site := Site{Call: next.call, Cold: next.frequency < coldFrequency, Hot: in.isHot(next), Last: in.isLastCall(next.call)}
 	in.walker.exact, in.walker.exactIfPays = in.explains, next.cycleDepth > 0
 	cost, body := in.walker.judge(site, in.summaryOf)
 	switch {
