@@ -30,13 +30,9 @@ func (s *session) canWriteUnverified(w *watch) bool {
 // writeAndVerify does both side by side, and keeps the file only if the module is valid.
 func (s *session) writeAndVerify(ctx context.Context, m *ir.Module) (invalid, writeErr error) {
 	verdict := sync.OnceValue(func() error { return s.verifyOutput(m) })
-	fill := func(out io.Writer) (err error) {
-		defer func() {
-			if err = cmp.Or(verdict(), err); verdict() != nil {
-				_ = recover() // invalid IR may not be printable
-			}
-		}()
-		return irfile.Write(out, m, irfile.Text, s.flags.jobs)
+	fill := func(out io.Writer) error {
+		err := irfile.Write(out, m, irfile.Text, s.flags.jobs)
+		return cmp.Or(verdict(), err)
 	}
 	jobs := []func(){func() { writeErr = s.writeTo(ctx, s.flags.output, fill) }, func() { invalid = verdict() }}
 	parallel.For(len(jobs), len(jobs), func(_, i int) { jobs[i]() })

@@ -76,14 +76,18 @@ func TestAnErrorIsNoCrash(t *testing.T) {
 }
 
 func TestInvalidOutputReachesNoFile(t *testing.T) {
-	unprintable := passmgr.FunctionPass{Name: "unprintable", Run: func(_ *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
-		f.Entry().Terminator().AddOperand(nil)
-		f.AddBlock("").Append(f.NewInstr(ir.OpStore, f.Context().Void()))
+	malformed := passmgr.FunctionPass{Name: "malformed", Run: func(_ *passmgr.Context, f *ir.Function) (passmgr.Preserved, error) {
+		other := f.Module().NewFunction("other", f.Signature(), 0)
+		for range 100 {
+			other.AddBlock("")
+		}
+		f.AddBlock("").Append(f.NewInstr(ir.OpBr, f.Context().Void(), other.LastBlock()))
+		f.AddBlock("").Append(f.NewInstr(ir.OpCall, f.Context().Void(), other))
 		return passmgr.Changed(), nil
 	}}
-	for _, pass := range []string{"disorder", "unprintable"} {
+	for _, pass := range []string{"disorder", "malformed"} {
 		for _, jobs := range []string{"-j=1", "-j=2"} {
-			s := newSandbox(t, append(faultyPasses, unprintable)...)
+			s := newSandbox(t, append(faultyPasses, malformed)...)
 			s.opt(0, "-S", "in.ll", "-o", "out.ll")
 			before := s.read("out.ll")
 			s.fails("pass '"+pass+"' went wrong", "-S", "in.ll", "-o", "out.ll", jobs, "-passes="+pass, "-reproducer=bug.ll")
