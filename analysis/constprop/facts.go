@@ -26,8 +26,8 @@ type Facts struct {
 	newBlocks queue[*ir.Block]
 	stale     queue[*ir.Instr]
 	deferred  queue[*ir.Instr] // stale too, but likely to be so again soon
-	changed   []int32 // nodes whose guards have yet to hear of it
-	scheduled bool    // in the module's queue
+	changed   []int32          // nodes whose guards have yet to hear of it
+	scheduled bool             // in the module's queue
 	operands  []ir.Value
 }
 

@@ -35,7 +35,9 @@ func IsAtomic(path string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && isReplaced(path, info)
 }
 
-func isReplaced(path string, info fs.FileInfo) bool { return info.Mode().IsRegular() && !IsDescriptor(path) }
+func isReplaced(path string, info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && !IsDescriptor(path)
+}
 
 // Same reports whether writing to one path would replace what the other holds, or is about to hold.
 func Same(a, b string) bool {
