@@ -291,3 +291,8 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAnOldIntrinsicThatFitsNoRuleKeepsItsPlace(t *testing.T) {
+	const source = "declare <2 x i8> @llvm.masked.load.v2i8.p0(i8, i32, <2 x i1>, <2 x i8>)\n\ndeclare void @next()\n"
+	require.Contains(t, readAndPrint(t, source, text.ParseOptions{}), source)
+}

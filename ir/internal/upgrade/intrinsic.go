@@ -103,10 +103,10 @@ func upgradeIntrinsics(m *ir.Module, opts Options) {
 
 func (u *intrinsicUpgrade) upgradeDeclaration(f *ir.Function) {
 	if rule := callRuleFor(f); rule != nil {
-		u.module.Remove(f)
 		if rewrite := rule(u, f); rewrite != nil {
+			u.module.Remove(f)
 			u.rewrites[f] = rewrite
-		} else {
+		} else if !f.InModule() {
 			u.module.Add(f)
 		}
 		return
@@ -117,7 +117,6 @@ func (u *intrinsicUpgrade) upgradeDeclaration(f *ir.Function) {
 	case name == f.Name():
 		f.Attrs = attrs
 	default:
-		u.module.Remove(f)
 		current := u.declare(f, name, f.Signature())
 		current.CallConv, u.renamed[f] = f.CallConv, current
 	}
@@ -129,6 +128,7 @@ func (u *intrinsicUpgrade) declare(old *ir.Function, name string, signature *ir.
 	if !ok {
 		return nil
 	}
+	u.module.Remove(old)
 	if existing := u.module.Lookup(name); existing != nil {
 		if f, ok := existing.(*ir.Function); ok && f.Signature() == signature {
 			return f
