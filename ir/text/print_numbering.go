@@ -46,7 +46,8 @@ func numberModule(m *ir.Module, batches [][]*ir.Function, jobs int) *moduleNumbe
 		} else {
 			s.functions(batches[i-1])
 		}
-		parts[i], s.mentions = s.mentions, mentions{}
+		parts[i], s.mentions = s.mentions, mentions{nodes: s.nodes[:0]}
+		parts[i].nodes = slices.Clone(parts[i].nodes)
 	})
 
 	var types []*ir.Type

@@ -2,6 +2,7 @@ package text
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -106,10 +107,13 @@ const (
 	bufferSize = 96 << 10
 	// spillSize is how much text a piece may gather before it waits for its turn and writes.
 	spillSize = 1 << 19
+	// longLine is more than most lines need.
+	longLine = 4 << 10
 )
 
 func (p *printer) endLine() {
-	if p.char('\n'); len(p.buf) >= spillSize {
+	if p.char('\n'); len(p.buf) >= bufferSize-longLine {
+		p.buf = slices.Grow(p.buf, max(0, spillSize+longLine-len(p.buf))) // in one step, which leaves no garbage
 		p.spill()
 	}
 }

@@ -28,7 +28,7 @@ const (
 	// In a long run, such as that of a preset, time is dearer than memory.
 	longRunGCPercent = 150
 	// Beyond largeText bytes, memory is dearer than time.
-	largeText, largeGCPercent = 100 << 20, 20
+	largeText, largeGCPercent = 100 << 20, 15
 
 	// runtimeLeastHeap is the least live heap that the runtime reckons its next goal from.
 	runtimeLeastHeap = 4 << 20
