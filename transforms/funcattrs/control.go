@@ -7,7 +7,7 @@ func deduceControl(f *ir.Function, inCycle bool) {
 	recurses, returns, finishes := inCycle, false, true
 	for b := range f.Blocks() {
 		if recurses && !finishes && (returns || b.Terminator().Op() != ir.OpRet) {
-			continue
+			continue // the block can change no answer
 		}
 		stops := false
 		for in := b.First(); in != nil; in = in.Next() {

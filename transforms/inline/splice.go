@@ -34,33 +34,37 @@ func (s *splicer) splice() {
 		last = s.end.Prev()
 	}
 	exit := s.callee.Name() + ".exit"
-	if len(s.returns) == 1 && movesTail(call) {
-		head, ret := call.Block(), s.returns[0]
-		moveTail(call, ret.Block())
-		ret.Block().SetName(exit)
-		ret.Block().MoveAfter(last)
-		appendBlock(head, s.entry)
-		s.finish(resultOf(ret))
-		ret.Erase()
+	if len(s.returns) == 1 {
+		s.spliceOneReturn(s.returns[0], exit, last)
 		return
 	}
 	head, tail := splitAfter(call, exit)
 	tail.MoveAfter(last)
 	appendBlock(head, s.entry)
-	if len(s.returns) == 1 {
-		ret := s.returns[0]
-		from := ret.Block()
-		tail.MoveRange(from.First(), ret, tail.First())
-		from.ReplaceAllUses(tail)
-		from.Erase()
-		s.finish(resultOf(ret))
-		ret.Erase()
-		return
-	}
 	s.finish(s.mergeResults(tail))
 	for _, ret := range s.returns {
 		replaceTerminator(ret, ir.Before(ret).Br(tail))
 	}
+}
+
+// spliceOneReturn makes one block, named exit and placed behind last, of the return's and of what follows the call.
+func (s *splicer) spliceOneReturn(ret *ir.Instr, exit string, last *ir.Block) {
+	b, from := s.call.Block(), ret.Block()
+	if movesTail(s.call) {
+		moveTail(s.call, from)
+		from.SetName(exit)
+		from.MoveAfter(last)
+		appendBlock(b, s.entry)
+	} else {
+		head := splitOffHead(s.call, exit)
+		b.MoveAfter(last)
+		appendBlock(head, s.entry)
+		b.MoveRange(from.First(), ret, b.First())
+		from.ReplaceAllUses(b)
+		from.Erase()
+	}
+	s.finish(resultOf(ret))
+	ret.Erase()
 }
 
 // keepFrameInEntry moves ahead of the call what would change its meaning by leaving the entry block.
@@ -126,7 +130,7 @@ func splitAfter(at *ir.Instr, tailName string) (head, tail *ir.Block) {
 
 // movesTail reports which side of a cut behind at is to leave the block. The cheaper one does, so that inlining all
 // calls of a long block is not quadratic. Where both are cheap it is the tail: blocks then lie in memory in their
-// order, which makes walks of a large function several times as fast.
+// order, which makes walks of a large function faster.
 func movesTail(at *ir.Instr) bool {
 	const cheap = 8
 	b := at.Block()
