@@ -28,7 +28,7 @@ func (s *Info) verify() error {
 		case old.Trips() != 0 && now.Trips() != 0 && old.Trips() != now.Trips():
 			return fmt.Errorf("scalar evolution of '%s' remembers %d trips for a loop that makes %d",
 				s.fn.Name(), old.Trips(), now.Trips())
-		case now.Exact != nil && fresh.contradicts(l, old.Exact, now.Exact):
+		case now.Exact != nil && !s.seesThroughPhi(now.Exact) && fresh.contradicts(l, old.Exact, now.Exact):
 			return fmt.Errorf("scalar evolution of '%s' remembers the backedge-taken count %s for a loop that has %s",
 				s.fn.Name(), s.Format(old.Exact), s.Format(now.Exact))
 		}
@@ -66,6 +66,18 @@ func (s *Info) contradicts(l *loopinfo.Loop, old, now *Expr) bool {
 // seesAsIs reports whether the values that another analysis left opaque in e are opaque to this one too.
 func (s *Info) seesAsIs(e *Expr) bool {
 	return !e.contains(func(part *Expr) bool { return part.kind == KindValue && !s.Of(part.value).Equal(part) })
+}
+
+// seesThroughPhi reports whether s remembers a formula for a phi that is opaque in e. Whether the value after
+// a loop has one depends on the order of the questions.
+func (s *Info) seesThroughPhi(e *Expr) bool {
+	return e.contains(func(part *Expr) bool {
+		if part.kind != KindValue || ir.AsInstr(part.value, ir.OpPhi) == nil {
+			return false
+		}
+		known := s.values.get(part.value)
+		return s.isCurrent(known.origin) && !known.expr.Equal(part)
+	})
 }
 
 func (g *guards) allow(seed uint64) bool {
