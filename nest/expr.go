@@ -45,6 +45,9 @@ func ValueOf(v ir.Value) *Expr { return &Expr{Kind: Outer, Type: v.Type(), Value
 // IndexOf returns a polynomial as an integer of a type.
 func IndexOf(p affine.Poly, t *ir.Type) *Expr { return &Expr{Kind: Index, Type: t, Poly: p} }
 
+// IsNarrowedIndex reports whether e truncates an [Index], and so can be computed in its own type throughout.
+func (e *Expr) IsNarrowedIndex() bool { return e.Is(ir.OpTrunc) && e.Args[0].Kind == Index }
+
 // TestOf returns the condition p >= 0.
 func TestOf(c *ir.Context, p affine.Poly) *Expr {
 	if value, ok := p.Constant(); ok {

@@ -43,7 +43,7 @@ func (ev *evaluator) scattered(cell *nest.Access) place {
 	steps := cell.Stride(ev.lanes.Loop.Counter)
 	t := ev.f.Module().DataLayout().IndexType(first.Type())
 	lanes := ev.series(t, ev.lanes.width, func(lane int) int64 { return int64(lane) })
-	p.address = ev.offset(first, ev.binary(ir.OpMul, 0, lanes, ev.splat(ev.resize(ev.poly(steps), t))))
+	p.address = ev.offset(first, ev.binary(ir.OpMul, 0, lanes, ev.spread(steps, t)))
 	return p
 }
 
@@ -52,6 +52,7 @@ func (ev *evaluator) load(cell *nest.Access) ir.Value {
 		ev.value(cell.Address)
 	}
 	ev.flush(ev.missedBy(cell))
+	ev.joinStream(cell, false)
 	switch pattern, cells := ev.pattern(cell); {
 	case pattern == nest.Uniform:
 		return ev.fetch(ev.placeOf(cell, 0), nil)
@@ -84,6 +85,7 @@ func (ev *evaluator) store(cell *nest.Access, e *nest.Expr) {
 		ev.value(cell.Address)
 	}
 	ev.flush(ev.missedBy(cell))
+	ev.joinStream(cell, true)
 	switch pattern, cells := ev.pattern(cell); {
 	case pattern == nest.Uniform && !ev.varies(e):
 		ev.put(ev.placeOf(cell, 0), ev.value(e), nil)

@@ -46,6 +46,8 @@ type memory struct {
 	waiting []waitingStore
 	// near lists the pairs of arrays that pass the guard although they overlap.
 	near []nest.Pair
+	// distant lists accesses to such arrays. Within a round, the first touches nothing that the second has in earlier trips.
+	distant [][2]*nest.Access
 	// picks tells which vectors are lanes of an interleaved load.
 	picks map[ir.Value]pick
 	// turned holds the vectors that are others in reverse.
@@ -222,6 +224,7 @@ func (x *emitter) fetch(p place, mask ir.Value) ir.Value {
 		load = x.maskedAccess(ir.IntrinsicMaskedLoad, p, 0, p.address, mask, ir.Poison(p.typ))
 	}
 	x.describe(x.pinned(load), p)
+	x.noteTouch(load, p)
 	h := &held{place: p, value: load, mask: mask}
 	x.hold(h)
 	x.noteLoad(h)
@@ -245,6 +248,7 @@ func (x *emitter) put(p place, value, mask ir.Value) {
 		store = x.maskedAccess(ir.IntrinsicMaskedStore, p, 1, value, p.address, mask)
 	}
 	x.describe(store, p)
+	x.noteTouch(store, p)
 	x.hold(&held{place: p, value: value, mask: mask, unread: store, isStored: true})
 }
 

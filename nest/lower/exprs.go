@@ -58,6 +58,8 @@ func (ev *evaluator) compute(e *nest.Expr) ir.Value {
 		return ev.load(e.Cell)
 	case e.Kind == nest.Index && varies:
 		return ev.index(ev.shifted(e.Poly), e.Type)
+	case e.IsNarrowedIndex() && varies:
+		return ev.index(ev.shifted(e.Args[0].Poly), e.Type)
 	case e.Kind == nest.Index:
 		return ev.resize(ev.poly(ev.shifted(e.Poly)), e.Type)
 	case e.Kind == nest.Test && varies:

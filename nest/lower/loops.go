@@ -88,6 +88,7 @@ func (x *emitter) together(l *nest.Loop, copies []copyOf, left span) {
 		// The old loop runs the last trip, and so gives all results.
 		left.last, left.most = x.plus(left.last, -1), left.most-1
 	}
+	left = x.align(l, copies, left)
 	for _, stage := range Stages(x.Survey, l) {
 		if trips := int64(stage.Trips()); left.most >= trips || stage.Masked && left.most > 0 {
 			left = x.stage(l, stage, copies, left)
@@ -180,9 +181,12 @@ func (x *emitter) repeat(l *nest.Loop, stage Stage, first, latest ir.Value, vars
 	}
 	x.numbers[l.Counter] = counter
 	if l.IsInnermost() {
-		x.round = &round{depth: x.top()}
+		x.round = newRound(x.top())
 	}
 	body()
+	if x.round != nil && x.block() == header && x.streamsMatter(l) {
+		x.orderByStream()
+	}
 	relays := x.relays(l, stage.Trips(), first)
 	next, exit := x.plus(counter, int64(stage.Trips())), x.newBlock("nest.done")
 	x.here().Plain.CondBr(x.compare(ir.SLE, next, latest), header, exit).SetMetadata(ir.LoopIDKind, x.loopID(l, stage))
@@ -201,12 +205,12 @@ func (x *emitter) repeat(l *nest.Loop, stage Stage, first, latest ir.Value, vars
 	}
 	relayed := make([]*ir.Instr, len(relays))
 	for i, r := range relays {
-		relayed[i] = ir.Before(header.First()).Phi(r.load.Type())
+		relayed[i] = ir.Before(header.First()).Phi(r.old.Type())
 		relayed[i].AddIncoming(r.start, preheader)
 		relayed[i].AddIncoming(r.next, latch)
 	}
 	for i, r := range relays {
-		r.load.ReplaceAllUses(relayed[i])
+		r.old.ReplaceAllUses(relayed[i])
 	}
 	x.setAll(vars, ends)
 	return ends[len(vars)]

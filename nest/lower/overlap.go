@@ -100,7 +100,7 @@ func (x *emitter) abreast(pair nest.Pair) (refs []*nest.Ref) {
 	return refs
 }
 
-// keepDistance returns the condition that no lane touches what an earlier lane touches later in the body.
+// keepDistance returns the condition that no trip touches what an earlier one of its round touches later in the body.
 func (x *emitter) keepDistance(refs []*nest.Ref) ir.Value {
 	start := func(r *nest.Ref) ir.Value {
 		_, rest := r.Cell.Offset.Split(x.resumed.Counter)
@@ -113,7 +113,8 @@ func (x *emitter) keepDistance(refs []*nest.Ref) ir.Value {
 				continue
 			}
 			distance := x.binary(ir.OpSub, 0, start(later), start(earlier))
-			span := ir.NewInt(distance.Type(), later.Cell.Size*int64(x.resumed.Width))
+			span := ir.NewInt(distance.Type(), later.Cell.Size*int64(x.resumed.Trips()))
+			x.distant = append(x.distant, [2]*nest.Access{earlier.Cell, later.Cell})
 			all = x.binary(ir.OpAnd, 0, all, x.outside(distance, ir.Zero(distance.Type()), span))
 		}
 	}

@@ -139,11 +139,18 @@ func (x *emitter) index(p affine.Poly, t *ir.Type) ir.Value {
 	steps := ir.Value(x.series(t, x.lanes.width, func(lane int) int64 { return p.Offset() + step*int64(lane) }))
 	if !isFixed {
 		lanes := x.series(t, x.lanes.width, func(lane int) int64 { return int64(lane) })
-		scaled := x.binary(ir.OpMul, 0, lanes, x.splat(x.resize(x.poly(slope), t)))
+		scaled := x.binary(ir.OpMul, 0, lanes, x.spread(slope, t))
 		steps = x.binary(ir.OpAdd, 0, scaled, x.splat(ir.NewInt(t, p.Offset())))
 	}
-	return x.binary(ir.OpAdd, 0, x.splat(x.resize(x.poly(p.Plus(-p.Offset())), t)), steps)
+	base := x.spread(p.Plus(-p.Offset()), t)
+	if isFixed {
+		x.noteCount(base, p.Plus(-p.Offset()))
+	}
+	return x.binary(ir.OpAdd, 0, base, steps)
 }
+
+// spread puts a polynomial, wrapped to a type, into all lanes.
+func (x *emitter) spread(p affine.Poly, t *ir.Type) ir.Value { return x.splat(x.resize(x.poly(p), t)) }
 
 // laneTest computes p >= 0 for each lane.
 func (x *emitter) laneTest(p affine.Poly) ir.Value {

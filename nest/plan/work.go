@@ -146,8 +146,8 @@ func (p *pricer) price(o op, along set) {
 		if e.Kind != nest.Apply {
 			p.invariants = p.registers(e.Type, max(p.lanes, min(p.width, 2)))
 		}
-	case e.Kind == nest.Index && p.isOffset(e):
-	case e.Kind == nest.Index && p.lanes > 1, e.Kind == nest.Test && p.lanes > 1:
+	case e.Kind == nest.Index && (p.isOffset(e) || p.lanes > 1 && p.isOnlyNarrowed(e)):
+	case (e.Kind == nest.Index || e.IsNarrowedIndex()) && p.lanes > 1, e.Kind == nest.Test && p.lanes > 1:
 		t := e.Type
 		if e.Kind == nest.Test {
 			t = p.Nest.Func.Context().Int(32)
@@ -170,6 +170,12 @@ func (p *pricer) price(o op, along set) {
 // isOffset reports whether an index is the last step of an address.
 func (p *pricer) isOffset(e *nest.Expr) bool {
 	return p.in.computes(func(address *nest.Expr) bool { return address.Is(ir.OpGEP) && address.Args[1] == e })
+}
+
+// isOnlyNarrowed reports whether a body uses an index, and only through truncations.
+func (p *pricer) isOnlyNarrowed(e *nest.Expr) bool {
+	uses := func(user *nest.Expr) bool { return slices.ContainsFunc(user.Args, e.Equal) }
+	return p.in.computes(uses) && !p.in.computes(func(user *nest.Expr) bool { return uses(user) && !user.IsNarrowedIndex() })
 }
 
 // isInByteDistance reports whether an operation is part of "sum + abs(a - b)" on bytes, which is one instruction.

@@ -13,6 +13,7 @@
 ; CHECK-LABEL: @masked(
 ; CHECK:         call void @llvm.masked.store.v16f32
 ; CHECK-LABEL: @cases(
+; CHECK:       {{^}}nest.L1:
 ; CHECK-NOT:     masked
 ; CHECK:         store <16 x i32>
 ; CHECK-LABEL: @bytes(
@@ -37,6 +38,7 @@
 ; CHECK-LABEL: @one_ahead(
 ; CHECK:         fadd <16 x float>
 ; CHECK-LABEL: @backwards(
+; CHECK:       {{^}}nest.L1:
 ; CHECK-NOT:     shufflevector
 ; CHECK:         store <16 x i32>
 ; CHECK-LABEL: @row_pointers(
