@@ -9,8 +9,8 @@ import (
 	"github.com/loopopt/loopopt/nest/affine"
 )
 
-// This file puts a round of vector code in order. Its copies are written one after the other, but Intel's cores
-// run up to half as fast again if the accesses to a line follow each other.
+// This file puts a round of vector code in order. Its copies are written one after the other, but a core
+// runs up to half as fast again if the accesses to a line follow each other.
 
 // A stream is the copies of a load or a store along the vector loop.
 type stream struct {
@@ -58,8 +58,12 @@ func (x *emitter) noteTouch(in *ir.Instr, p place) {
 }
 
 // streamsMatter reports whether the round of a loop has vectors that move along it, or stores some.
+// A machine whose usual vector fills a line is better off with the copies as written.
 func (x *emitter) streamsMatter(l *nest.Loop) bool {
-	return x.lanes != nil && (x.lanes.Loop == l || slices.ContainsFunc(x.round.all, func(s stream) bool { return s.isStore }))
+	if x.lanes == nil || x.machine.VectorBits/8 >= x.machine.Caches.Line {
+		return false
+	}
+	return x.lanes.Loop == l || slices.ContainsFunc(x.round.all, func(s stream) bool { return s.isStore })
 }
 
 // orderByStream reorders the block at hand, which is a whole round without its branch, as far as the

@@ -7,14 +7,20 @@
 ; RUN: opt -O3 -S %t.masks.ll | FileCheck --check-prefixes=CHECK,MASKS %s
 ; RUN: opt -O3 -S %t.plain.ll | FileCheck --check-prefixes=CHECK,PLAIN %s
 
-; The first trips align the store. Then the copies of each access follow one another.
+; The first trips align the store. Then the copies of each access follow one another, unless a vector fills a line.
 ; CHECK-LABEL: @add(
 ; MASKS:         and i64 {{.*}}, 15
 ; MASKS:         call void @llvm.masked.store.v16i32
+; MASKS-COUNT-2: load <
+; MASKS-NOT:     load <
+; MASKS:         store <
 ; PLAIN:         and i64 {{.*}}, 7
 ; PLAIN:         store i32
-; CHECK-COUNT-8: load <
-; CHECK-COUNT-4: store <
+; PLAIN-COUNT-8: load <
+; PLAIN-NOT:     load <
+; PLAIN:         store <
+; PLAIN-NOT:     load <
+; PLAIN:         store <
 
 ; A counter's lanes are handed from round to round.
 ; CHECK-LABEL: @read_later(
