@@ -86,27 +86,57 @@ func checkArithmetic(check func(string, apint.Range, apint.Int), r, s apint.Rang
 	}
 }
 
-// Ranges beyond 64 bits take another way through the code. Each value here stands for all with those top bits.
+// Ranges beyond 64 bits take another way through the code, and those of 64 are at the edge of a word.
 func TestWideRangesAgreeWithNarrowOnes(t *testing.T) {
-	const wide = rangeWidth + 64
-	top := func(x apint.Int) apint.Int { return x.ZExt(wide).Shl(64) }
+	for _, wide := range []int{64, 65, rangeWidth + 64, 200} {
+		checkWidened(t, wide)
+	}
+}
+
+// checkWidened lets each narrow value stand for all with those top bits.
+func checkWidened(t *testing.T, wide int) {
+	top := func(x apint.Int) apint.Int { return x.ZExt(wide).Shl(wide - rangeWidth) }
+	filled := func(x apint.Int) apint.Int { return top(x).Or(apint.LowBits(wide, wide-rangeWidth)) }
 	widened := func(r apint.Range) apint.Range {
 		if r.IsEmpty() {
 			return apint.EmptyRange(wide)
 		}
 		first, last := r.Bounds()
-		return apint.Between(top(first), top(last).Or(apint.LowBits(wide, 64)))
+		return apint.Between(top(first), filled(last))
 	}
 	for _, r := range allRanges() {
+		w := widened(r)
+		if w.IsFull() != r.IsFull() || w.Complement() != widened(r.Complement()) {
+			t.Fatalf("%v has another complement than %v", w, r)
+		}
+		extremes := [...]apint.Int{top(r.UMin()), filled(r.UMax()), top(r.SMin()), filled(r.SMax())}
+		if !r.IsEmpty() && extremes != [...]apint.Int{w.UMin(), w.UMax(), w.SMin(), w.SMax()} {
+			t.Fatalf("the extremes of %v are not %v", w, extremes)
+		}
 		for _, s := range allRanges() {
-			if widened(r).ContainsRange(widened(s)) != r.ContainsRange(s) {
-				t.Fatalf("%v contains %v at one width only", r, s)
+			if w.ContainsRange(widened(s)) != r.ContainsRange(s) || w.Intersect(widened(s)) != widened(r.Intersect(s)) {
+				t.Fatalf("%v meets %v otherwise at %d bits", r, s, wide)
 			}
 		}
 		for _, x := range allValues() {
-			if got, want := widened(r).Add(apint.Single(top(x))), widened(r.Add(apint.Single(x))); got != want {
+			if got, want := w.Add(apint.Single(top(x))), widened(r.Add(apint.Single(x))); got != want {
 				t.Fatalf("%v + %v is %v, not %v", r, x, got, want)
 			}
+		}
+	}
+}
+
+func TestExtremesOfRanges(t *testing.T) {
+	for _, r := range allRanges()[1:] {
+		first, _ := r.Bounds()
+		want := [...]apint.Int{first, first, first, first}
+		for _, x := range allValues() {
+			if r.Contains(x) {
+				want = [...]apint.Int{want[0].UMin(x), want[1].UMax(x), want[2].SMin(x), want[3].SMax(x)}
+			}
+		}
+		if got := [...]apint.Int{r.UMin(), r.UMax(), r.SMin(), r.SMax()}; got != want {
+			t.Errorf("%v has the extremes %v, not %v", r, got, want)
 		}
 	}
 }

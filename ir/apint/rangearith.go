@@ -5,17 +5,17 @@ func (r Range) Add(s Range) Range {
 	if r.empty || s.empty {
 		return EmptyRange(r.Width())
 	}
-	if r.first.width <= 64 {
-		mask := lowMask(r.first.width)
-		if (r.last.lo-r.first.lo)&mask >= mask-(s.last.lo-s.first.lo)&mask {
+	if r.isNarrow() {
+		mask := lowMask(r.width)
+		if (r.end-r.start)&mask >= mask-(s.end-s.start)&mask {
 			return FullRange(r.Width())
 		}
-		return Range{first: r.first.with(r.first.lo + s.first.lo), last: r.last.with(r.last.lo + s.last.lo)}
+		return betweenWords(r.width, r.start+s.start, r.end+s.end)
 	}
 	if _, wrapped := r.span().UAddOverflow(s.span()); wrapped {
 		return FullRange(r.Width())
 	}
-	return Between(r.first.Add(s.first), r.last.Add(s.last))
+	return Between(r.first().Add(s.first()), r.last().Add(s.last()))
 }
 
 // AddNUW returns the range of those sums that do not wrap as unsigned values.
@@ -33,7 +33,10 @@ func (r Range) Neg() Range {
 	if r.empty {
 		return r
 	}
-	return Between(r.last.Neg(), r.first.Neg())
+	if r.isNarrow() {
+		return betweenWords(r.width, -r.end, -r.start)
+	}
+	return Between(r.last().Neg(), r.first().Neg())
 }
 
 // Sub returns the range of wrapping differences.
@@ -145,5 +148,5 @@ func (r Range) Trunc(width int) Range {
 	if r.span().BitLen() > width {
 		return FullRange(width)
 	}
-	return r.bounded(r, r.first.Trunc(width), r.last.Trunc(width))
+	return r.bounded(r, r.first().Trunc(width), r.last().Trunc(width))
 }
