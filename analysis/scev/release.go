@@ -2,8 +2,8 @@ package scev
 
 import "sync"
 
-// Formulas are allocated in slabs, of which the first few are used again.
-const slabSize, maxSpareSlabs = 32, 64
+// Formulas are allocated in slabs, of which a few megabytes are used again.
+const slabSize, maxSpareSlabs = 32, 1024
 
 // storage is the memory that an [Info] hands on to the next.
 type storage struct {

@@ -51,11 +51,11 @@ func (t *valueTable) set(v ir.Value, known knownValue) {
 	t.cells[int(start)+id%pageSize] = known
 }
 
-// emptied returns an empty table, with the memory of t unless that is too large to clear.
+// emptied returns an empty table, with the memory of t.
 func (t *valueTable) emptied() valueTable {
 	const mostCleared = 448 // clearing costs the greatest size that a map has had
 	if len(t.pages) > mostCleared {
-		return valueTable{}
+		t.pages = nil
 	}
 	clear(t.pages)
 	clear(t.cells)

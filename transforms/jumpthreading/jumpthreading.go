@@ -56,10 +56,15 @@ func setup(s *passmgr.Setup) passmgr.FunctionFunc {
 		}
 		changed := false
 		for round := 0; round < maxRounds && t.plan(f); round++ {
+			if changed {
+				t.dom.Release() // the first one is the pass manager's
+			}
 			t.carryOut(f)
 			changed = true
 		}
-		if !changed {
+		if changed {
+			t.dom.Release()
+		} else {
 			threaded.Get(c, f)
 		}
 		return passmgr.ChangedIf(changed), nil

@@ -2,7 +2,6 @@ package loopdeletion
 
 import (
 	"github.com/loopopt/loopopt/analysis/constprop"
-	"github.com/loopopt/loopopt/analysis/domtree"
 	"github.com/loopopt/loopopt/analysis/loopinfo"
 	"github.com/loopopt/loopopt/analysis/scev"
 	"github.com/loopopt/loopopt/ir"
@@ -21,7 +20,7 @@ func neverRepeats(s *scev.Info, l *loopinfo.Loop) bool {
 	if l.NumBlocks() > maxFollowedBlocks {
 		return false
 	}
-	t := firstTrip{s: s, loop: l, values: map[ir.Value]ir.Value{}, taken: map[domtree.Edge]bool{}}
+	t := firstTrip{s: s, loop: l, values: map[ir.Value]ir.Value{}, ways: map[*ir.Block]way{}}
 	return !t.reachesBackEdge() && !l.HasIrreducibleCycle()
 }
 
@@ -30,31 +29,50 @@ type firstTrip struct {
 	s      *scev.Info
 	loop   *loopinfo.Loop
 	values map[ir.Value]ir.Value
-	taken  map[domtree.Edge]bool
+	ways   map[*ir.Block]way
+}
+
+// A way tells how the first trip goes through a block.
+type way struct {
+	isLeft bool
+	only   *ir.Block // the one successor that it takes, or nil
+}
+
+func (t firstTrip) takes(from, to *ir.Block) bool {
+	w := t.ways[from]
+	return w.isLeft && (w.only == nil || w.only == to)
 }
 
 func (t firstTrip) reachesBackEdge() bool {
 	l := t.loop
-	t.taken[domtree.Edge{From: l.Preheader(), To: l.Header()}] = true
-	reached := map[*ir.Block]bool{l.Header(): true}
+	t.ways[l.Preheader()], t.ways[l.Header()] = way{isLeft: true}, way{}
 	for _, b := range l.BlocksRPO() {
-		if !reached[b] {
+		if _, isReached := t.ways[b]; !isReached {
 			continue
 		}
 		var only *ir.Block
 		if l.Info().LoopOf(b) == l {
 			only = t.run(b)
 		}
+		t.ways[b] = way{true, only}
 		for s := range b.Succs() {
 			if only == nil || s == only {
 				if s == l.Header() {
 					return true
 				}
-				reached[s], t.taken[domtree.Edge{From: b, To: s}] = true, true
+				if _, isReached := t.ways[s]; !isReached {
+					t.ways[s] = way{}
+				}
 			}
 		}
 	}
 	return false
+}
+
+func (t firstTrip) note(in *ir.Instr, value ir.Value) {
+	if value != nil {
+		t.values[in] = value
+	}
 }
 
 func (t firstTrip) valueOf(v ir.Value) ir.Value {
@@ -66,10 +84,10 @@ func (t firstTrip) valueOf(v ir.Value) ir.Value {
 
 // run evaluates a block, and returns the successor that it takes, or nil.
 func (t firstTrip) run(b *ir.Block) *ir.Block {
-	var operands []ir.Value
+	operands := make([]ir.Value, 0, 4)
 	for in := range b.Instrs() {
 		if in.Op() == ir.OpPhi {
-			t.values[in] = t.merged(in)
+			t.note(in, t.merged(in))
 			continue
 		}
 		if !in.IsPure() {
@@ -78,11 +96,13 @@ func (t firstTrip) run(b *ir.Block) *ir.Block {
 		operands = operands[:0]
 		differs := false
 		for _, operand := range in.Operands() {
-			operands = append(operands, t.valueOf(operand))
-			differs = differs || t.values[operand] != nil
+			if known := t.values[operand]; known != nil {
+				operand, differs = known, true
+			}
+			operands = append(operands, operand)
 		}
 		if differs {
-			t.values[in] = t.simplified(in, operands)
+			t.note(in, t.simplified(in, operands))
 		}
 	}
 	if term := b.Terminator(); term.Op() == ir.OpCondBr || term.Op() == ir.OpSwitch {
@@ -94,7 +114,7 @@ func (t firstTrip) run(b *ir.Block) *ir.Block {
 // merged returns the value that a phi has on all the edges that are taken, or nil.
 func (t firstTrip) merged(phi *ir.Instr) (only ir.Value) {
 	for v, from := range phi.Incoming() {
-		if !t.taken[domtree.Edge{From: from, To: phi.Block()}] {
+		if !t.takes(from, phi.Block()) {
 			continue
 		}
 		v = t.valueOf(v)
