@@ -48,17 +48,26 @@ func (a *Address) expandBase(layout *ir.DataLayout) {
 		if ir.AsInstr(a.Base, ir.OpGEP) == nil && !ir.IsConstant(a.Base) {
 			break
 		}
-		wider, fits := *a, true
-		base, offset, ok := valuefacts.SplitGEP(layout, a.Base, func(index ir.Value, scale int64) {
-			fits = wider.add(index, scale) && fits
-		})
-		if !ok || !fits {
+		if base, offset, ok := valuefacts.SplitGEP(layout, a.Base, nil); ok {
+			a.Base, a.Offset = base, a.Offset+offset
+		} else if !a.expandIndexed(layout) {
 			break
 		}
+	}
+	a.Offset = a.wrapped(a.Offset)
+}
+
+// expandIndexed takes in a getelementptr with variable indices, if there is room for them.
+func (a *Address) expandIndexed(layout *ir.DataLayout) bool {
+	wider, fits := *a, true
+	base, offset, ok := valuefacts.SplitGEP(layout, a.Base, func(index ir.Value, scale int64) {
+		fits = wider.add(index, scale) && fits
+	})
+	if ok && fits {
 		*a = wider
 		a.Base, a.Offset = base, a.Offset+offset
 	}
-	a.Offset = a.wrapped(a.Offset)
+	return ok && fits
 }
 
 func (a *Address) wrapped(n int64) int64 {

@@ -49,33 +49,38 @@ func SplitGEP(layout *ir.DataLayout, v ir.Value, variable func(index ir.Value, s
 
 // gep gives a getelementptr instruction and constant one shape. count is 0 for other values.
 type gep struct {
-	instr     *ir.Instr
-	constants []ir.Constant
-	elem      *ir.Type
-	flags     ir.Flags
-	count     int
+	instr    *ir.Instr
+	constant *ir.Const
+	elem     *ir.Type
+	count    int
 }
 
 func asGEP(v ir.Value) gep {
 	switch v := v.(type) {
 	case *ir.Instr:
 		if v.Op() == ir.OpGEP {
-			return gep{instr: v, elem: v.ElemType(), flags: v.Flags(), count: v.NumOperands()}
+			return gep{instr: v, elem: v.ElemType(), count: v.NumOperands()}
 		}
 	case *ir.Const:
 		if v.Op() == ir.OpGEP {
-			e := v.Expr()
-			return gep{constants: e.Operands, elem: e.ElemType, flags: e.Flags, count: len(e.Operands)}
+			return gep{constant: v, elem: v.Expr().ElemType, count: len(v.Operands())}
 		}
 	}
 	return gep{}
 }
 
-func (g *gep) operand(i int) ir.Value {
+func (g gep) operand(i int) ir.Value {
 	if g.instr != nil {
 		return g.instr.Operand(i)
 	}
-	return g.constants[i]
+	return g.constant.Operands()[i]
+}
+
+func (g gep) isInBounds() bool {
+	if g.instr != nil {
+		return g.instr.Has(ir.InBounds)
+	}
+	return g.constant.Expr().Flags&ir.InBounds != 0
 }
 
 // ConstantOffset returns a pointer as base + offset, looking through getelementptrs with constant indices.
@@ -96,7 +101,7 @@ func stripOffsets(layout *ir.DataLayout, ptr ir.Value) (base ir.Value, offset in
 			break
 		}
 		unused := 64 - layout.IndexWidth(ptr.Type().AddrSpace())
-		inBounds = inBounds && asGEP(ptr).flags&ir.InBounds != 0
+		inBounds = inBounds && asGEP(ptr).isInBounds()
 		ptr, offset = next, (offset+step)<<unused>>unused
 	}
 	return ptr, offset, inBounds

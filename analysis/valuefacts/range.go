@@ -43,10 +43,12 @@ func (q Query) valueRange(v ir.Value, depth int) apint.Range {
 
 // StatedRange returns what a range attribute or range metadata says of an integer.
 func StatedRange(v ir.Value) (r apint.Range, ok bool) {
-	if attr, ok := valueAttr(v, ir.AttrRange); ok {
-		return apint.HalfOpen(attr.Bounds[0], attr.Bounds[1]), true
-	}
 	in, isInstr := v.(*ir.Instr)
+	if !isInstr || in.Op().IsCall() {
+		if attr, ok := valueAttr(v, ir.AttrRange); ok {
+			return apint.HalfOpen(attr.Bounds[0], attr.Bounds[1]), true
+		}
+	}
 	if !isInstr || !in.HasAttachments() {
 		return r, false
 	}
