@@ -34,7 +34,48 @@ func (x *emitter) weave(members []ir.Value) ir.Value {
 	if whole != nil {
 		return whole
 	}
+	if moved := x.regrouped(members); moved != nil {
+		return moved
+	}
 	return woven(members)
+}
+
+// regrouped weaves in one shuffle where groups only change their size, as pixels do that gain or lose a channel:
+// the members are picks of one vector, and one invariant at most. Else it returns nil.
+func (x *emitter) regrouped(members []ir.Value) ir.Value {
+	var source, filler ir.Value
+	for _, member := range members {
+		switch from := x.picks[member].source; {
+		case from != nil && (source == nil || source == from):
+			source = from
+		case x.isInvariant(member) && (filler == nil || filler == member):
+			filler = member
+		default:
+			return nil
+		}
+	}
+	if source == nil {
+		return nil
+	}
+	count, width, length := len(members), x.lanes.width, int(source.Type().Len())
+	if cells := length / width; cells&(cells-1) != 0 { // the back end would move such a vector's lanes one by one
+		var pieces []ir.Value
+		for start := 0; start < length; start += width {
+			pieces = append(pieces, x.shuffle(source, nil, width, func(i int) int { return start + i }))
+		}
+		source = x.concatenate(pieces)
+	}
+	padded := int(source.Type().Len())
+	var fill ir.Value
+	if filler != nil {
+		fill = x.shuffle(filler, nil, padded, func(i int) int { return i % width })
+	}
+	return x.shuffle(source, fill, count*width, func(i int) int {
+		if member := members[i%count]; member != filler {
+			return x.picks[member].first + i/count*(length/width)
+		}
+		return padded + i/count
+	})
 }
 
 // reversed returns a vector's lanes in the other order.

@@ -82,6 +82,8 @@ const (
 	entering = 6
 	// shortTrips is the trips by which left-over ones are weighed, since real loops are often shorter than the guess.
 	shortTrips = 200
+	// longer is the factor on the trips of a lone reduction. Few accumulators save a short run some cycles, but cost a long one a third.
+	longer = 4
 	// looping is the cycles that a round loses at its branch.
 	looping = 0.4
 )
@@ -91,6 +93,8 @@ func (m *model) compute(l *loop, outer setting) (all price) {
 	trips := l.trips
 	if !l.isExact && len(m.loops) > 1 {
 		trips = min(trips, shortTrips)
+	} else if !l.isExact && trips > shortTrips && slices.ContainsFunc(l.carries, func(c *nest.Carry) bool { return c.Role == nest.Reduced }) {
+		trips *= longer
 	}
 	left := trips
 	for _, s := range m.appendStages(make([]stage, 0, 4), l) {
