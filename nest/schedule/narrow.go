@@ -119,14 +119,28 @@ func (n *narrower) recomputed(e *nest.Expr, t *ir.Type) *nest.Expr {
 		if op, wide := n.shiftType(e, t); wide != nil {
 			return in(op, wide)
 		}
-	case ir.OpUDiv, ir.OpSDiv:
-		if wide, isSigned := n.typeFor(t.Width(), e.Args...); wide != nil && !isSigned {
-			return in(ir.OpUDiv, wide)
+	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		if op, wide := n.divisionType(e, t); wide != nil {
+			return in(op, wide)
 		}
 	case ir.OpCall:
 		return n.call(e, t)
 	}
 	return nil
+}
+
+// divisionType returns the operation, and the type, that give the low bits of a quotient or a remainder.
+func (n *narrower) divisionType(e *nest.Expr, t *ir.Type) (ir.Opcode, *ir.Type) {
+	wide, isSigned := n.typeFor(t.Width(), e.Args...)
+	switch {
+	case !isSigned && (e.Op == ir.OpUDiv || e.Op == ir.OpSDiv):
+		return ir.OpUDiv, wide
+	case !isSigned:
+		return ir.OpURem, wide
+	case (e.Op == ir.OpSDiv || e.Op == ir.OpSRem) && n.span(e.Args[1]).low > 0: // by -1 it could overflow
+		return e.Op, wide
+	}
+	return e.Op, nil
 }
 
 // shiftType returns the shift, and the type, that give the low bits of a shift.

@@ -50,6 +50,10 @@ func computed(e *nest.Expr, x, y, z int64) int64 {
 		return int64(ux / uy)
 	case ir.OpSDiv:
 		return x / y
+	case ir.OpURem:
+		return int64(ux % uy)
+	case ir.OpSRem:
+		return x % y
 	}
 	return map[ir.Opcode]int64{
 		ir.OpTrunc: x, ir.OpSExt: x, ir.OpZExt: int64(ux), ir.OpAdd: x + y, ir.OpSub: x - y, ir.OpMul: x * y, ir.OpAnd: x & y,
@@ -83,11 +87,14 @@ func (m exprMaker) expr(t *ir.Type, depth int) *nest.Expr {
 	}
 	wide := t.Context().Int(choose(m, 32, 32, 64))
 	x, limit := m.expr(wide, depth-1), choose(m, limits...)
-	switch m.IntN(9) {
+	switch m.IntN(10) {
 	case 0, 1:
 		x = nest.Operation(choose(m, ir.OpAdd, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd), wide, x, m.expr(wide, m.IntN(depth)))
 	case 2:
 		x = nest.Operation(choose(m, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpUDiv, ir.OpSDiv), wide, x, nest.Number(wide, 1+m.Int64N(9)))
+	case 9:
+		by := nest.Number(wide, choose[int64](m, 3, 10, 127, 128, 200, 40000, -3, -128))
+		x = nest.Operation(choose(m, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem), wide, x, by)
 	case 7:
 		by := nest.Operation(ir.OpAnd, wide, m.expr(wide, 0), nest.Number(wide, choose[int64](m, 3, 7, 8, 15, 31)))
 		x = nest.Operation(choose(m, ir.OpShl, ir.OpLShr, ir.OpAShr), wide, x, by)

@@ -75,6 +75,12 @@ func (n *narrower) exactSpan(e *nest.Expr, full span) span {
 		return span{0, y.high}
 	case (e.Op == ir.OpUDiv || e.Op == ir.OpSDiv) && x.low >= 0 && y.low > 0:
 		return span{0, math.Floor(x.high / y.low)}
+	case e.Op == ir.OpSDiv && y.low > 0:
+		return span{math.Ceil(x.low / y.low), max(math.Floor(x.high/y.low), 0)}
+	case e.Op == ir.OpURem && y.low > 0, e.Op == ir.OpSRem && y.low > 0 && x.low >= 0:
+		return span{0, y.high - 1}
+	case e.Op == ir.OpSRem && y.low > 0:
+		return span{1 - y.high, y.high - 1}
 	case e.Intrinsic == ir.IntrinsicAbs:
 		return span{0, max(-x.low, x.high)}
 	case e.Intrinsic == ir.IntrinsicSMin, e.Intrinsic == ir.IntrinsicUMin && min(x.low, y.low) >= 0:

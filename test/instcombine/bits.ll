@@ -284,3 +284,14 @@ one:
 other:
   ret i8 0
 }
+
+; CHECK-LABEL: @narrow_update(
+; CHECK-NEXT:   [[LOW:%.*]] = trunc i64 %x to i32
+; CHECK-NEXT:   [[REST:%.*]] = sub i32 %total, [[LOW]]
+; CHECK-NEXT:   ret i32 [[REST]]
+define i32 @narrow_update(i32 %total, i64 %x) {
+  %wide = sext i32 %total to i64
+  %rest = sub nsw i64 %wide, %x
+  %r = trunc nsw i64 %rest to i32
+  ret i32 %r
+}

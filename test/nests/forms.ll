@@ -46,6 +46,12 @@
 ; CHECK:         load <16 x float>
 ; CHECK-LABEL: @reloaded(
 ; CHECK:         xor <64 x i8>
+; CHECK-LABEL: @thirds(
+; CHECK:         sdiv <32 x i16>
+; CHECK-LABEL: @digits(
+; CHECK:         urem <{{[0-9]+}} x i8>
+; CHECK-LABEL: @narrow_sum(
+; CHECK:         @llvm.vector.reduce.add.v{{[0-9]+}}i32
 
 ; Under a sanitizer, nothing is read that the source does not read.
 ; RUN: compile -fsanitize=address %S/Inputs/forms.c | opt -O3 -S | FileCheck --check-prefix=CHECKED %s

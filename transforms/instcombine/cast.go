@@ -93,7 +93,23 @@ func (c *combiner) truncate(in, x *ir.Instr) ir.Value {
 	if c.isHandy(to) && c.canNarrow(x, to, 0) {
 		return c.narrow(x, to)
 	}
+	if c.isHandy(to) && updatesNarrowValue(x, to) {
+		return c.b.Binary(x.Op(), 0, c.b.Cast(ir.OpTrunc, 0, x.Operand(0), to), c.b.Cast(ir.OpTrunc, 0, x.Operand(1), to))
+	}
 	return c.dropUnseen(in, apint.LowBits(widthOf(x), widthOf(in)))
+}
+
+// updatesNarrowValue reports whether an operation is wide only for one operand, as in "int sum += long".
+func updatesNarrowValue(in *ir.Instr, to *ir.Type) bool {
+	isWidened := func(v ir.Value) bool {
+		_, x := match.Extension(v)
+		return x != nil && x.Type() == to
+	}
+	switch in.Op() {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+		return in.HasOneUse() && (isWidened(in.Operand(0)) || isWidened(in.Operand(1)))
+	}
+	return false
 }
 
 // isHandy reports whether machines compute well in an integer type.

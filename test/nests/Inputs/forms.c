@@ -31,3 +31,6 @@ struct image { int width, height; uint8_t *cells; };
 void reloaded(const struct image *a) {
   for (int y = 0; y < a->height; y++) for (int x = 0; x < a->width; x++) a->cells[y * a->width + x] ^= 1;
 }
+void thirds(int n, const short *x, short *restrict y) { for (int i = 0; i < n; i++) y[i] = x[i] / 3; }
+void digits(int n, const unsigned char *x, unsigned char *restrict y) { for (int i = 0; i < n; i++) y[i] = x[i] % 10; }
+unsigned narrow_sum(int n, const long *x) { unsigned sum = 0; for (int i = 0; i < n; i++) sum += x[i]; return sum; }
