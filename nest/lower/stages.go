@@ -23,8 +23,15 @@ func Stages(s *nest.Survey, l *nest.Loop) []Stage {
 		stages = append(stages, Stage{nest.Marks{Width: width, Jam: 1, Unroll: 1}, masked})
 	}
 	isResumed := l == Resumed(s.Nest)
+	// Each further stage leaves a quarter, until under eight trips are left.
+	narrowFrom := func(width int) {
+		for ; width >= 16; width /= 4 {
+			then(width/4, false)
+		}
+	}
 	if isResumed && l.Copies() > 1 && l.Width >= 16 {
 		then(l.Width/2, false)
+		narrowFrom(l.Width / 2)
 		return stages
 	}
 	if l.Copies() > 1 {
@@ -37,7 +44,7 @@ func Stages(s *nest.Survey, l *nest.Loop) []Stage {
 		then(l.Width, true)
 		return stages
 	case l.Width >= 16:
-		then(l.Width/4, false)
+		narrowFrom(l.Width)
 	case l.Width == 8 && !l.IsInnermost():
 		then(2, false)
 	}

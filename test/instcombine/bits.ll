@@ -295,3 +295,28 @@ define i32 @narrow_update(i32 %total, i64 %x) {
   %r = trunc nsw i64 %rest to i32
   ret i32 %r
 }
+
+; Four divides the counter, so adding 3 carries nothing, and adding 5 may.
+; CHECK-LABEL: @unrolled_halves(
+; CHECK:        [[HALF:%.*]] = lshr i32 %i, 1
+; CHECK-NEXT:   [[NEAR:%.*]] = add nuw nsw i32 [[HALF]], 1
+; CHECK-NEXT:   %five = add i32 %i, 5
+; CHECK-NEXT:   %far = lshr i32 %five, 1
+; CHECK-NEXT:   xor i32 {{.*}}[[NEAR]]
+define i32 @unrolled_halves(i8 %n) {
+entry:
+  %limit = zext i8 %n to i32
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %three = add i32 %i, 3
+  %near = lshr i32 %three, 1
+  %five = add i32 %i, 5
+  %far = lshr i32 %five, 1
+  %both = xor i32 %near, %far
+  %next = add i32 %i, 4
+  %more = icmp ult i32 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %both
+}

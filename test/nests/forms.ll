@@ -52,6 +52,10 @@
 ; CHECK:         urem <{{[0-9]+}} x i8>
 ; CHECK-LABEL: @narrow_sum(
 ; CHECK:         @llvm.vector.reduce.add.v{{[0-9]+}}i32
+; CHECK-LABEL: @peak(
+; CHECK:         load <32 x i16>
+; CHECK:         load <16 x i16>
+; CHECK:         load <4 x i16>
 
 ; Under a sanitizer, nothing is read that the source does not read.
 ; RUN: compile -fsanitize=address %S/Inputs/forms.c | opt -O3 -S | FileCheck --check-prefix=CHECKED %s

@@ -76,5 +76,22 @@ func (c *combiner) shiftRight(in *ir.Instr, x ir.Value, n int) ir.Value {
 			return v
 		}
 	}
+	if v := c.shiftOfCopy(in, x, n); v != nil {
+		return v
+	}
 	return c.dropUnseen(in, apint.LowBits(width, n).Not())
+}
+
+// shiftOfCopy lets the copies of an unrolled loop share a shift of their counter: (i + 3) >> 1 is (i >> 1) + 1 if 4 divides i.
+func (c *combiner) shiftOfCopy(in *ir.Instr, x ir.Value, n int) ir.Value {
+	if wide := match.Operand(match.OneUse(x), ir.OpTrunc); wide != nil {
+		x = wide
+	}
+	counter, k, ok := match.BinaryInt(x, ir.OpAdd)
+	if !ok || n == 0 || ir.AsInstr(counter, ir.OpPhi) == nil || k.BitLen() >= widthOf(in) ||
+		k.BitLen() > c.possibleBits(counter, 0).TrailingZeros() {
+		return nil
+	}
+	shared := c.b.Binary(in.Op(), 0, c.b.Resize(ir.OpZExt, counter, in.Type()), in.Operand(1))
+	return c.b.Binary(ir.OpAdd, ir.NUW|ir.NSW, shared, like(shared, k.LShr(n).Trunc(widthOf(in))))
 }

@@ -34,3 +34,4 @@ void reloaded(const struct image *a) {
 void thirds(int n, const short *x, short *restrict y) { for (int i = 0; i < n; i++) y[i] = x[i] / 3; }
 void digits(int n, const unsigned char *x, unsigned char *restrict y) { for (int i = 0; i < n; i++) y[i] = x[i] % 10; }
 unsigned narrow_sum(int n, const long *x) { unsigned sum = 0; for (int i = 0; i < n; i++) sum += x[i]; return sum; }
+short peak(int n, const short *x) { short most = 0; for (int i = 0; i < n; i++) if (x[i] > most) most = x[i]; return most; }
