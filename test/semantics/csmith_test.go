@@ -63,7 +63,7 @@ func runCompiled(t *testing.T, module []byte, seconds int) ([]byte, error) {
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", script, llvmtools.Path(t, "lli"))
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(module), t.Output()
 	out, err := cmd.Output()
-	if state := cmd.ProcessState; err != nil && state != nil && (state.UserTime()+state.SystemTime()).Seconds() > 0.9*float64(seconds) {
+	if cmd.ProcessState.String() == "signal: killed" { // on a busy machine the time reported falls short of the limit
 		return out, errOutOfTime
 	}
 	return out, err
