@@ -9,8 +9,8 @@ import (
 // maxChoices is how many choices in one address are taken apart: a clamp has two for each dimension.
 const maxChoices = 4
 
-// byCases makes an If of a load whose address chooses by a test on counters, as that of a clamped index
-// does. It returns nil unless the address is affine in each case.
+// byCases makes an If of a load whose address chooses by a test on counters, as that of a clamped or
+// periodic index does. It returns nil unless the address is affine in each case.
 func (r *raiser) byCases(s *nest.Stmt, choices int) nest.Node {
 	address := s.Value.Cell.Address
 	var choice, test, x, y *nest.Expr
@@ -62,6 +62,8 @@ func replacing(old, with *nest.Expr) *nest.Rewriter {
 func (r *raiser) asChoice(e *nest.Expr) (test, x, y *nest.Expr) {
 	var compare *nest.Expr
 	switch {
+	case e.Is(ir.OpSelect) && e.Args[0].Kind == nest.Test:
+		return e.Args[0], e.Args[1], e.Args[2]
 	case e.Is(ir.OpSelect) && e.Args[0].Is(ir.OpICmp):
 		compare, x, y = e.Args[0], e.Args[1], e.Args[2]
 	case e.Intrinsic == ir.IntrinsicAbs:
@@ -73,8 +75,14 @@ func (r *raiser) asChoice(e *nest.Expr) (test, x, y *nest.Expr) {
 			compare, x, y = nest.Compare(pred, e.Args[0], e.Args[1]), e.Args[0], e.Args[1]
 		}
 	}
-	if compare == nil || compare.Pred.IsEquality() {
+	if compare == nil {
 		return nil, nil, nil
 	}
-	return r.asTest(compare), x, y
+	if test = r.asTest(compare); test != nil && compare.Pred.IsEquality() {
+		// At an end of a counter's range, an equality is one test.
+		if test = nest.Decided(test, r.known()); test.Kind == nest.Apply {
+			return nil, nil, nil
+		}
+	}
+	return test, x, y
 }

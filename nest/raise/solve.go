@@ -27,6 +27,7 @@ type solving struct {
 	hoisted []*hoisted
 	steady  []steady
 	bases   []*nest.Array
+	wraps   map[*nest.Scalar]wrap
 	// leave is a branch by which data may end the loop, or nil.
 	leave *ir.Instr
 }
@@ -34,6 +35,7 @@ type solving struct {
 // solve is the second stage.
 func (r *raiser) solve() {
 	r.resolver, r.depths = &nest.Rewriter{Expr: r.resolve}, map[*nest.Expr]int{}
+	r.wraps = map[*nest.Scalar]wrap{}
 	r.n.Body = r.solveList(r.n.Body, nest.Place{})
 	r.here = nest.Place{}
 	if r.leave != nil {
@@ -135,7 +137,8 @@ func (r *raiser) solveStmt(s *nest.Stmt) nest.Node {
 		fail(r.branches[s], "the nest may be left early, on a condition that no guard can rule out")
 	case s.Value.Kind == nest.Load:
 		var cases nest.Node
-		if r.attempt(func() bool { cases = r.byCases(s, 0); return cases != nil }) {
+		load := &nest.Stmt{Scalar: s.Scalar, Value: r.withWraps(s.Value)}
+		if r.attempt(func() bool { cases = r.byCases(load, 0); return cases != nil }) {
 			delete(r.loads, s.Scalar) // it is no longer set by one load
 			return cases
 		}
@@ -143,6 +146,8 @@ func (r *raiser) solveStmt(s *nest.Stmt) nest.Node {
 		return s
 	case s.Cell != nil:
 		s.Cell = r.access(s.Cell)
+	case s.Scalar != nil:
+		r.noteWrap(s)
 	}
 	r.leave = cmp.Or(r.leave, r.branches[s])
 	s.Value = r.withTests(s.Value, true)
