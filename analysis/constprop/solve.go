@@ -17,6 +17,8 @@ const (
 	manyEntries = 32
 	// Past the first manyUses of a value, the phis among them wait until it has settled.
 	manyUses = 32
+	// A value with more than crowdedUses keeps its first fact, or else varies.
+	crowdedUses = 1000
 )
 
 func (s *Facts) prepare(f *ir.Function, dom *domtree.Tree) {
@@ -87,12 +89,16 @@ func (s *Facts) raise(v ir.Local, x fact) {
 	if !s.nodes[v.ID()].raise(v.Type(), x) {
 		return
 	}
-	for u, uses := v.FirstUse(), 0; u != nil; u, uses = u.Next(), uses+1 {
+	uses := 0
+	for u := v.FirstUse(); u != nil; u, uses = u.Next(), uses+1 {
 		if uses > manyUses && u.User().Op() == ir.OpPhi {
 			s.enqueue(u.User(), &s.deferred)
 		} else {
 			s.revisit(u.User())
 		}
+	}
+	if uses > crowdedUses {
+		s.nodes[v.ID()].changes = maxChanges
 	}
 	s.updateGuards(int32(v.ID()))
 }
